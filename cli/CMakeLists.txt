@@ -1,0 +1,32 @@
+# Adds the library NAME to LIBRARIES and the folder of HEADER to INCLUDES, or names its package.
+macro(profctl_require name header package)
+  find_library(PROFCTL_${name}_LIBRARY ${name})
+  find_path(PROFCTL_${name}_INCLUDE ${header})
+  if(NOT PROFCTL_${name}_LIBRARY OR NOT PROFCTL_${name}_INCLUDE)
+    message(FATAL_ERROR "profctl needs lib${name} and ${header} (on Debian: ${package})")
+  endif()
+  list(APPEND libraries "${PROFCTL_${name}_LIBRARY}")
+  list(APPEND includes "${PROFCTL_${name}_INCLUDE}")
+endmacro()
+
+profctl_require(elf gelf.h libelf-dev)
+profctl_require(json-c json-c/json.h libjson-c-dev)
+profctl_require(iberty libiberty/demangle.h libiberty-dev)
+profctl_require(md md5.h libmd-dev)
+profctl_require(z zlib.h zlib1g-dev)
+find_package(Threads REQUIRED)
+
+# Everything but main, so that unit tests and fuzz targets can link it.
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+add_library(profctl_cli OBJECT ${sources})
+profctl_module_include_dir(cli include_dir)
+target_include_directories(profctl_cli PUBLIC "${include_dir}")
+target_include_directories(profctl_cli SYSTEM PUBLIC ${includes})
+target_compile_definitions(profctl_cli PUBLIC PROFCTL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(profctl_cli PUBLIC profctl_select profctl_format ${libraries} Threads::Threads)
+
+add_executable(profctl main.c)
+target_link_libraries(profctl PRIVATE profctl_cli)
+target_link_options(profctl PRIVATE LINKER:--as-needed)
+set_target_properties(profctl PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+install(TARGETS profctl DESTINATION bin)

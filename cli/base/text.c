@@ -1,0 +1,81 @@
+#include "cli/base/text.h"
+
+#include <ctype.h>
+
+const char *after_prefix(const char *text, const char *prefix) {
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+bool ends_with(const char *text, const char *suffix) {
+    size_t text_length = strlen(text), suffix_length = strlen(suffix);
+    return text_length >= suffix_length && equal(text + text_length - suffix_length, suffix);
+}
+
+int name_index(const char *const *names, const char *name) {
+    for (int i = 0; names[i]; i++)
+        if (equal(names[i], name))
+            return i;
+    return -1;
+}
+
+void buffer_add_shell_word(struct buffer *out, const char *word) {
+    bool plain = *word;
+    for (const char *at = word; *at; at++)
+        plain &= isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at);
+    if (plain) {
+        buffer_add_text(out, word);
+        return;
+    }
+    buffer_add_byte(out, '\'');
+    for (const char *at = word; *at; at++) {
+        if (*at == '\'')
+            buffer_add_text(out, "'\\'");
+        buffer_add_byte(out, *at);
+    }
+    buffer_add_byte(out, '\'');
+}
+
+void strings_adopt(struct strings *strings, char *text) {
+    ARRAY_ADD(strings, text);
+    ARRAY_ADD(strings, NULL);
+    strings->count--;
+}
+
+void strings_add(struct strings *strings, const char *text) {
+    strings_adopt(strings, xstrdup(text));
+}
+
+void strings_add_all(struct strings *strings, char *const *null_terminated) {
+    for (; null_terminated && *null_terminated; null_terminated++)
+        strings_add(strings, *null_terminated);
+}
+
+bool strings_contain(const struct strings *strings, const char *text) {
+    return strings->count && name_index((const char *const *)strings->items, text) >= 0;
+}
+
+static int compare_strings(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void strings_sort_unique(struct strings *strings) {
+    if (!strings->count)
+        return;
+    ARRAY_SORT(strings, compare_strings);
+    size_t kept = 1;
+    for (size_t i = 1; i < strings->count; i++) {
+        if (equal(strings->items[i], strings->items[kept - 1]))
+            free(strings->items[i]);
+        else
+            strings->items[kept++] = strings->items[i];
+    }
+    strings->count = kept;
+    strings->items[kept] = NULL;
+}
+
+void strings_free(struct strings *strings) {
+    ARRAY_EACH (text, strings)
+        free(*text);
+    ARRAY_FREE(strings);
+}

@@ -1,0 +1,1 @@
+profctl_add_module(format)

@@ -1,0 +1,65 @@
+// The unit descriptor: what a plugin tells the runtime about one instrumented unit.
+//
+// Descriptors are constant, made of 32-bit words in the target's byte order, and need no dynamic
+// relocation. The linker gathers them in one section for each compiler family, possibly with zero
+// words between them. The runtime copies that section into each slot, so a slot can be read
+// without its binary. A unit with no counters has no descriptor.
+#ifndef PROFCTL_FORMAT_DESCRIPTOR_H
+#define PROFCTL_FORMAT_DESCRIPTOR_H
+
+#include <stdint.h>
+
+#define DESCRIPTOR_VERSION 1
+
+#define GCOV_DESCRIPTOR_SECTION "profctl_gcov_units"
+#define LLVM_DESCRIPTOR_SECTION "profctl_llvm_units"
+
+// Counters and witnesses live here unless section= names another section.
+#define GCOV_COUNTER_SECTION "profctl_counters"
+#define LLVM_COUNTER_SECTION "__llvm_prf_cnts"
+
+// A reference to the hook pulls the module's one initializer out of the runtime archive. Stock
+// compiler-rt defines clang's hook too, so that those objects link with either runtime.
+#define GCOV_HOOK_SYMBOL "__profctl_gcov_hook"
+#define LLVM_HOOK_SYMBOL "__llvm_profile_initialize"
+
+// Set if witnesses are present, and in units built for PGO training.
+enum { DESCRIPTOR_HIT = 1, DESCRIPTOR_PGO = 2 };
+
+// The address of the field itself plus its value; 0 stands for none.
+typedef int32_t relative_pointer;
+
+struct descriptor {
+    uint32_t size; // with what follows it; a multiple of 4
+    uint32_t version;
+    uint32_t flags;
+    uint32_t id_low, id_high; // the id of the unit's record
+    relative_pointer hook;    // none under hook=never
+    // Only with section=: the part of that section that this unit fills. Unless hook=never, both
+    // ends are aligned to the target's largest page, so that the runtime can map it.
+    relative_pointer live_begin, live_end;
+    relative_pointer witnesses; // bytes in the counter section; 1 once a block was reached
+    uint32_t witness_count;
+    uint32_t results_dir; // offset of a string from the descriptor's start; 0 for none
+};
+
+// In GCC's section, each descriptor continues with this, then its functions, then its strings.
+struct gcov_descriptor {
+    struct descriptor unit;
+    uint32_t gcda_path; // offset of a string from the descriptor's start
+    uint32_t gcov_version, stamp, checksum;
+    uint32_t counter_kinds; // bit N is set if each function has an array of GCC's counter kind N
+    uint32_t function_count;
+};
+
+// Followed by one gcov_counter_array for each bit of counter_kinds, lowest first.
+struct gcov_function {
+    uint32_t ident, line_checksum, cfg_checksum;
+};
+
+struct gcov_counter_array {
+    relative_pointer values; // 64-bit counters
+    uint32_t count;
+};
+
+#endif

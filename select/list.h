@@ -1,0 +1,45 @@
+// The profile list: its parser and its matcher, shared by both plugins and the command.
+// docs/list.md defines the language. Messages are returned as strings that the caller frees.
+#ifndef PROFCTL_SELECT_LIST_H
+#define PROFCTL_SELECT_LIST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct list;
+
+// Returns NULL and sets *message to "NAME:LINE: cause" if the text is not a list. Relative paths
+// in rules are resolved against `root`, which is absolute and canonical.
+struct list *list_parse(const char *name, const char *text, size_t size, const char *root,
+                        char **message);
+// Reads the file first. A NULL root stands for the current directory.
+struct list *list_load(const char *path, const char *root, char **message);
+void list_free(struct list *list);
+
+// Which sections of a list apply: [clang], [llvm] or [csllvm].
+enum list_section { LIST_FRONTEND, LIST_IR, LIST_CS_IR };
+
+// LIST_FORBID is LIST_SKIP that also keeps instrumented code from being inlined into the function.
+enum list_action { LIST_ALLOW, LIST_SKIP, LIST_FORBID };
+
+struct list_function {
+    const char *mangled;
+    const char *demangled; // with its parameters, as c++filt prints it; NULL if not mangled
+    const char *spelling;  // of the file that defines it, as the compiler has it; NULL if unknown
+    const char *path;      // that file, canonical
+    unsigned first_line, last_line;
+};
+
+struct list_decision {
+    enum list_action action;
+    unsigned line;    // of the rule that decided; 0 if none did
+    const char *rule; // its text, or words for the default; lives as long as the list
+};
+
+struct list_decision list_decide(const struct list *list, enum list_section section,
+                                 const struct list_function *function);
+
+// False only if no function defined in this file can be selected, whatever its name and lines.
+bool list_may_select_file(const struct list *list, const char *spelling, const char *path);
+
+#endif

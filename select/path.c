@@ -1,0 +1,51 @@
+#include "select/path.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *join(const char *directory, const char *name, size_t name_length) {
+    char *joined;
+    const char *separator = strcmp(directory, "/") == 0 ? "" : "/";
+    if (asprintf(&joined, "%s%s%.*s", directory, separator, (int)name_length, name) < 0)
+        abort();
+    return joined;
+}
+
+// Resolves one component at a time, so that the parts that exist still have their links followed.
+static char *resolve_missing(const char *absolute) {
+    char *resolved = join("/", "", 0);
+    for (const char *name = absolute; *(name += strspn(name, "/"));) {
+        size_t length = strcspn(name, "/");
+        if (length == 2 && name[0] == '.' && name[1] == '.') {
+            char *slash = strrchr(resolved, '/');
+            slash[slash == resolved] = 0;
+        } else if (length != 1 || name[0] != '.') {
+            char *longer = join(resolved, name, length);
+            free(resolved);
+            resolved = realpath(longer, NULL);
+            if (resolved)
+                free(longer);
+            else
+                resolved = longer;
+        }
+        name += length;
+    }
+    return resolved;
+}
+
+char *path_canonical(const char *path, const char *base) {
+    char *start = path[0] == '/' ? NULL : realpath(base ? base : ".", NULL);
+    char *absolute = join(start ? start : base && path[0] != '/' ? base : "/", path, strlen(path));
+    char *resolved = realpath(absolute, NULL);
+    if (!resolved)
+        resolved = resolve_missing(absolute);
+    free(absolute);
+    free(start);
+    return resolved;
+}
+
+const char *path_below(const char *path, const char *root) {
+    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    return strncmp(path, root, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}

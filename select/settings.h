@@ -1,0 +1,46 @@
+// The options that both plugins take, and what both do with a function once they know where it is.
+// Messages are returned as strings that the caller reports through its compiler and frees.
+#ifndef PROFCTL_SELECT_SETTINGS_H
+#define PROFCTL_SELECT_SETTINGS_H
+
+#include "select/list.h"
+
+enum hook { HOOK_AUTO, HOOK_ALWAYS, HOOK_NEVER };
+enum mode { MODE_COUNT, MODE_HIT, MODE_PGO, MODE_USE };
+
+// NULL-terminated, in the order of their enums.
+extern const char *const hook_names[];
+extern const char *const mode_names[];
+// list, root, hook, section, explain, mode, dir and digest; NULL-terminated.
+extern const char *const setting_keys[];
+
+// Starts as all zeros.
+struct settings {
+    char *list_path;   // NULL selects everything
+    char *root;        // canonical after settings_finish
+    char *section;     // NULL for the default
+    char *results_dir; // for a program that finds no PROFCTL_DIR; may be NULL
+    char *digest;      // of the list: unused but for making compiler caches see a change
+    enum hook hook;
+    enum mode mode;
+    bool explain;
+    bool hook_given; // so the user has chosen profctl's runtime
+    struct list *list;
+    unsigned given; // which keys were set, so that the environment does not override them
+};
+
+// Sets one option; a NULL value is allowed for `explain`. Returns what is wrong, or NULL.
+char *settings_set(struct settings *settings, const char *key, const char *value);
+
+// Takes the options not yet set from PROFCTL_<KEY>, then loads the list.
+char *settings_finish(struct settings *settings);
+
+// The list's decision. With `explain`, also prints it and its reason to stderr.
+enum list_action settings_decide(const struct settings *settings, enum list_section section,
+                                 const struct list_function *function);
+
+// With `explain`, prints a decision that the plugin took for a reason of its own.
+void settings_explain(const struct settings *settings, const struct list_function *function,
+                      bool instrumented, const char *reason);
+
+#endif
