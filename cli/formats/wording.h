@@ -1,0 +1,20 @@
+// The words and figures that the formats for people have in common.
+#ifndef PROFCTL_CLI_FORMATS_WORDING_H
+#define PROFCTL_CLI_FORMATS_WORDING_H
+
+#include "cli/report/verdict.h"
+
+struct percentage {
+    char text[16];
+};
+
+// Such as "66.6%" or "100%". Rounded down, so that it never looks like a pass that it is not.
+struct percentage percentage_of(struct ratio ratio);
+
+// Such as "7 of 9 changed lines ran (77.7%): 1 did not run, 1 not compiled". The caller frees it.
+char *verdict_summary(const struct verdict *verdict);
+
+// Such as "gate of 90% of lines: not met". The caller frees it.
+char *gate_summary(const struct verdict *verdict, const struct gate *gate);
+
+#endif
