@@ -1,4 +1,5 @@
 #include "cli/help/commands.h"
+#include "cli/help/help.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -28,12 +29,9 @@ static int dispatch(char **words, struct error *error) {
         puts("profctl " PROFCTL_VERSION);
         return STATUS_OK;
     }
-    if (!equal(words[0], "help") && !equal(words[0], "--help") && !equal(words[0], "-h"))
-        return run_named_command(words, error);
-    if (words[1])
-        return run_named_command((char *[]){words[1], "--help", NULL}, error);
-    print_overview();
-    return STATUS_OK;
+    if (equal(words[0], "--help") || equal(words[0], "-h"))
+        words[0] = "help";
+    return run_named_command(words, error);
 }
 
 int main(int argc, char **argv) {

@@ -8,7 +8,5 @@
 extern const struct command *const *all_commands(void);
 
 const struct command *command_named(const char *name, struct error *error);
-void print_overview(void);
-void print_command_help(const struct command *command);
 
 #endif
