@@ -1,4 +1,9 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
 project(profctl VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Coverage and PGO for only the code you care about")
 
@@ -8,7 +13,7 @@ option(PROFCTL_BUILD_COMMAND "Build the profctl command, not only plugins and ru
 option(PROFCTL_BUILD_TESTS "Build the tests" OFF)
 option(PROFCTL_WERROR "Treat warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_C_STANDARD 11)
@@ -36,6 +41,7 @@ add_subdirectory(llvm-pass)
 add_subdirectory(runtime)
 if(PROFCTL_BUILD_COMMAND)
   add_subdirectory(cli)
+  add_subdirectory(packaging)
 endif()
 if(PROFCTL_BUILD_TESTS)
   enable_testing()

@@ -37,8 +37,8 @@ void print_overview(void) {
 }
 
 static void print_option(const struct option_spec *spec) {
-    int column = printf("  --%s%s%s", spec->name, spec->value ? " " : "",
-                        spec->value ? spec->value : "");
+    int column =
+        printf("  --%s%s%s", spec->name, spec->value ? " " : "", spec->value ? spec->value : "");
     for (const char *word = spec->help; *(word += strspn(word, " \n"));) {
         int length = strcspn(word, " \n");
         if (word == spec->help ? column + 2 > HELP_COLUMN : column + 1 + length > PAGE_WIDTH) {
