@@ -13,11 +13,14 @@ install(FILES ../README.md DESTINATION share/doc/profctl)
 install(FILES ../LICENSE DESTINATION share/doc/profctl RENAME copyright)
 
 # What the command needs to build a plugin for a compiler that has none.
-file(MAKE_DIRECTORY "${share}/profctl")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${share}/profctl/source" SYMBOLIC)
+set(folders cmake format select gcc-plugin llvm-pass runtime)
+file(MAKE_DIRECTORY "${share}/profctl/source")
+foreach(name CMakeLists.txt ${folders})
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${name}" "${share}/profctl/source/${name}" SYMBOLIC)
+endforeach()
+list(TRANSFORM folders PREPEND ../)
 install(FILES ../CMakeLists.txt DESTINATION share/profctl/source)
-install(DIRECTORY ../cmake ../format ../select ../gcc-plugin ../llvm-pass ../runtime
-        DESTINATION share/profctl/source)
+install(DIRECTORY ${folders} DESTINATION share/profctl/source)
 
 install(DIRECTORY ../runtime/include/ DESTINATION include)
 

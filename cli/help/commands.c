@@ -8,7 +8,8 @@ const struct command *const *all_commands(void) {
     static const struct command *present[16];
     const struct command *all[] = {&cover_command, &build_command,   &run_command, &report_command,
                                    &list_command,  &flags_command,   &cc_command,  &collect_command,
-                                   &check_command, &inspect_command, &pgo_command, &doctor_command, &help_command};
+                                   &check_command, &inspect_command, &pgo_command, &doctor_command,
+                                   &help_command};
     for (size_t i = 0, count = 0; i < LENGTH(all); i++)
         if (all[i])
             present[count++] = all[i];
