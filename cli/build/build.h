@@ -1,0 +1,27 @@
+// Runs of the user's build under interception. Each function fills `environment` with NAME=VALUE
+// entries to add to the environment of the user's command, which the caller then runs.
+//
+//     build_begin(...);  run the command;  build_end(...);
+#ifndef PROFCTL_CLI_BUILD_BUILD_H
+#define PROFCTL_CLI_BUILD_BUILD_H
+
+#include "cli/selection/selection.h"
+
+// Creates the results directory, saves the selection, and makes the outputs that it concerns look
+// out of date to the build tools. For `build`, `cover` and `pgo`.
+bool build_begin(const struct selection *selection, const char *dir, struct strings *environment,
+                 struct error *error);
+
+// For `run`: goes on with the last build's selection, so that `make check` neither undoes the
+// instrumentation nor compiles without it. Adds nothing if no `build` made the directory.
+bool build_resume(const char *dir, struct strings *environment, struct error *error);
+
+// Tidies the step log. Fails with STATUS_DATA, naming each cause once, if a step is
+// STEP_UNMEASURED. Nothing depends on this being reached.
+bool build_end(const char *dir, struct error *error);
+
+// All three steps, for a command as `profctl build` takes it. Returns the exit status.
+int build_run(const struct selection *selection, const char *dir, char *const *command,
+              struct error *error);
+
+#endif

@@ -1,0 +1,129 @@
+#include "cli/build/step.h"
+
+#include "cli/base/file.h"
+#include "cli/base/json.h"
+#include "format/hash.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+static const char step_format[] = "profctl-step";
+enum { STEP_VERSION = 1 };
+static const char *const outcome_names[] = {"plain", "instrumented", "optimized", "unmeasured",
+                                            NULL};
+
+static char *step_path(const char *dir, const char *output) {
+    return xasprintf("%s/steps/%016" PRIx64 ".json", dir, hash_bytes(0, output, strlen(output)));
+}
+
+bool step_save(const char *dir, const struct step *step, struct error *error) {
+    json_object *document = json_new_document(step_format, STEP_VERSION);
+    json_set_text(document, "output", step->output);
+    json_set_text(document, "toolchain", step->toolchain ? step->toolchain : "");
+    json_set_text(document, "outcome", outcome_names[step->outcome]);
+    json_set_text(document, "reason", step->reason);
+    json_set_bool(document, "compiles", step->compiles);
+    json_set_bool(document, "links", step->links);
+    json_set_bool(document, "probe", step->probe);
+    json_set_strings(document, "sources", &step->sources);
+    json_set_strings(document, "files", &step->files);
+    json_set_strings(document, "inputs", &step->inputs);
+    json_object *units = json_add_array(document, "units");
+    ARRAY_EACH(id, &step->units)
+        json_set_id(json_append_object(units), "id", *id);
+    json_set_id(document, "selection_key", step->selection_key);
+    json_set_id(document, "output_state", step->output_state);
+    json_set_text(document, "stamp", step->stamp);
+    char *path = step_path(dir, step->output);
+    bool saved = json_write_file(path, document, error);
+    free(path);
+    json_object_put(document);
+    return saved;
+}
+
+static bool step_from_json(json_object *document, struct step *step) {
+    char *outcome = json_get_text(document, "outcome");
+    int outcome_index = outcome ? name_index(outcome_names, outcome) : -1;
+    free(outcome);
+    *step = (struct step){
+        .output = json_get_text(document, "output"),
+        .toolchain = json_get_text(document, "toolchain"),
+        .reason = json_get_text(document, "reason"),
+        .outcome = outcome_index < 0 ? STEP_PLAIN : (enum step_outcome)outcome_index,
+        .compiles = json_get_bool(document, "compiles"),
+        .links = json_get_bool(document, "links"),
+        .probe = json_get_bool(document, "probe"),
+        .selection_key = json_get_id(document, "selection_key"),
+        .output_state = json_get_id(document, "output_state"),
+        .stamp = json_get_text(document, "stamp"),
+    };
+    json_get_strings(document, "sources", &step->sources);
+    json_get_strings(document, "files", &step->files);
+    json_get_strings(document, "inputs", &step->inputs);
+    size_t count = 0;
+    json_object *units = json_get_array(document, "units", &count);
+    for (size_t i = 0; i < count; i++)
+        ARRAY_ADD(&step->units, json_get_id(json_object_array_get_idx(units, i), "id"));
+    return outcome_index >= 0 && step->output && step->toolchain &&
+           (step->reason || step->outcome != STEP_UNMEASURED);
+}
+
+static bool load_step(const char *path, struct steps *steps, struct error *error) {
+    json_object *document = json_read_document(path, step_format, STEP_VERSION, error);
+    if (!document)
+        return false;
+    struct step step;
+    bool complete = step_from_json(document, &step);
+    json_object_put(document);
+    if (!complete) {
+        step_free(&step);
+        return fail(error, STATUS_DATA, "%s is not a complete step\nbuild again", path);
+    }
+    ARRAY_ADD(steps, step);
+    return true;
+}
+
+static int compare_steps(const void *a, const void *b) {
+    return strcmp(((const struct step *)a)->output, ((const struct step *)b)->output);
+}
+
+bool steps_load(const char *dir, struct steps *steps, struct error *error) {
+    char *folder = path_join(dir, "steps");
+    struct strings names = {0};
+    bool loaded = directory_list(folder, &names, error);
+    for (size_t i = 0; loaded && i < names.count; i++) {
+        if (!ends_with(names.items[i], ".json"))
+            continue;
+        char *path = path_join(folder, names.items[i]);
+        loaded = load_step(path, steps, error);
+        free(path);
+    }
+    ARRAY_SORT(steps, compare_steps);
+    strings_free(&names);
+    free(folder);
+    return loaded;
+}
+
+void step_remove(const char *dir, const char *output) {
+    char *path = step_path(dir, output);
+    unlink(path);
+    free(path);
+}
+
+void step_free(struct step *step) {
+    free(step->output);
+    free(step->toolchain);
+    free(step->reason);
+    free(step->stamp);
+    strings_free(&step->sources);
+    strings_free(&step->files);
+    strings_free(&step->inputs);
+    ARRAY_FREE(&step->units);
+    *step = (struct step){0};
+}
+
+void steps_free(struct steps *steps) {
+    ARRAY_EACH(step, steps)
+        step_free(step);
+    ARRAY_FREE(steps);
+}
