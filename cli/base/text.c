@@ -19,6 +19,13 @@ int name_index(const char *const *names, const char *name) {
     return -1;
 }
 
+char *hex_text(struct span bytes) {
+    struct buffer text = {0};
+    for (size_t i = 0; i < bytes.size; i++)
+        buffer_printf(&text, "%02x", bytes.data[i]);
+    return buffer_take(&text);
+}
+
 void buffer_add_shell_word(struct buffer *out, const char *word) {
     bool plain = *word;
     for (const char *at = word; *at; at++)

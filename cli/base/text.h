@@ -17,6 +17,9 @@ bool ends_with(const char *text, const char *suffix);
 // The position of `name` in a NULL-terminated array, or -1.
 int name_index(const char *const *names, const char *name);
 
+// Lower-case, two digits for each byte.
+char *hex_text(struct span bytes);
+
 // Appends one word for sh, quoted only if it has to be.
 void buffer_add_shell_word(struct buffer *out, const char *word);
 

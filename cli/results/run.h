@@ -1,0 +1,26 @@
+// Running tests: what is set up before the user's command, and saved after it.
+#ifndef PROFCTL_CLI_RESULTS_RUN_H
+#define PROFCTL_CLI_RESULTS_RUN_H
+
+#include "cli/base/command.h"
+
+// --label and --shard.
+extern const struct option_spec run_options[];
+
+// Forgets every earlier run, and keeps what was built.
+bool results_new_generation(const char *dir, struct error *error);
+
+struct run;
+
+// Makes the results directory and a session in it, and appends what the command needs to
+// `environment`, in the form that user_command takes. Reads run_options from the arguments, and
+// the selection from the directory if one is saved there. Returns NULL on failure.
+struct run *run_prepare(const char *dir, const struct arguments *arguments,
+                        struct strings *environment, struct error *error);
+
+// After the command, however it ended: records losses, leaves ordinary profiles and markers, and
+// frees the run. Fails with STATUS_DATA if data was lost; results_load then reports that too,
+// unless not even the loss could be stored.
+bool run_finish(struct run *run, struct error *error);
+
+#endif
