@@ -13,6 +13,25 @@ struct percentage percentage_of(struct ratio ratio) {
     return percentage;
 }
 
+static bool has_branch_gate(const struct verdict *verdict) {
+    ARRAY_EACH (gate, &verdict->gates)
+        if (equal(gate->subject, "branches"))
+            return true;
+    return false;
+}
+
+struct finding finding_of(const struct verdict *verdict, const struct verdict_file *file,
+                          const struct verdict_line *line) {
+    struct finding finding = {""};
+    struct ratio branches = line_outcomes(file, line, OUTCOME_BRANCH);
+    if (line_is_missed(line->state))
+        snprintf(finding.text, sizeof finding.text, "%s", line_state_words[line->state]);
+    else if (branches.covered < branches.total && has_branch_gate(verdict))
+        snprintf(finding.text, sizeof finding.text, "took %" PRIu64 " of %" PRIu64 " branches",
+                 branches.covered, branches.total);
+    return finding;
+}
+
 static void add_lines_summary(struct buffer *out, const struct verdict *verdict) {
     static const char *const adjectives[] = {
         [SELECTION_CHANGE] = "changed ", [SELECTION_LIST] = "selected ", [SELECTION_ALL] = ""};

@@ -55,6 +55,30 @@ enum status verdict_status(const struct verdict *verdict) {
     return STATUS_OK;
 }
 
+void ratio_add(struct ratio *sum, struct ratio part) {
+    sum->covered += part.covered;
+    sum->total += part.total;
+}
+
+struct ratio exported_lines(const struct totals *totals) {
+    struct ratio lines = {.covered = totals->states[LINE_RAN]};
+    for (enum line_state state = 0; state < LINE_STATE_COUNT; state++)
+        lines.total += line_is_exported(state) ? totals->states[state] : 0;
+    return lines;
+}
+
+struct verdict_line *line_at_or_after(const struct verdict_file *file, uint32_t number) {
+    size_t low = 0, high = file->lines.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (file->lines.items[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return file->lines.items + low;
+}
+
 struct ratio line_outcomes(const struct verdict_file *file, const struct verdict_line *line,
                            enum outcome_kind kind) {
     struct ratio ratio = {0};

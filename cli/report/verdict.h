@@ -24,6 +24,11 @@ static inline bool line_is_code(enum line_state state) {
 static inline bool line_is_missed(enum line_state state) {
     return line_is_code(state) && state != LINE_RAN;
 }
+// Whether it goes into formats that know nothing but counts, which would turn "the compiler left
+// this out" into "this did not run".
+static inline bool line_is_exported(enum line_state state) {
+    return state == LINE_RAN || state == LINE_NOT_RUN || state == LINE_NEVER_COMPILED;
+}
 
 // For programs ("not_run") and for people ("did not run"), in the order of the enum.
 extern const char *const line_state_keys[LINE_STATE_COUNT];
@@ -51,6 +56,7 @@ struct verdict_function {
     char *name;   // demangled
     char *symbol; // as the linker has it
     uint32_t first_line, last_line;
+    uint32_t first_selected_line; // the first of its lines that the verdict has a count for
     uint64_t count;
 };
 
@@ -109,6 +115,11 @@ void verdict_sum(struct verdict *verdict);
 enum status verdict_status(const struct verdict *verdict);
 void verdict_free(struct verdict *verdict);
 
+void ratio_add(struct ratio *sum, struct ratio part);
+// The lines for which line_is_exported holds.
+struct ratio exported_lines(const struct totals *totals);
+// Points just past the file's lines if there is none.
+struct verdict_line *line_at_or_after(const struct verdict_file *file, uint32_t number);
 // The branches or conditions of one line.
 struct ratio line_outcomes(const struct verdict_file *file, const struct verdict_line *line,
                            enum outcome_kind kind);

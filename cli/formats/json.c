@@ -1,0 +1,147 @@
+// The whole verdict as JSON; docs/reports.md defines the fields. It is written one line of source
+// at a time, because a tree of json-c objects takes a kilobyte for each.
+#include "cli/base/json.h"
+#include "cli/formats/formats.h"
+#include "cli/report/file_text.h"
+
+#include <inttypes.h>
+
+enum { REPORT_VERSION = 1 };
+
+static void put_string(FILE *out, const char *before, const char *text) {
+    json_object *string = text ? json_new_text(text) : NULL;
+    fputs(before, out);
+    fputs(json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE), out);
+    json_object_put(string);
+}
+
+static const char *boolean(bool value) {
+    return value ? "true" : "false";
+}
+
+static void put_ratio(FILE *out, const char *key, struct ratio ratio) {
+    fprintf(out, "\"%s\": {\"covered\": %" PRIu64 ", \"total\": %" PRIu64 "}, ", key, ratio.covered,
+            ratio.total);
+}
+
+static void write_totals(const struct totals *totals, FILE *out) {
+    fputs("\"totals\": {", out);
+    put_ratio(out, "lines", totals->lines);
+    put_ratio(out, "functions", totals->functions);
+    put_ratio(out, "branches", totals->branches);
+    put_ratio(out, "conditions", totals->conditions);
+    fputs("\"states\": {", out);
+    for (int state = 0; state < LINE_STATE_COUNT; state++)
+        fprintf(out, "%s\"%s\": %" PRIu64, state ? ", " : "", line_state_keys[state],
+                totals->states[state]);
+    fputs("}}", out);
+}
+
+static void write_outcomes(const struct verdict_file *file, const struct verdict_line *line,
+                           enum outcome_kind kind, FILE *out) {
+    bool any = false;
+    for (uint32_t i = 0; i < line->outcome_count; i++) {
+        const struct covered_outcome *outcome = &file->outcomes.items[line->first_outcome + i];
+        if (outcome->kind != kind)
+            continue;
+        fputs(any ? ", " : kind == OUTCOME_BRANCH ? ", \"branches\": [" : ", \"conditions\": [",
+              out);
+        if (kind == OUTCOME_BRANCH)
+            fprintf(out, "%" PRIu64, outcome->count);
+        else
+            fputs(boolean(outcome->count), out);
+        any = true;
+    }
+    fputs(any ? "]" : "", out);
+}
+
+static void write_line(const struct verdict *verdict, const struct verdict_file *file,
+                       const struct verdict_line *line, const struct file_text *text, FILE *out) {
+    fprintf(out, "{\"line\": %" PRIu32 ", \"state\": \"%s\"", line->number,
+            line_state_keys[line->state]);
+    if (line->state == LINE_RAN || line->state == LINE_NOT_RUN)
+        fprintf(out, ", \"count\": %" PRIu64, line->count);
+    write_outcomes(file, line, OUTCOME_BRANCH, out);
+    write_outcomes(file, line, OUTCOME_CONDITION, out);
+    for (uint32_t i = 0; i < line->label_count; i++)
+        put_string(out, i ? ", " : ", \"labels\": [",
+                   verdict->labels.items[file->line_labels.items[line->first_label + i]]);
+    fputs(line->label_count ? "]" : "", out);
+    if (line_is_missed(line->state) && !file->stale)
+        put_string(out, ", \"text\": ", file_text_line(text, line->number));
+    fputc('}', out);
+}
+
+static void start_item(FILE *out, bool first, int depth) {
+    fprintf(out, "%s\n%*s", first ? "" : ",", depth * 2, "");
+}
+
+static void write_file(const struct verdict *verdict, const struct verdict_file *file, FILE *out) {
+    put_string(out, "{\"path\": ", file->name);
+    put_string(out, ", \"note\": ", file->note);
+    fprintf(out, ", \"stale\": %s,\n      ", boolean(file->stale));
+    write_totals(&file->totals, out);
+
+    fputs(",\n      \"functions\": [", out);
+    ARRAY_EACH (function, &file->functions) {
+        start_item(out, function == file->functions.items, 4);
+        put_string(out, "{\"name\": ", function->name);
+        put_string(out, ", \"symbol\": ", function->symbol);
+        fprintf(out, ", \"line\": %" PRIu32 ", \"count\": %" PRIu64 "}",
+                function->first_selected_line, function->count);
+    }
+
+    struct file_text text = {0};
+    if (file->totals.lines.covered < file->totals.lines.total)
+        file_text_read(&text, file->path);
+    fputs("],\n      \"lines\": [", out);
+    ARRAY_EACH (line, &file->lines) {
+        start_item(out, line == file->lines.items, 4);
+        write_line(verdict, file, line, &text, out);
+    }
+    fputs("]}", out);
+    file_text_free(&text);
+}
+
+static void write_judgement(const struct verdict *verdict, FILE *out) {
+    enum status status = verdict_status(verdict);
+    fprintf(out, "\"status\": %d,\n  \"complete\": %s,\n  \"gates\": [", status,
+            boolean(status != STATUS_DATA));
+    ARRAY_EACH (gate, &verdict->gates) {
+        start_item(out, gate == verdict->gates.items, 2);
+        fprintf(out, "{\"subject\": \"%s\", \"threshold\": %s, \"met\": %s}", gate->subject,
+                gate->threshold, boolean(gate->met));
+    }
+    fputs("],\n  \"problems\": [", out);
+    ARRAY_EACH (problem, &verdict->problems) {
+        start_item(out, problem == verdict->problems.items, 2);
+        put_string(out, "{\"severity\": ", severity_names[problem->severity]);
+        put_string(out, ", \"kind\": ", problem->kind);
+        put_string(out, ", \"file\": ", problem->file);
+        put_string(out, ", \"message\": ", problem->message);
+        fputc('}', out);
+    }
+    fputc(']', out);
+}
+
+void write_json(const struct verdict *verdict, FILE *out) {
+    static const char *const origins[] = {
+        [SELECTION_CHANGE] = "change", [SELECTION_LIST] = "list", [SELECTION_ALL] = "all"};
+    fprintf(out, "{\n  \"format\": \"profctl-report\",\n  \"version\": %d", REPORT_VERSION);
+    put_string(out, ",\n  \"selection\": ", origins[verdict->origin]);
+    put_string(out, ",\n  \"mode\": ", mode_names[verdict->mode]);
+    put_string(out, ",\n  \"root\": ", verdict->root);
+    fputs(",\n  ", out);
+    write_judgement(verdict, out);
+    fputs(",\n  ", out);
+    write_totals(&verdict->totals, out);
+    fputs(",\n  \"labels\": [", out);
+    ARRAY_EACH (label, &verdict->labels)
+        put_string(out, label == verdict->labels.items ? "" : ", ", *label);
+    fputs("],\n  \"files\": [", out);
+    ARRAY_EACH (file, &verdict->files) {
+        start_item(out, file == verdict->files.items, 2);
+        write_file(verdict, file, out);
+    }
+    fputs("]\n}\n", out);
+}

@@ -1,0 +1,108 @@
+// The verdict for a terminal. Each missed line starts with FILE:LINE, so editors can jump to it.
+#include "cli/formats/escape.h"
+#include "cli/formats/formats.h"
+#include "cli/formats/wording.h"
+#include "cli/report/file_text.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+struct palette {
+    const char *bad, *doubtful, *good, *strong, *reset;
+};
+
+static const struct palette *palette_for(FILE *out) {
+    static const struct palette none = {"", "", "", "", ""};
+    static const struct palette ansi = {"\033[31m", "\033[33m", "\033[32m", "\033[1m", "\033[0m"};
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    bool wanted = !(refusal && *refusal) && !(terminal && equal(terminal, "dumb"));
+    return wanted && isatty(fileno(out)) ? &ansi : &none;
+}
+
+static int digits_of(uint64_t number) {
+    return snprintf(NULL, 0, "%" PRIu64, number);
+}
+
+static void write_heading(const struct verdict_file *file, const char *lead, const char *text,
+                          const struct palette *colour, FILE *out) {
+    fputs(colour->strong, out);
+    put_plain(out, file->name);
+    fprintf(out, ": %s", lead);
+    put_plain(out, text);
+    fprintf(out, "%s\n", colour->reset);
+}
+
+// Returns whether the file has any.
+static bool write_findings(const struct verdict *verdict, const struct verdict_file *file,
+                           const struct palette *colour, FILE *out) {
+    int number_width = 0, words_width = 0;
+    ARRAY_EACH (line, &file->lines) {
+        int width = strlen(finding_of(verdict, file, line).text);
+        words_width = width > words_width ? width : words_width;
+        number_width = width ? digits_of(line->number) : number_width;
+    }
+    if (!words_width)
+        return false;
+
+    struct file_text text = {0};
+    if (!file->stale)
+        file_text_read(&text, file->path);
+    if (file->note)
+        write_heading(file, "", file->note, colour, out);
+    uint32_t function = 0;
+    ARRAY_EACH (line, &file->lines) {
+        struct finding finding = finding_of(verdict, file, line);
+        if (!*finding.text)
+            continue;
+        if (line->function && line->function != function)
+            write_heading(file, "in ", file->functions.items[line->function - 1].name, colour, out);
+        else if (line->function != function)
+            fputc('\n', out);
+        function = line->function;
+        put_plain(out, file->name);
+        fprintf(out, ":%" PRIu32 ": %*s%s%-*s%s | ", line->number,
+                number_width - digits_of(line->number), "",
+                line->state == LINE_NOT_RUN ? colour->bad : colour->doubtful, words_width,
+                finding.text, colour->reset);
+        put_plain(out, file_text_line(&text, line->number));
+        fputc('\n', out);
+    }
+    file_text_free(&text);
+    return true;
+}
+
+static void write_file_table(const struct verdict *verdict, const struct palette *colour,
+                             FILE *out) {
+    int width = digits_of(verdict->totals.lines.total);
+    ARRAY_EACH (file, &verdict->files) {
+        struct ratio lines = file->totals.lines;
+        if (!lines.total)
+            continue;
+        fprintf(out, "%s%6s%s  %*" PRIu64 " of %-*" PRIu64 "  ",
+                lines.covered == lines.total ? colour->good : colour->bad,
+                percentage_of(lines).text, colour->reset, width, lines.covered, width, lines.total);
+        put_plain(out, file->name);
+        fputc('\n', out);
+    }
+}
+
+static void write_conclusion(char *words, bool good, const struct palette *colour, FILE *out) {
+    fprintf(out, "%s%s%s%s\n", colour->strong, good ? colour->good : colour->bad, words,
+            colour->reset);
+    free(words);
+}
+
+void write_text(const struct verdict *verdict, FILE *out) {
+    const struct palette *colour = palette_for(out);
+    ARRAY_EACH (file, &verdict->files)
+        if (write_findings(verdict, file, colour, out))
+            fputc('\n', out);
+    write_file_table(verdict, colour, out);
+
+    bool complete = verdict_status(verdict) != STATUS_DATA;
+    struct ratio lines = verdict->totals.lines;
+    write_conclusion(verdict_summary(verdict), complete && lines.covered == lines.total, colour,
+                     out);
+    ARRAY_EACH (gate, &verdict->gates)
+        write_conclusion(gate_summary(verdict, gate), gate->met, colour, out);
+}

@@ -1,0 +1,34 @@
+#include "cli/report/gate.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+enum { MILLION = 1000000 };
+
+bool threshold_parse(const char *text, struct threshold *threshold) {
+    uint32_t value = 0, digits = 0;
+    for (; isdigit((uint8_t)*text) && value <= 100 * MILLION; text++, digits++)
+        value = value * 10 + (*text - '0') * MILLION;
+    if (*text == '.')
+        for (uint32_t unit = MILLION / 10; isdigit((uint8_t)*++text) && unit; unit /= 10, digits++)
+            value += (*text - '0') * unit;
+    if (!digits || value > 100 * MILLION || !(equal(text, "") || equal(text, "%")))
+        return false;
+
+    *threshold = (struct threshold){.given = true, .millionths = value};
+    int length = snprintf(threshold->text, sizeof threshold->text, "%u.%06u", value / MILLION,
+                          value % MILLION);
+    while (threshold->text[length - 1] == '0')
+        length--;
+    threshold->text[length - (threshold->text[length - 1] == '.')] = '\0';
+    return true;
+}
+
+void gate_apply(struct verdict *verdict, const char *subject, struct ratio ratio,
+                const struct threshold *threshold) {
+    if (!threshold->given)
+        return;
+    bool met = verdict_status(verdict) != STATUS_DATA &&
+               ratio.covered * 100 * MILLION >= ratio.total * threshold->millionths;
+    ARRAY_ADD(&verdict->gates, {subject, threshold->text, met});
+}
