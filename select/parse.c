@@ -1,0 +1,328 @@
+// From the text of a list to its rules.
+#include "select/expression.h"
+#include "select/glob.h"
+#include "select/memory.h"
+#include "select/path.h"
+#include "select/rules.h"
+
+#include <errno.h>
+
+const char *const list_section_names[SECTION_COUNT] = {"clang", "llvm", "csllvm"};
+const char *const list_action_names[ACTION_COUNT] = {"allow", "skip", "forbid"};
+
+// In the order of their precedence. Within one prefix: =allow, =skip, =forbid, no action.
+static const struct prefix {
+    const char *name;
+    enum list_subject subject;
+    enum list_action action;
+    bool takes_action;
+} prefixes[] = {
+    {"function", LIST_NAMES, LIST_ALLOW, true}, {"!fun", LIST_NAMES, LIST_FORBID, false},
+    {"fun", LIST_NAMES, LIST_ALLOW, false},     {"line", LIST_LINES, LIST_ALLOW, true},
+    {"source", LIST_FILES, LIST_ALLOW, true},   {"!src", LIST_FILES, LIST_FORBID, false},
+    {"src", LIST_FILES, LIST_ALLOW, false},     {"default", LIST_DEFAULT, LIST_ALLOW, false},
+};
+
+struct parser {
+    struct list *list;
+    unsigned line;
+    unsigned sections;
+    size_t expanded_size;
+    bool has_fun_or_src, has_line_to_allow;
+};
+
+// Lets "./src/*" and a path through a symbolic link match the canonical name of a file.
+static void add_canonical_form(struct list *list, const char *glob, size_t rule) {
+    char *plain = select_allocated(malloc(strlen(glob) + 1));
+    const char *wild = glob_take_plain(glob, plain);
+    const char *slash = strrchr(plain, '/');
+    size_t length = !*wild ? strlen(plain) : slash ? (size_t)(slash - plain) : 0;
+    char *spelled = select_allocated(strndup(plain, length));
+    char *canonical = length ? path_canonical(spelled, list->root) : NULL;
+    const char *below = canonical ? path_below(canonical, list->root) : NULL;
+    if (canonical && strcmp(spelled, canonical) != 0 && !(below && strcmp(spelled, below) == 0)) {
+        char *start = select_format("%s%s", canonical[1] ? canonical : "", plain + length);
+        char *escaped = glob_escape(start);
+        patterns_add_glob(&list->files, select_format("%s%s", escaped, wild), rule);
+        free(escaped);
+        free(start);
+    }
+    free(canonical);
+    free(spelled);
+    free(plain);
+}
+
+static char *add_glob(struct parser *parser, struct patterns *patterns, const char *glob,
+                      size_t rule) {
+    unsigned count;
+    const char *fault = glob_check(glob, &count);
+    if (fault)
+        return select_format("%s", fault);
+    if ((parser->expanded_size += count * strlen(glob)) > LIST_SIZE_LIMIT)
+        return select_format("with its braces expanded, the list is larger than the limit of %d MiB",
+                             LIST_SIZE_LIMIT >> 20);
+    for (unsigned i = 0; i < count; i++) {
+        char *alternative = glob_alternative(glob, i);
+        if (patterns == &parser->list->files)
+            add_canonical_form(parser->list, alternative, rule);
+        patterns_add_glob(patterns, alternative, rule);
+    }
+    return NULL;
+}
+
+static char *add_pattern(struct parser *parser, struct patterns *patterns, const char *pattern,
+                         size_t rule) {
+    if (!*pattern)
+        return select_format("the pattern is empty");
+    char *glob = parser->list->uses_expressions ? expression_as_glob(pattern)
+                                                : select_allocated(strdup(pattern));
+    char *cause = glob ? add_glob(parser, patterns, glob, rule)
+                       : patterns_add_expression(patterns, pattern, rule);
+    char *fault = cause ? select_format("bad pattern '%.200s': %s", pattern, cause) : NULL;
+    free(cause);
+    free(glob);
+    return fault;
+}
+
+static void note_match(size_t rule, void *matched) {
+    (void)rule;
+    *(bool *)matched = true;
+}
+
+// Section names and the word after default: are patterns too. Sets a bit for each word matched.
+static char *match_words(struct parser *parser, const char *pattern, const char *const *words,
+                         int word_count, unsigned *bits) {
+    struct patterns patterns = {0};
+    char *fault = add_pattern(parser, &patterns, pattern, 0);
+    patterns_index(&patterns);
+    *bits = 0;
+    for (int i = 0; i < word_count; i++) {
+        bool matched = false;
+        patterns_search(&patterns, words[i], note_match, &matched);
+        *bits |= (unsigned)matched << i;
+    }
+    patterns_free(&patterns);
+    return fault;
+}
+
+static char *parse_section(struct parser *parser, char *line) {
+    char *last = line + strlen(line) - 1;
+    if (*last != ']')
+        return select_format("the section name '%.200s' has no closing ']'", line);
+    *last = 0;
+    return match_words(parser, line + 1, list_section_names, SECTION_COUNT, &parser->sections);
+}
+
+// Cuts off a final "=word". Any other = belongs to the pattern, as in operator==(*).
+static const char *cut_action(char *pattern) {
+    char *sign = strrchr(pattern, '=');
+    if (!sign || sign[1 + strspn(sign + 1, "abcdefghijklmnopqrstuvwxyz"
+                                           "ABCDEFGHIJKLMNOPQRSTUVWXYZ_- ")])
+        return "";
+    size_t backslashes = 0;
+    while (sign - backslashes > pattern && *(sign - backslashes - 1) == '\\')
+        backslashes++;
+    if (backslashes % 2)
+        return "";
+    *sign = 0;
+    return sign + 1;
+}
+
+static void apply_action(struct rule *rule, const struct prefix *prefix, const char *word) {
+    int action = 0;
+    while (action < ACTION_COUNT && strcmp(word, list_action_names[action]) != 0)
+        action++;
+    rule->rank = (prefix - prefixes) * (ACTION_COUNT + 1) + action;
+    if (*word && !prefix->takes_action)
+        rule->shown.why_ignored = "only function:, source: and line: take an action after '='";
+    else if (*word && action == ACTION_COUNT)
+        rule->shown.why_ignored = "the action after '=' must be allow, skip or forbid";
+    else if (*word)
+        rule->shown.action = action;
+    else if (prefix->subject == LIST_LINES)
+        rule->rank -= ACTION_COUNT;
+}
+
+static char *parse_default(struct parser *parser, struct rule *rule, const char *pattern) {
+    unsigned actions;
+    char *fault = match_words(parser, pattern, list_action_names, ACTION_COUNT, &actions);
+    if (fault)
+        return fault;
+    if (!actions)
+        return select_format("the default must be allow, skip or forbid, not '%.200s'", pattern);
+    rule->shown.action = __builtin_ctz(actions);
+    return NULL;
+}
+
+static char *parse_pattern(struct parser *parser, struct rule *rule, const char *pattern) {
+    struct list *list = parser->list;
+    switch (rule->shown.subject) {
+    case LIST_NAMES:
+        return add_pattern(parser, &list->names, pattern, rule - list->rules);
+    case LIST_FILES:
+        return add_pattern(parser, &list->files, pattern, rule - list->rules);
+    case LIST_LINES:
+        if (rule->shown.why_ignored)
+            return select_format("%s", rule->shown.why_ignored);
+        parser->has_line_to_allow |= rule->shown.action == LIST_ALLOW;
+        return ranges_parse(list, pattern);
+    default:
+        return parse_default(parser, rule, pattern);
+    }
+}
+
+static const struct prefix *prefix_named(const char *name, size_t length) {
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+        if (strncmp(prefixes[i].name, name, length) == 0 && !prefixes[i].name[length])
+            return &prefixes[i];
+    return NULL;
+}
+
+static char *parse_rule(struct parser *parser, const char *line) {
+    const char *colon = strchr(line, ':');
+    if (!colon)
+        return select_format("'%.200s' is not a rule, such as fun:NAME or src:PATH", line);
+    const struct prefix *prefix = prefix_named(line, colon - line);
+    if (!prefix)
+        return select_format("unknown prefix '%.*s'; the prefixes are fun, !fun, function, src, "
+                             "!src, source, line and default",
+                             colon - line < 200 ? (int)(colon - line) : 200, line);
+    parser->has_fun_or_src |= strcmp(prefix->name, "fun") == 0 || strcmp(prefix->name, "src") == 0;
+
+    struct rule *rule = APPEND(parser->list->rules, parser->list->rule_count);
+    *rule = (struct rule){.shown = {parser->line, line, prefix->subject, prefix->action, NULL}};
+    char *pattern = select_allocated(strdup(colon + 1));
+    apply_action(rule, prefix, cut_action(pattern));
+    char *fault = parse_pattern(parser, rule, pattern);
+    free(pattern);
+    if (!parser->sections)
+        rule->shown.why_ignored = "its section is none of [clang], [llvm] and [csllvm]";
+    rule->sections = rule->shown.why_ignored ? 0 : parser->sections;
+    return fault;
+}
+
+static bool is_blank(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static char *parse_line(struct parser *parser, char *line, char *end) {
+    if (memchr(line, 0, end - line))
+        return select_format("this is not a text file in UTF-8: it has a NUL byte");
+    // Lists that were joined with cat have a byte order mark in the middle.
+    if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
+        line += 3;
+    while (line < end && is_blank(*line))
+        line++;
+    while (line < end && is_blank(end[-1]))
+        end--;
+    *end = 0;
+    if (parser->line == 1 && strcmp(line, VERSION_1_HEADER) == 0)
+        parser->list->uses_expressions = true;
+    if (!*line || *line == '#')
+        return NULL;
+    return *line == '[' ? parse_section(parser, line) : parse_rule(parser, line);
+}
+
+static struct list_decision implicit_default(const struct parser *parser) {
+    if (parser->has_fun_or_src)
+        return (struct list_decision){LIST_FORBID, 0, "no rule matches"};
+    if (parser->has_line_to_allow)
+        return (struct list_decision){LIST_SKIP, 0, "no rule matches"};
+    if (!parser->list->rule_count)
+        return (struct list_decision){LIST_SKIP, 0, "the list has no rule"};
+    return (struct list_decision){LIST_ALLOW, 0, "no rule excludes it"};
+}
+
+static void finish(const struct parser *parser) {
+    struct list *list = parser->list;
+    for (int section = 0; section < SECTION_COUNT; section++) {
+        struct list_decision *chosen = &list->defaults[section];
+        *chosen = implicit_default(parser);
+        for (size_t i = 0; i < list->rule_count; i++) {
+            const struct list_rule *rule = &list->rules[i].shown;
+            if (!(list->rules[i].sections >> section & 1))
+                continue;
+            if (rule->subject == LIST_DEFAULT && (!chosen->line || rule->action < chosen->action))
+                *chosen = (struct list_decision){rule->action, rule->line, rule->text};
+            if (rule->subject == LIST_NAMES && rule->action == LIST_ALLOW)
+                list->sections_allowing_names |= 1U << section;
+        }
+    }
+    patterns_index(&list->names);
+    patterns_index(&list->files);
+    ranges_index(list);
+}
+
+struct list *list_parse(const char *name, const char *text, size_t size, const char *root,
+                        char **message) {
+    if (size > LIST_SIZE_LIMIT) {
+        *message =
+            select_format("%s is larger than the limit of %d MiB", name, LIST_SIZE_LIMIT >> 20);
+        return NULL;
+    }
+    struct list *list = select_allocated(calloc(1, sizeof *list));
+    list->root = select_allocated(strdup(root));
+    list->text = select_allocated(calloc(size + 1, 1));
+    if (size)
+        memcpy(list->text, text, size);
+
+    struct parser parser = {.list = list, .sections = ALL_SECTIONS};
+    char line_end = memchr(list->text, '\n', size) ? '\n' : '\r';
+    for (char *line = list->text, *end; line < list->text + size; line = end + 1) {
+        end = memchr(line, line_end, list->text + size - line);
+        end = end ? end : list->text + size;
+        parser.line++;
+        char *fault = parse_line(&parser, line, end);
+        if (fault) {
+            *message = select_format("%s:%u: %s", name, parser.line, fault);
+            free(fault);
+            list_free(list);
+            return NULL;
+        }
+    }
+    finish(&parser);
+    return list;
+}
+
+// Stops soon after the limit, so that an endless file is refused too. Returns errno, or 0.
+static int copy_file(const char *path, FILE *out) {
+    FILE *in = fopen(path, "re");
+    if (!in)
+        return errno;
+    char block[16384];
+    for (size_t total = 0, size; total <= LIST_SIZE_LIMIT && !feof(in) && !ferror(in); total += size)
+        fwrite(block, 1, size = fread(block, 1, sizeof block, in), out);
+    int cause = ferror(in) ? errno : 0;
+    fclose(in);
+    return cause;
+}
+
+struct list *list_load(const char *path, const char *root, char **message) {
+    struct text_stream stream;
+    int cause = copy_file(path, text_stream_open(&stream));
+    char *text = text_stream_close(&stream);
+    char *canonical_root = path_canonical(root ? root : ".", NULL);
+    struct list *list = NULL;
+    if (cause)
+        *message = select_format("cannot read the list %s: %s", path, strerror(cause));
+    else
+        list = list_parse(path, text, stream.size, canonical_root, message);
+    free(canonical_root);
+    free(text);
+    return list;
+}
+
+void list_free(struct list *list) {
+    if (!list)
+        return;
+    for (size_t i = 0; i < list->range_path_count; i++)
+        free(list->range_paths[i]);
+    free(list->range_paths);
+    free(list->ranges);
+    patterns_free(&list->names);
+    patterns_free(&list->files);
+    free(list->rules);
+    free(list->text);
+    free(list->root);
+    free(list);
+}

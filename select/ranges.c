@@ -1,0 +1,110 @@
+// The line: rules.
+#include "select/memory.h"
+#include "select/path.h"
+#include "select/quote.h"
+#include "select/rules.h"
+
+#include <limits.h>
+
+static bool read_line_number(const char **at, unsigned *number) {
+    *at += strspn(*at, " \t");
+    if (**at < '0' || **at > '9')
+        return false;
+    char *end;
+    unsigned long long value = strtoull(*at, &end, 10);
+    *at = end + strspn(end, " \t");
+    *number = value;
+    return value >= 1 && value <= UINT_MAX;
+}
+
+static char *parse_numbers(struct list *list, const char *path, const char *at) {
+    for (;; at++) {
+        const char *start = at;
+        struct list_range range = {.path = path, .rule = list->rule_count - 1};
+        bool valid = read_line_number(&at, &range.first);
+        range.last = range.first;
+        if (valid && *at == '-') {
+            at++;
+            valid = read_line_number(&at, &range.last);
+        }
+        if (!valid || (*at && *at != ','))
+            return select_format("'%.*s' is not a line or a range of lines, such as 31 or 10-20",
+                                 (int)strcspn(start, ","), start);
+        if (range.last < range.first)
+            return select_format("the range %u-%u runs backwards", range.first, range.last);
+        *APPEND(list->ranges, list->range_count) = (struct indexed_range){.range = range};
+        if (!*at)
+            return NULL;
+    }
+}
+
+char *ranges_parse(struct list *list, const char *text) {
+    const char *colon = text;
+    char *spelled;
+    if (*text == '"') {
+        if (!(spelled = path_unquote(&colon)))
+            return select_format("the quoted path is never closed, or has an unknown escape");
+    } else {
+        colon = strrchr(text, ':');
+        spelled = select_allocated(strndup(text, colon ? colon - text : 0));
+    }
+    char *fault;
+    if (!colon || *colon != ':' || !*spelled) {
+        fault = select_format("a line rule needs a path and lines, as in line:src/a.c:10-20,31");
+    } else {
+        char *path = path_canonical(spelled, list->root);
+        *APPEND(list->range_paths, list->range_path_count) = path;
+        fault = parse_numbers(list, path, colon + 1);
+    }
+    free(spelled);
+    return fault;
+}
+
+static int compare_start(const struct list_range *range, const char *path, unsigned line) {
+    int order = strcmp(range->path, path);
+    return order ? order : (range->first > line) - (range->first < line);
+}
+
+static int compare_ranges(const void *left, const void *right) {
+    const struct indexed_range *a = left, *b = right;
+    return compare_start(&a->range, b->range.path, b->range.first);
+}
+
+void ranges_index(struct list *list) {
+    if (list->range_count)
+        qsort(list->ranges, list->range_count, sizeof *list->ranges, compare_ranges);
+    for (size_t i = 0; i < list->range_count; i++) {
+        struct indexed_range *entry = &list->ranges[i];
+        entry->furthest = entry->range.last;
+        if (i && entry[-1].furthest > entry->furthest &&
+            strcmp(entry[-1].range.path, entry->range.path) == 0)
+            entry->furthest = entry[-1].furthest;
+    }
+}
+
+void ranges_search(const struct list *list, const char *path, unsigned first, unsigned last,
+                   rule_visitor *visit, void *context) {
+    size_t end = 0;
+    for (size_t high = list->range_count; end < high;) {
+        size_t middle = end + (high - end) / 2;
+        if (compare_start(&list->ranges[middle].range, path, last) <= 0)
+            end = middle + 1;
+        else
+            high = middle;
+    }
+    while (end--) {
+        const struct indexed_range *entry = &list->ranges[end];
+        if (entry->furthest < first || strcmp(entry->range.path, path) != 0)
+            return;
+        if (entry->range.last >= first)
+            visit(entry->range.rule, context);
+    }
+}
+
+size_t list_range_count(const struct list *list) {
+    return list->range_count;
+}
+
+const struct list_range *list_range(const struct list *list, size_t index) {
+    return &list->ranges[index].range;
+}

@@ -1,0 +1,51 @@
+// A parsed list, as the files of this module share it.
+#ifndef PROFCTL_SELECT_RULES_H
+#define PROFCTL_SELECT_RULES_H
+
+#include "select/list.h"
+#include "select/patterns.h"
+
+#define VERSION_1_HEADER "#!special-case-list-v1"
+
+enum { SECTION_COUNT = 3, ALL_SECTIONS = (1 << SECTION_COUNT) - 1, ACTION_COUNT = 3 };
+extern const char *const list_section_names[SECTION_COUNT];
+extern const char *const list_action_names[ACTION_COUNT];
+
+struct rule {
+    struct list_rule shown;
+    unsigned sections; // a bit for each list_section; none if the rule is ignored
+    unsigned rank;     // of all the rules that match, the lowest decides
+};
+
+struct indexed_range {
+    struct list_range range;
+    unsigned furthest; // the highest last line of this and the earlier ranges of its file
+};
+
+struct list {
+    char *root;
+    char *text; // with a NUL after each rule
+    bool uses_expressions;
+    struct rule *rules;
+    size_t rule_count;
+    struct patterns names, files;
+    struct indexed_range *ranges;
+    size_t range_count;
+    char **range_paths;
+    size_t range_path_count;
+    struct list_decision defaults[SECTION_COUNT];
+    unsigned sections_allowing_names;
+};
+
+// Sorts the ranges, once they are all there.
+void ranges_index(struct list *list);
+// Parses "PATH:10-20,31" for the list's newest rule. Returns what is wrong, or NULL.
+char *ranges_parse(struct list *list, const char *text);
+void ranges_search(const struct list *list, const char *path, unsigned first, unsigned last,
+                   rule_visitor *visit, void *context);
+
+// Visits the rules for files that match any of a file's names.
+void files_search(const struct list *list, const char *spelling, const char *path,
+                  rule_visitor *visit, void *context);
+
+#endif
