@@ -1,0 +1,44 @@
+#include "intercept/names.h"
+
+#include <string.h>
+
+const char *name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+// `words` holds names that each end with a space.
+static bool is_among(const char *path, const char *words, bool may_have_prefix) {
+    const char *name = name_of(path);
+    size_t length = strlen(name);
+    while (length && strchr("0123456789.-", name[length - 1]))
+        length--;
+    for (size_t size; (size = strcspn(words, " ")); words += size + 1) {
+        if (size > length || memcmp(name + length - size, words, size) != 0)
+            continue;
+        if (size == length || (may_have_prefix && name[length - size - 1] == '-'))
+            return true;
+    }
+    return false;
+}
+
+bool names_compiler(const char *path) {
+    return is_among(path, "cc c++ gcc g++ clang clang++ gfortran ", true);
+}
+
+bool names_remote_wrapper(const char *path) {
+    return is_among(path, "distcc icecc ", false);
+}
+
+bool names_wrapper(const char *path) {
+    return is_among(path, "ccache sccache buildcache ", false) || names_remote_wrapper(path);
+}
+
+bool names_time_keeper(const char *path) {
+    return is_among(path, "make gmake bmake remake ninja ninja-build samu cmake ctest ", false) ||
+           is_among(path, "ar ", true);
+}
+
+bool names_build_tool(const char *path) {
+    return names_time_keeper(path) || is_among(path, "sh dash bash env python perl ", false);
+}

@@ -1,0 +1,20 @@
+// Programs that are known by name. Each function takes a path, and ignores its directory, a
+// version suffix and a target prefix: /usr/bin/aarch64-linux-gnu-gcc-12 is gcc.
+#ifndef PROFCTL_INTERCEPT_NAMES_H
+#define PROFCTL_INTERCEPT_NAMES_H
+
+#include <stdbool.h>
+
+const char *name_of(const char *path);
+
+bool names_compiler(const char *path);
+// ccache and the like, which take a compiler as their first argument or pose as one.
+bool names_wrapper(const char *path);
+// The wrappers that compile on another machine.
+bool names_remote_wrapper(const char *path);
+// Programs that decide what to rebuild by comparing the times of files.
+bool names_time_keeper(const char *path);
+// Those, and the shells and interpreters that builds run in.
+bool names_build_tool(const char *path);
+
+#endif

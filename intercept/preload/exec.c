@@ -1,0 +1,199 @@
+// Every way in which libc starts a program. These may run in a vfork child, so they use the stack.
+#include "intercept/preload/preload.h"
+#include "intercept/route.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct request {
+    bool searches, spawns;
+    pid_t *pid;
+    const posix_spawn_file_actions_t *actions;
+    const posix_spawnattr_t *attributes;
+};
+
+static __typeof__(execve) *next_execve, *next_execvpe;
+
+// dlsym takes locks that a forked child may find held, so these two are looked up early.
+void exec_start(void) {
+    next_execve = NEXT(execve);
+    next_execvpe = NEXT(execvpe);
+}
+
+static int perform(const struct request *request, const char *path, char *const *argv,
+                   char *const *environment) {
+    if (request->spawns)
+        return (request->searches ? NEXT(posix_spawnp) : NEXT(posix_spawn))(
+            request->pid, path, request->actions, request->attributes, argv, environment);
+    if (!next_execve)
+        exec_start();
+    return (request->searches ? next_execvpe : next_execve)(path, argv, environment);
+}
+
+static size_t count_words(char *const *words) {
+    size_t count = 0;
+    while (words && words[count])
+        count++;
+    return count;
+}
+
+static const char *value_of(const char *entry, const char *prefix) {
+    return strncmp(entry, prefix, strlen(prefix)) == 0 ? entry + strlen(prefix) : NULL;
+}
+
+static int perform_in_session(const struct request *request, const char *path, char *const *argv,
+                              char *const *environment, bool with_interposer) {
+    size_t count = count_words(environment), kept = 0;
+    char *entries[count + 3];
+    const char *preloads = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const char *value = value_of(environment[i], PRELOAD_VARIABLE "=");
+        if (value && with_interposer)
+            preloads = value;
+        else if (!value_of(environment[i], SESSION_VARIABLE "="))
+            entries[kept++] = environment[i];
+    }
+    char preload[sizeof PRELOAD_VARIABLE + (preloads ? strlen(preloads) : 0) +
+                 strlen(session.library) + 2];
+    char *end = stpcpy(preload, PRELOAD_VARIABLE "=");
+    if (preloads)
+        end = stpcpy(stpcpy(end, preloads), ":");
+    stpcpy(end, session.library);
+    if (with_interposer)
+        entries[kept++] = preload;
+    entries[kept++] = (char *)session_entry;
+    entries[kept] = NULL;
+    return perform(request, path, argv, entries);
+}
+
+static int launch_compiler(const struct request *request, const char *path, char *const *argv,
+                           char *const *environment) {
+    size_t count = count_words(argv);
+    char *words[count + 4];
+    words[0] = (char *)session.launcher;
+    words[1] = "cc";
+    words[2] = "--";
+    words[3] = (char *)path;
+    memcpy(words + 4, argv + 1, count * sizeof *argv);
+    return perform_in_session(request, session.launcher, words, environment, false);
+}
+
+static int start_program(const struct request *request, const char *name, char *const *argv,
+                         char *const *environment) {
+    int saved_errno = errno;
+    char found[PATH_MAX];
+    const char *path = request->searches ? found : name;
+    enum route route = ROUTE_UNTOUCHED;
+    if (session.dir && count_words(argv) && (!request->searches || route_search(name, found)))
+        route = route_program(&session, path, argv);
+    errno = saved_errno;
+    if (route == ROUTE_UNTOUCHED)
+        return perform(request, name, argv, environment);
+    if (route == ROUTE_COMPILER)
+        return launch_compiler(request, path, argv, environment);
+    return perform_in_session(request, name, argv, environment, route == ROUTE_TOOL);
+}
+
+static const struct request by_path = {0}, by_search = {.searches = true};
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved.
+EXPORTED int execve(const char *path, char *const argv[], char *const environment[]) {
+    return start_program(&by_path, path, argv, environment);
+}
+
+EXPORTED int execv(const char *path, char *const argv[]) {
+    return start_program(&by_path, path, argv, environ);
+}
+
+EXPORTED int execvpe(const char *name, char *const argv[], char *const environment[]) {
+    return start_program(&by_search, name, argv, environment);
+}
+
+EXPORTED int execvp(const char *name, char *const argv[]) {
+    return start_program(&by_search, name, argv, environ);
+}
+
+static int start_listed(const struct request *request, const char *name, const char *first,
+                        va_list rest, bool has_environment) {
+    va_list counter;
+    va_copy(counter, rest);
+    size_t count = 1;
+    while (va_arg(counter, char *))
+        count++;
+    va_end(counter);
+    char *argv[count + 1];
+    argv[0] = (char *)first;
+    for (size_t i = 1; i <= count; i++)
+        argv[i] = va_arg(rest, char *);
+    return start_program(request, name, argv, has_environment ? va_arg(rest, char **) : environ);
+}
+
+#define DEFINE_LISTED(function, request, has_environment)                                          \
+    EXPORTED int function(const char *name, const char *first, ...) {                              \
+        va_list rest;                                                                              \
+        va_start(rest, first);                                                                     \
+        int result = start_listed(&(request), name, first, rest, has_environment);                 \
+        va_end(rest);                                                                              \
+        return result;                                                                             \
+    }
+
+DEFINE_LISTED(execl, by_path, false)
+DEFINE_LISTED(execle, by_path, true)
+DEFINE_LISTED(execlp, by_search, false)
+
+EXPORTED int posix_spawn(pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,
+                         const posix_spawnattr_t *attributes, char *const argv[],
+                         char *const environment[]) {
+    struct request request = {false, true, pid, actions, attributes};
+    return start_program(&request, path, argv, environment);
+}
+
+EXPORTED int posix_spawnp(pid_t *pid, const char *name, const posix_spawn_file_actions_t *actions,
+                          const posix_spawnattr_t *attributes, char *const argv[],
+                          char *const environment[]) {
+    struct request request = {true, true, pid, actions, attributes};
+    return start_program(&request, name, argv, environment);
+}
+
+static char *append_quoted(char *end, const char *text) {
+    *end++ = '\'';
+    for (; *text; text++)
+        end = *text == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, text, 1);
+    return stpcpy(end, "'");
+}
+
+// system and popen start their shell from inside libc, out of reach. That shell is given a command
+// that starts another, in the session. NULL if the command should be left alone.
+static char *command_in_session(const char *command) {
+    if (!session.dir || !command || access(session.library, R_OK) != 0)
+        return NULL;
+    char *text = malloc(4 * (strlen(session_entry) + strlen(session.library) + strlen(command)) +
+                        128); // a quote grows to four bytes
+    if (!text)
+        return NULL;
+    char *end = append_quoted(stpcpy(text, "export "), session_entry);
+    end = append_quoted(stpcpy(end, " LD_PRELOAD=\"${LD_PRELOAD:+$LD_PRELOAD:}\""),
+                        session.library);
+    stpcpy(append_quoted(stpcpy(end, "; exec /bin/sh -c "), command), " sh");
+    return text;
+}
+
+EXPORTED int system(const char *command) {
+    char *wrapped = command_in_session(command);
+    int status = NEXT(system)(wrapped ? wrapped : command);
+    free(wrapped);
+    return status;
+}
+
+EXPORTED FILE *popen(const char *command, const char *mode) {
+    char *wrapped = command_in_session(command);
+    FILE *stream = NEXT(popen)(wrapped ? wrapped : command, mode);
+    free(wrapped);
+    return stream;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

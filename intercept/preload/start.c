@@ -1,0 +1,63 @@
+// Joins the session, and removes every trace of it from the environment.
+#include "intercept/names.h"
+#include "intercept/preload/preload.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct session session;
+const char *session_entry;
+
+bool has_suffix(const char *text, const char *suffix) {
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+// The array is edited directly: bash has a getenv and an unsetenv of its own.
+static char **find_entry(const char *prefix) {
+    for (char **entry = environ; entry && *entry; entry++)
+        if (strncmp(*entry, prefix, strlen(prefix)) == 0)
+            return entry;
+    return NULL;
+}
+
+static void remove_entry(char **entry) {
+    for (; *entry; entry++)
+        entry[0] = entry[1];
+}
+
+static void restore_preloads(void) {
+    char **entry = find_entry(PRELOAD_VARIABLE "=");
+    if (!entry || !has_suffix(*entry, session.library))
+        return;
+    size_t kept = strlen(*entry) - strlen(session.library) - 1;
+    if (kept == strlen(PRELOAD_VARIABLE))
+        remove_entry(entry);
+    else
+        (*entry)[kept] = 0;
+}
+
+__attribute__((constructor)) static void start(void) {
+    char **entry = find_entry(SESSION_VARIABLE "=");
+    if (!entry)
+        return;
+    int saved_errno = errno;
+    size_t size = strlen(*entry) + 1;
+    char *copies = malloc(2 * size);
+    struct session found;
+    if (copies) {
+        session_entry = memcpy(copies, *entry, size);
+        memcpy(copies + size, *entry, size);
+    }
+    if (copies && session_decode(copies + size + sizeof SESSION_VARIABLE, &found)) {
+        session = found;
+        remove_entry(entry);
+        restore_preloads();
+        exec_start();
+        if (names_time_keeper(program_invocation_name))
+            times_start();
+    }
+    errno = saved_errno;
+}

@@ -1,0 +1,156 @@
+#include "intercept/route.h"
+
+#include "intercept/names.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { HEAD_SIZE = 1024, INTERPRETER_DEPTH = 4 };
+
+// The first bytes of a program: a "#!" line, or the ELF header and the program headers.
+union head {
+    ElfW(Ehdr) elf;
+    char bytes[HEAD_SIZE + 1];
+};
+
+// The linker defines this in every module.
+extern const ElfW(Ehdr) own_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+
+bool route_search(const char *name, char found[PATH_MAX]) {
+    size_t name_size = strlen(name) + 1;
+    const char *search = strchr(name, '/') ? "" : getenv("PATH");
+    for (search = search ? search : "/bin:/usr/bin";; search++) {
+        size_t length = strcspn(search, ":");
+        if (length + name_size + 2 <= PATH_MAX) {
+            char *end = mempcpy(found, search, length);
+            if (!strchr(name, '/'))
+                end = stpcpy(end, length ? "/" : "./");
+            memcpy(end, name, name_size);
+            if (access(found, X_OK) == 0)
+                return true;
+        }
+        search += length;
+        if (!*search)
+            return false;
+    }
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_below(const char *path, const char *directory) {
+    return starts_with(path, directory) && path[strlen(directory)] == '/';
+}
+
+static bool is_in_search_path(const char *search, const char *path) {
+    size_t wanted = name_of(path) - path - 1;
+    for (size_t length; *search; search += length + (search[length] == ':')) {
+        length = strcspn(search, ":");
+        size_t trimmed = length - (length > 1 && search[length - 1] == '/');
+        if (*path == '/' && trimmed == wanted && memcmp(search, path, wanted) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool find_segment(const union head *head, ElfW(Word) type, ElfW(Addr) address,
+                         ElfW(Phdr) * segment) {
+    for (size_t i = 0; i < head->elf.e_phnum && head->elf.e_phoff < HEAD_SIZE; i++) {
+        size_t offset = head->elf.e_phoff + i * sizeof *segment;
+        if (offset + sizeof *segment > HEAD_SIZE)
+            break;
+        memcpy(segment, head->bytes + offset, sizeof *segment);
+        if (segment->p_type == type &&
+            (type != PT_LOAD || address - segment->p_vaddr < segment->p_filesz))
+            return true;
+    }
+    return false;
+}
+
+static bool text_at_has(int fd, off_t offset, const char *part) {
+    char text[256] = {0};
+    return pread(fd, text, sizeof text - 1, offset) > 0 && strstr(text, part);
+}
+
+// A shared sanitizer runtime insists on being loaded first, and is therefore the first need.
+static bool needs_sanitizer(int fd, const union head *head) {
+    ElfW(Phdr) segment;
+    ElfW(Dyn) entries[64] = {0};
+    if (!find_segment(head, PT_DYNAMIC, 0, &segment) ||
+        pread(fd, entries, sizeof entries - sizeof *entries, (off_t)segment.p_offset) <= 0 ||
+        entries[0].d_tag != DT_NEEDED)
+        return false;
+    const ElfW(Dyn) *strings = entries;
+    while (strings->d_tag != DT_NULL && strings->d_tag != DT_STRTAB)
+        strings++;
+    if (!find_segment(head, PT_LOAD, strings->d_un.d_ptr, &segment))
+        return false;
+    ElfW(Off) table = strings->d_un.d_ptr - segment.p_vaddr + segment.p_offset;
+    return text_at_has(fd, (off_t)(table + entries[0].d_un.d_val), "san");
+}
+
+static bool is_installed(const struct session *session, const char *path, const char *real) {
+    if (is_below(real, "/usr/bin") || is_below(real, "/bin") || starts_with(real, "/usr/lib"))
+        return true;
+    return !is_below(real, session->root) &&
+           (is_in_search_path(session->path, path) || is_in_search_path(session->path, real));
+}
+
+static enum route route_binary(const struct session *session, const char *path, int fd,
+                               const union head *head, char *const *argv) {
+    char real[PATH_MAX];
+    if (!realpath(path, real))
+        return ROUTE_UNTOUCHED;
+    if (strcmp(name_of(real), name_of(session->launcher)) == 0)
+        return argv[0] && argv[1] && strcmp(argv[1], "cc") == 0 ? ROUTE_LAUNCHER : ROUTE_UNTOUCHED;
+    if (names_compiler(path) || names_compiler(real) || names_wrapper(real))
+        return ROUTE_COMPILER;
+    // The jobs of a compile server were seen on their way to it.
+    if (strcmp(name_of(real), "distccd") == 0)
+        return ROUTE_UNTOUCHED;
+    bool is_known = names_build_tool(real);
+    if ((!is_known && !is_installed(session, path, real)) ||
+        head->elf.e_ident[EI_CLASS] != own_header.e_ident[EI_CLASS] ||
+        head->elf.e_machine != own_header.e_machine)
+        return ROUTE_UNTOUCHED;
+    ElfW(Phdr) loader;
+    if (!find_segment(head, PT_INTERP, 0, &loader))
+        return is_known ? ROUTE_TOOL : ROUTE_UNTOUCHED; // static: its children load the interposer
+    if (text_at_has(fd, (off_t)loader.p_offset, "musl") || needs_sanitizer(fd, head))
+        return ROUTE_UNTOUCHED;
+    return ROUTE_TOOL;
+}
+
+static enum route route_file(const struct session *session, const char *path, char *const *argv,
+                             int depth) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return ROUTE_UNTOUCHED;
+    union head head = {.bytes = {0}};
+    enum route route = ROUTE_UNTOUCHED;
+    bool readable = pread(fd, head.bytes, HEAD_SIZE, 0) >= 0;
+    if (memcmp(head.bytes, ELFMAG, SELFMAG) == 0) {
+        route = route_binary(session, path, fd, &head, argv);
+    } else if (starts_with(head.bytes, "#!") && depth < INTERPRETER_DEPTH) {
+        // A script that stands for a compiler is followed to the real one.
+        char *interpreter = head.bytes + 2 + strspn(head.bytes + 2, " \t");
+        interpreter[strcspn(interpreter, " \t\n")] = 0;
+        if (route_file(session, interpreter, argv, depth + 1) == ROUTE_TOOL)
+            route = ROUTE_TOOL;
+    } else if (readable) {
+        route = ROUTE_TOOL; // execvp gives it to sh
+    }
+    close(fd);
+    return route;
+}
+
+enum route route_program(const struct session *session, const char *path, char *const *argv) {
+    enum route route = route_file(session, path, argv, 0);
+    // After a chroot, neither the interposer nor the launcher is there.
+    return route != ROUTE_UNTOUCHED && access(session->library, R_OK) == 0 ? route
+                                                                           : ROUTE_UNTOUCHED;
+}

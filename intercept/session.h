@@ -1,0 +1,24 @@
+// What the processes of an intercepted build know about it. It travels in one variable, which the
+// interposer takes out of each process's environment and puts back into each child's.
+#ifndef PROFCTL_INTERCEPT_SESSION_H
+#define PROFCTL_INTERCEPT_SESSION_H
+
+#include <stdbool.h>
+
+#define SESSION_VARIABLE "PROFCTL_INTERCEPT"
+#define PRELOAD_VARIABLE "LD_PRELOAD"
+
+struct session {
+    const char *dir;      // the results directory
+    const char *launcher; // the profctl command
+    const char *library;  // the interposer, by a path that LD_PRELOAD can hold
+    const char *root;     // of the project
+    const char *path;     // PATH when the build began
+};
+
+// The variable's value, which the caller frees; NULL without memory.
+char *session_encode(const struct session *session);
+// The session points into `value`, which is altered.
+bool session_decode(char *value, struct session *session);
+
+#endif
