@@ -11,6 +11,11 @@ static inline bool equal(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }
 
+static inline bool is_all_zeros(const void *data, size_t size) {
+    const uint8_t *bytes = data;
+    return !size || (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0);
+}
+
 // The rest of `text` if it starts with `prefix`, or else NULL.
 const char *after_prefix(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);

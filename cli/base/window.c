@@ -1,5 +1,7 @@
 #include "cli/base/window.h"
 
+#include "cli/base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -84,6 +86,28 @@ static void fill_block(struct stream *stream) {
     if (!read_range(stream->window, stream->position, stream->block, stream->block_size)) {
         stream->failed = true;
         stream->cause = errno;
+    }
+}
+
+void stream_seek(struct stream *stream, uint64_t position) {
+    stream->failed |= position > stream->window.size;
+    stream->position = stream->failed ? stream->position : position;
+}
+
+void stream_skip_zeros(struct stream *stream) {
+    while (stream_left(stream)) {
+        if (stream->position - stream->block_start >= stream->block_size)
+            fill_block(stream);
+        if (stream->failed)
+            return;
+        const uint8_t *at = stream->block + (stream->position - stream->block_start);
+        size_t size = stream->block + stream->block_size - at;
+        if (!is_all_zeros(at, size)) {
+            for (; !*at; at++)
+                stream->position++;
+            return;
+        }
+        stream->position += size;
     }
 }
 

@@ -38,6 +38,9 @@ struct stream {
 void stream_start(struct stream *stream, struct window window, bool big_endian);
 uint64_t stream_left(const struct stream *stream);
 void stream_skip(struct stream *stream, uint64_t size);
+void stream_seek(struct stream *stream, uint64_t position);
+// Stops before the next byte that is not 0, or at the end.
+void stream_skip_zeros(struct stream *stream);
 void stream_read(struct stream *stream, void *out, size_t size);
 // An unsigned integer of 1 to 8 bytes.
 uint64_t stream_integer(struct stream *stream, size_t size);

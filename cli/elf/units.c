@@ -1,6 +1,6 @@
 #include "cli/elf/units.h"
 
-#include "format/descriptor.h"
+#include "cli/profile/descriptor_reader.h"
 #include "format/record.h"
 
 typedef bool record_place_visitor(uint64_t id, struct window place, void *context,
@@ -11,13 +11,10 @@ static bool walk_records(struct window section, record_place_visitor *visit, voi
                          struct error *error) {
     struct stream in;
     stream_start(&in, section, false);
-    while (stream_left(&in)) {
+    for (stream_skip_zeros(&in); stream_left(&in) || in.failed; stream_skip_zeros(&in)) {
         uint64_t start = in.position, id;
         uint8_t header[RECORD_HEADER_SIZE];
-        stream_read(&in, header, 1);
-        if (!header[0] && !in.failed)
-            continue;
-        stream_read(&in, header + 1, sizeof header - 1);
+        stream_read(&in, header, sizeof header);
         size_t size;
         const char *wrong = record_peek((struct span){header, sizeof header}, &size, &id);
         if (in.failed || (!wrong && !window_holds(section, start, size)))
@@ -47,31 +44,13 @@ static bool add_recorded(uint64_t id, struct window place, void *context, struct
     return true;
 }
 
-static bool add_counted(struct window section, bool big_endian, struct elf_summary *summary,
-                        struct error *error) {
-    struct stream in;
-    stream_start(&in, section, big_endian);
-    while (stream_left(&in) >= sizeof(uint32_t)) {
-        uint64_t start = in.position, size = stream_integer(&in, 4);
-        if (!size && !in.failed)
-            continue;
-        uint32_t version = stream_integer(&in, 4);
-        uint32_t flags = stream_integer(&in, 4);
-        uint64_t id = stream_integer(&in, 4);
-        id |= stream_integer(&in, 4) << 32;
-        uint32_t hook = stream_integer(&in, 4);
-        if (in.failed || size < sizeof(struct descriptor) || !window_holds(section, start, size))
-            return fail(error, STATUS_DATA, "%s: a unit descriptor is damaged", section.name);
-        if (version != DESCRIPTOR_VERSION)
-            return fail(error, STATUS_DATA,
-                        "%s has a unit descriptor of version %u, and this profctl reads version %d",
-                        section.name, version, DESCRIPTOR_VERSION);
-        ARRAY_ADD(&summary->counted_units, id);
-        summary->has_counters = true;
-        summary->descriptor_flags |= flags;
-        summary->hooked_units += hook != 0;
-        stream_skip(&in, start + size - in.position);
-    }
+static bool add_counted(const struct unit_descriptor *unit, void *context, struct error *error) {
+    (void)error;
+    struct elf_summary *summary = context;
+    ARRAY_ADD(&summary->counted_units, unit->id);
+    summary->has_counters = true;
+    summary->descriptor_flags |= unit->flags;
+    summary->hooked_units += unit->has_hook;
     return true;
 }
 
@@ -83,7 +62,7 @@ bool elf_add_to_summary(const struct elf_file *file, struct elf_summary *summary
     ARRAY_EACH (section, &file->sections)
         if ((equal(section->name, GCOV_DESCRIPTOR_SECTION) ||
              equal(section->name, LLVM_DESCRIPTOR_SECTION)) &&
-            !add_counted(section->body, file->big_endian, summary, error))
+            !descriptors_visit(section->body, file->big_endian, add_counted, summary, error))
             return false;
     return walk_file(file, add_recorded, summary, error);
 }

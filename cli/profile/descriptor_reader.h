@@ -1,0 +1,50 @@
+// Reads a section of unit descriptors (format/descriptor.h), from a binary or from a slot.
+#ifndef PROFCTL_CLI_PROFILE_DESCRIPTOR_READER_H
+#define PROFCTL_CLI_PROFILE_DESCRIPTOR_READER_H
+
+#include "cli/base/window.h"
+#include "format/descriptor.h"
+#include "format/gcda.h"
+
+enum { DESCRIPTOR_SIZE_LIMIT = 64 << 20 };
+
+// Positions count from the start of the section, as in format/slot.h.
+struct unit_descriptor {
+    struct span bytes;
+    bool big_endian;
+    int64_t position;
+    uint64_t id;
+    uint32_t flags, witness_count;
+    bool has_hook, has_own_section; // in an object, both wait for their relocations
+    int64_t witnesses;
+    const char *results_dir; // NULL if it has none
+};
+
+// The descriptor lives until the visitor returns.
+typedef bool descriptor_visitor(const struct unit_descriptor *unit, void *context,
+                                struct error *error);
+
+bool descriptors_visit(struct window section, bool big_endian, descriptor_visitor *visit,
+                       void *context, struct error *error);
+
+// The rest of a descriptor of GCC's, into which it points.
+struct gcov_unit {
+    const char *gcda_path;
+    uint32_t version, stamp, checksum, counter_kinds, function_count;
+    const struct unit_descriptor *descriptor;
+    struct cursor functions;
+};
+
+struct gcov_unit_function {
+    uint32_t ident, line_checksum, cfg_checksum;
+    struct {
+        int64_t position;
+        uint32_t count;
+    } counters[GCDA_KIND_COUNT]; // none for the kinds that the unit lacks
+};
+
+// False if the descriptor is malformed. Otherwise gcov_unit_next yields function_count functions.
+bool gcov_unit_open(const struct unit_descriptor *descriptor, struct gcov_unit *unit);
+bool gcov_unit_next(struct gcov_unit *unit, struct gcov_unit_function *function);
+
+#endif
