@@ -62,4 +62,17 @@ struct gcov_counter_array {
     uint32_t count;
 };
 
+// In clang's section, each descriptor continues with this, then its functions, then its strings.
+struct llvm_descriptor {
+    struct descriptor unit;
+    uint32_t function_count;
+};
+
+// Names alone cannot tell whose counters a profile's data record describes: two units may each have
+// a static function of the same name. Units that share a function point to the same counters.
+struct llvm_function {
+    uint32_t key_low, key_high; // the MD5 of its name
+    relative_pointer counters;
+};
+
 #endif
