@@ -25,6 +25,7 @@ struct record_file {
 enum {
     RECORD_FUNCTION_LOCAL = 1,  // internal linkage: other units may have another of this name
     RECORD_FUNCTION_UNUSED = 2, // the compiler emitted no code, so it has no counters
+    RECORD_FUNCTION_PART = 4,   // more lines of an earlier entry: an #include or #line in its body
 };
 
 // A function that the list selected. Only lines inside these are ever reported.

@@ -1,0 +1,21 @@
+// Keeps GCC's profile pass away from the functions that need no counters.
+//
+// The attribute that does so is present during that pass alone. Any earlier, it would change what
+// gets inlined, and with it the counts of selected lines.
+#ifndef PROFCTL_GCC_PLUGIN_FILTER_H
+#define PROFCTL_GCC_PLUGIN_FILTER_H
+
+#include "gcc-plugin/plugin.h"
+
+namespace profctl {
+
+void hide_unselected_functions();
+void reveal_unselected_functions();
+
+// Of the copies of an inline function or a template, the linker keeps the first that it meets. This
+// makes it prefer those with counters, whatever the order of the objects.
+void prefer_instrumented_copies();
+
+} // namespace profctl
+
+#endif

@@ -1,0 +1,211 @@
+// The entry point, and the order in which the plugin's parts run among GCC's passes.
+#include "gcc-plugin/plugin.h"
+
+#include "gcc-plugin/counters.h"
+#include "gcc-plugin/descriptor.h"
+#include "gcc-plugin/filter.h"
+#include "gcc-plugin/plain.h"
+#include "gcc-plugin/selection.h"
+#include "gcc-plugin/unit_record.h"
+#include "gcc-plugin/witnesses.h"
+
+#include <plugin-version.h>
+
+int plugin_is_GPL_compatible;
+
+namespace profctl {
+
+settings user;
+
+namespace {
+
+bool has_selection;
+int suspended_optimize; // the level to go back to, or 0
+
+bool is_profiling() {
+    return !in_lto_p && (wants_counters() || flag_test_coverage || flag_branch_probabilities);
+}
+
+void add_list_to_dependencies(void *, void *) {
+    static bool is_added;
+    if (is_added || !user.list_path || !&parse_in || !deps_add_dep)
+        return;
+    is_added = true;
+    if (mkdeps *dependencies = cpp_get_deps(parse_in))
+        deps_add_dep(dependencies, user.list_path);
+}
+
+void after_parsing_function(void *function, void *) {
+    if (is_profiling())
+        note_definition(static_cast<tree>(function));
+}
+
+void before_pass(void *data, void *) {
+    const auto *pass = static_cast<const opt_pass *>(data);
+    auto is = [&](const char *name) { return pass->name && strcmp(pass->name, name) == 0; };
+    if (suspended_optimize)
+        optimize = std::exchange(suspended_optimize, 0);
+    if (!is_profiling())
+        return;
+    if (is("lower") || is("cfg")) {
+        // When they optimise, these two drop the lines of jumps.
+        if (selection_of(current_function_decl) && user.mode == MODE_HIT)
+            suspended_optimize = std::exchange(optimize, 0);
+    } else if (is("einline") && optimize && witness_variable()) {
+        confirm_witnesses();
+    } else if (is("profile") && pass->type == SIMPLE_IPA_PASS) {
+        for_each_body([](cgraph_node *) { confirm_witnesses(); });
+        hide_unselected_functions();
+        choose_counter_updates();
+    }
+}
+
+void before_optimization(void *, void *) {
+    if (!is_profiling())
+        return;
+    has_selection = finish_selection();
+    if (has_selection && user.mode == MODE_HIT && wants_counters())
+        insert_witnesses();
+    if (has_selection)
+        return;
+    if (!selected_functions().empty() && wants_counters())
+        emit_record({}, {});
+    compile_plainly();
+}
+
+void after_profile_pass() {
+    reveal_unselected_functions();
+    if (!wants_counters())
+        return;
+    for_each_body([](cgraph_node *) {
+        rewrite_counter_updates();
+        fence_witnesses();
+        cgraph_edge::rebuild_edges();
+    });
+    prefer_instrumented_copies();
+}
+
+void after_stock_unit() {
+    if (!has_selection || !wants_counters())
+        return;
+    StockUnit unit = read_stock_unit();
+    Notes notes = finish_notes();
+    bool has_counters = !unit.functions.empty();
+    if (!has_counters) {
+        unit.version = notes.version;
+        unit.stamp = notes.stamp;
+        unit.gcda_path = take_string(path_canonical(aux_base_name, nullptr)) + ".gcda";
+    }
+    uint64_t id = emit_record(unit, notes);
+    if (!uses_our_runtime() || (!has_counters && !witness_variable()))
+        return;
+    if (!has_profile_info_section())
+        remove_stock_unit();
+    emit_descriptor(unit, id);
+}
+
+void after_unit(void *, void *) {
+    if (in_lto_p && !flag_wpa && asm_out_file)
+        pad_counter_section();
+}
+
+constexpr pass_data pass_named(opt_pass_type type, const char *name) {
+    return {type, name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0};
+}
+
+struct AfterProfile : simple_ipa_opt_pass {
+    AfterProfile() : simple_ipa_opt_pass(pass_named(SIMPLE_IPA_PASS, "*profctl_counters"), g) {}
+
+    bool gate(function *) override {
+        return has_selection;
+    }
+
+    unsigned execute(function *) override {
+        after_profile_pass();
+        return 0;
+    }
+};
+
+// GCC makes its tables after the last simple pass. The summaries are the first thing to follow.
+struct BeforeTables : simple_ipa_opt_pass {
+    BeforeTables() : simple_ipa_opt_pass(pass_named(SIMPLE_IPA_PASS, "*profctl_mark"), g) {}
+
+    bool gate(function *) override {
+        return has_selection;
+    }
+
+    unsigned execute(function *) override {
+        expect_stock_unit();
+        return 0;
+    }
+};
+
+struct AfterTables : ipa_opt_pass_d {
+    AfterTables()
+        : ipa_opt_pass_d(pass_named(IPA_PASS, "*profctl_unit"), g, after_stock_unit, nullptr,
+                         nullptr, nullptr, nullptr, nullptr, 0, nullptr, nullptr) {}
+
+    bool gate(function *) override {
+        return has_selection;
+    }
+};
+
+void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops where, const char *other) {
+    register_pass_info info = {pass, other, 1, where};
+    register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
+}
+
+// Uses nothing of GCC's, whose functions may not be the ones that the plugin was built for. GCC's
+// own check also compares the installation prefix, which package managers rewrite.
+bool is_our_compiler(const char *path, const plugin_gcc_version &running) {
+    auto target_of = [](const plugin_gcc_version &version) {
+        const char *option = strstr(version.configuration_arguments, "--target=");
+        return option ? std::string(option + strlen("--target="), option + strcspn(option, " "))
+                      : std::string("its host");
+    };
+    if (strcmp(running.basever, gcc_version.basever) == 0 &&
+        strcmp(running.datestamp, gcc_version.datestamp) == 0 &&
+        target_of(running) == target_of(gcc_version))
+        return true;
+    fprintf(stderr,
+            "profctl: %s was built for GCC version %s (%s, %s), but this is %s (%s, %s)\n"
+            "         'profctl flags --cc COMPILER --compile' names the right plugin\n",
+            path, gcc_version.basever, gcc_version.datestamp, target_of(gcc_version).c_str(),
+            running.basever, running.datestamp, target_of(running).c_str());
+    return false;
+}
+
+void read_options(const plugin_name_args &plugin) {
+    char *fault = nullptr;
+    for (int i = 0; i < plugin.argc && !fault; i++)
+        fault = settings_set(&user, plugin.argv[i].key, plugin.argv[i].value);
+    if (!fault)
+        fault = settings_finish(&user);
+    if (!fault)
+        return;
+    fprintf(stderr, "profctl: %s\n", fault);
+    exit(FATAL_EXIT_CODE);
+}
+
+} // namespace
+} // namespace profctl
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
+    using namespace profctl;
+    if (!is_our_compiler(plugin->full_name, *version))
+        exit(FATAL_EXIT_CODE);
+    const char *name = plugin->base_name;
+    register_callback(name, PLUGIN_FINISH_UNIT, after_unit, nullptr);
+    // The link may run in another directory, where the list is not found; nor does it need one.
+    if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
+        return 0;
+    read_options(*plugin);
+    register_callback(name, PLUGIN_INCLUDE_FILE, add_list_to_dependencies, nullptr);
+    register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, after_parsing_function, nullptr);
+    register_callback(name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
+    register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_optimization, nullptr);
+    add_pass(name, new AfterProfile, PASS_POS_INSERT_AFTER, "profile");
+    add_pass(name, new BeforeTables, PASS_POS_INSERT_AFTER, "emutls");
+    add_pass(name, new AfterTables, PASS_POS_INSERT_BEFORE, "whole-program");
+    return 0;
+}

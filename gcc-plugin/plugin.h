@@ -1,0 +1,54 @@
+// What all parts of the plugin share: the user's options, and facts about the target.
+#ifndef PROFCTL_GCC_PLUGIN_PLUGIN_H
+#define PROFCTL_GCC_PLUGIN_PLUGIN_H
+
+#include "gcc-plugin/gcc.h"
+
+namespace profctl {
+
+extern settings user;
+
+// Otherwise the unit keeps GCC's constructors, and works with the stock libgcov.
+inline bool uses_our_runtime() {
+    return user.hook_given || user.section || user.mode == MODE_HIT;
+}
+
+// Also by hand, where only GCC's own options tell.
+inline bool is_pgo() {
+    return user.mode == MODE_PGO || user.mode == MODE_USE || !flag_test_coverage;
+}
+
+inline bool target_is(const char *prefix) {
+    return strncmp(PROFCTL_TRIPLE, prefix, strlen(prefix)) == 0;
+}
+
+inline std::string take_string(char *text) {
+    std::string copy = text;
+    free(text);
+    return copy;
+}
+
+// Calls `visit` for each function with a body, as the current function.
+template <typename Visit> void for_each_body(Visit visit) {
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node) {
+        function *body = DECL_STRUCT_FUNCTION(node->decl);
+        if (!node->has_gimple_body_p() || !body || !body->cfg)
+            continue;
+        push_cfun(body);
+        visit(node);
+        pop_cfun();
+    }
+}
+
+// Calls `visit` with an iterator at each statement of the current function.
+template <typename Visit> void for_each_statement(Visit visit) {
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            visit(at);
+}
+
+} // namespace profctl
+
+#endif

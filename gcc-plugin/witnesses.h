@@ -1,0 +1,28 @@
+// Hit mode: bytes that are set when control reaches a place, put in before any optimisation.
+#ifndef PROFCTL_GCC_PLUGIN_WITNESSES_H
+#define PROFCTL_GCC_PLUGIN_WITNESSES_H
+
+#include "gcc-plugin/sources.h"
+
+namespace profctl {
+
+// Into every selected function.
+void insert_witnesses();
+
+// Notes the witnesses that the current function still has, once GCC knows which calls cannot throw.
+// The others stood in cleanups that can never run.
+void confirm_witnesses();
+
+// Keeps the instruction scheduler from moving what may trap across the current function's
+// witnesses. Not before the profile pass, which takes the barriers for calls.
+void fence_witnesses();
+
+// The array of bytes, or null.
+tree witness_variable();
+
+// Control reached a line if the byte at any of its indexes is set.
+std::vector<std::pair<Line, unsigned>> witnessed_lines();
+
+} // namespace profctl
+
+#endif
