@@ -1,0 +1,16 @@
+// What a file's name says about its language.
+#ifndef PROFCTL_CLI_SOURCE_LANGUAGE_H
+#define PROFCTL_CLI_SOURCE_LANGUAGE_H
+
+enum language {
+    LANGUAGE_UNKNOWN, // a source only if something includes it
+    LANGUAGE_OTHER,   // text, scripts, build files, assembly
+    LANGUAGE_C,       // with C++, their headers, and grammars that carry them
+    LANGUAGE_FIXED_FORTRAN,
+    LANGUAGE_FREE_FORTRAN,
+};
+
+// A template such as config.h.in has the language of what is made from it.
+enum language language_of(const char *path);
+
+#endif
