@@ -17,12 +17,17 @@ void choose_counter_updates() {
     flag_profile_update = may_lose_counts ? PROFILE_UPDATE_SINGLE : PROFILE_UPDATE_PREFER_ATOMIC;
 }
 
-static bool is_arc_counter(tree reference) {
+bool is_element_of(tree reference, const char *prefix) {
     if (TREE_CODE(reference) != ARRAY_REF)
         return false;
     tree array = TREE_OPERAND(reference, 0);
-    return VAR_P(array) && DECL_NONALIASED(array) && DECL_NAME(array) &&
-           strncmp(IDENTIFIER_POINTER(DECL_NAME(array)), "__gcov0", strlen("__gcov0")) == 0;
+    if (TREE_CODE(array) == MEM_REF) // as LTO reads it back
+        array = get_base_address(array);
+    return VAR_P(array) && DECL_NAME(array) && starts_with(IDENTIFIER_POINTER(DECL_NAME(array)), prefix);
+}
+
+static bool is_arc_counter(tree reference) {
+    return is_element_of(reference, "__gcov0");
 }
 
 // The counter that the statement increments atomically, or null.

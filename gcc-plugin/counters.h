@@ -15,6 +15,8 @@ void rewrite_counter_updates();
 tree new_variable(const char *name, tree element, size_t count);
 // Also against --gc-sections, and with no more alignment than is asked for.
 void keep_in_section(tree variable, const char *section, unsigned alignment);
+// Whether it is an element of an array whose name starts so.
+bool is_element_of(tree reference, const char *prefix);
 void replace_statement(gimple_stmt_iterator &at, gimple *replacement);
 
 // The two ends of the unit's part of a section that the user named; otherwise null.

@@ -7,6 +7,7 @@
 #include "gcc-plugin/plain.h"
 #include "gcc-plugin/selection.h"
 #include "gcc-plugin/unit_record.h"
+#include "gcc-plugin/witness_hoist.h"
 #include "gcc-plugin/witnesses.h"
 
 #include <plugin-version.h>
@@ -150,6 +151,19 @@ struct AfterTables : ipa_opt_pass_d {
     }
 };
 
+struct BeforeLoops : gimple_opt_pass {
+    BeforeLoops() : gimple_opt_pass(pass_named(GIMPLE_PASS, "*profctl_hoist"), g) {}
+
+    bool gate(function *) override {
+        return witness_variable() || in_lto_p;
+    }
+
+    unsigned execute(function *) override {
+        hoist_witnesses();
+        return 0;
+    }
+};
+
 void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops where, const char *other) {
     register_pass_info info = {pass, other, 1, where};
     register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
@@ -196,6 +210,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
         exit(FATAL_EXIT_CODE);
     const char *name = plugin->base_name;
     register_callback(name, PLUGIN_FINISH_UNIT, after_unit, nullptr);
+    add_pass(name, new BeforeLoops, PASS_POS_INSERT_BEFORE, "pre");
     // The link may run in another directory, where the list is not found; nor does it need one.
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return 0;

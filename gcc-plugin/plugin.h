@@ -18,8 +18,12 @@ inline bool is_pgo() {
     return user.mode == MODE_PGO || user.mode == MODE_USE || !flag_test_coverage;
 }
 
+inline bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 inline bool target_is(const char *prefix) {
-    return strncmp(PROFCTL_TRIPLE, prefix, strlen(prefix)) == 0;
+    return starts_with(PROFCTL_TRIPLE, prefix);
 }
 
 inline std::string take_string(char *text) {

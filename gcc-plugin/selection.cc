@@ -39,7 +39,7 @@ static Subject subject_of(tree function) {
     Subject subject;
     const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
     subject.mangled = name + (name[0] == '*');
-    if (subject.mangled.rfind("_Z", 0) == 0) {
+    if (starts_with(subject.mangled.c_str(), "_Z")) {
         if (char *demangled = abi::__cxa_demangle(subject.mangled.c_str(), nullptr, nullptr, nullptr))
             subject.demangled = take_string(demangled);
     } else if (DECL_NAME(function) && subject.mangled != IDENTIFIER_POINTER(DECL_NAME(function))) {
@@ -142,7 +142,7 @@ static const Selected *decide(tree function) {
         list_decision decision = decide_quietly(subject, {line.source, line.number, line.number});
         if (decision.action != LIST_ALLOW)
             continue;
-        has_listed_line |= strncmp(decision.rule, "line:", strlen("line:")) == 0;
+        has_listed_line |= starts_with(decision.rule, "line:");
         if (ranges.size() > 1 && ranges.back().contains({line.source, line.number - 1}))
             ranges.back().last++;
         else

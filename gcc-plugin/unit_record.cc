@@ -41,7 +41,7 @@ bool shapes_counters(const cl_decoded_option &option) {
     if (option.opt_index >= cl_options_count)
         return false;
     const cl_option &kind = cl_options[option.opt_index];
-    auto is = [&](const char *prefix) { return strncmp(kind.opt_text, prefix, strlen(prefix)) == 0; };
+    auto is = [&](const char *prefix) { return starts_with(kind.opt_text, prefix); };
     if (is("-fprofile") || is("-fplugin") || is("-fdiagnostics") || is("-fmessage") ||
         is("-fdump") || is("-frandom-seed") || strstr(kind.opt_text, "prefix-map"))
         return false;

@@ -113,8 +113,7 @@ class Planner {
             if (is_gimple_debug(statement) || gimple_clobber_p(statement))
                 continue;
             bool is_last = ends_run(statement);
-            run.can_stop |= is_last || gimple_has_volatile_ops(statement) ||
-                            gimple_could_trap_p_1(statement, true, true);
+            run.can_stop |= can_stop_at(statement);
             run.has_effect |= gimple_store_p(statement) && !is_own_variable(statement);
             auto *call = dyn_cast<gcall *>(statement);
             if (is_last && !stmt_ends_bb_p(statement) && !(call && gimple_call_must_tail_p(call)))
@@ -256,6 +255,13 @@ void make_room_before_setjmp() {
 }
 
 } // namespace
+
+bool can_stop_at(gimple *statement) {
+    if (is_gimple_debug(statement) || gimple_clobber_p(statement))
+        return false;
+    return ends_run(statement) || gimple_has_volatile_ops(statement) ||
+           gimple_could_trap_p_1(statement, true, true);
+}
 
 WitnessPlan plan_witnesses(const Selected &function) {
     free_dominance_info(CDI_DOMINATORS);

@@ -20,6 +20,9 @@ struct WitnessPlan {
     std::set<std::pair<Line, unsigned>> proofs;
 };
 
+// Whether control may come to the statement and never get past it.
+bool can_stop_at(gimple *statement);
+
 // For the current function, before any optimisation. May split edges.
 WitnessPlan plan_witnesses(const Selected &function);
 

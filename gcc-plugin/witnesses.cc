@@ -5,6 +5,7 @@
 
 namespace profctl {
 
+static const char variable_name[] = "__profctl_witnesses";
 static tree variable; // the symbol table keeps it from the garbage collector
 static std::vector<std::pair<Line, unsigned>> proofs;
 static std::vector<bool> confirmed;
@@ -39,7 +40,7 @@ void insert_witnesses() {
     });
     if (!count)
         return;
-    variable = new_variable("__profctl_witnesses", unsigned_char_type_node, count);
+    variable = new_variable(variable_name, unsigned_char_type_node, count);
     DECL_NONALIASED(variable) = 1;
     varpool_node::finalize_decl(variable);
     for_each_body([&](cgraph_node *node) {
@@ -53,12 +54,12 @@ void insert_witnesses() {
     });
 }
 
-// -1 for any other statement.
-static HOST_WIDE_INT witness_index(gimple *statement) {
-    if (!variable || !gimple_assign_single_p(statement))
+// By name, which is all that LTO knows.
+HOST_WIDE_INT witness_index(gimple *statement) {
+    if (!gimple_assign_single_p(statement))
         return -1;
     tree byte = gimple_assign_lhs(statement);
-    bool is_ours = TREE_CODE(byte) == ARRAY_REF && TREE_OPERAND(byte, 0) == variable;
+    bool is_ours = is_element_of(byte, variable_name);
     return is_ours ? tree_to_shwi(TREE_OPERAND(byte, 1)) : -1;
 }
 

@@ -17,6 +17,9 @@ void confirm_witnesses();
 // witnesses. Not before the profile pass, which takes the barriers for calls.
 void fence_witnesses();
 
+// -1 for any other statement than the setting of a witness.
+HOST_WIDE_INT witness_index(gimple *statement);
+
 // The array of bytes, or null.
 tree witness_variable();
 
