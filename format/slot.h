@@ -94,6 +94,7 @@ struct slot_state {
     uint64_t started, finished; // runs; the difference is still running or was cut short
     uint32_t owner_pid;
     uint32_t flags;
+    uint64_t file_size; // repeats the header's, so that a claim need not read that
 };
 
 // From the module's build id or, if it has none, its canonical path.

@@ -1,0 +1,144 @@
+// Units that kept GCC's own constructors. Their counters are outside the slot, so they are written
+// as libgcov writes them: by a clean exit, an exec or a dump.
+#include "runtime/gcov/merge.h"
+#include "runtime/fork.h"
+#include "runtime/run.h"
+
+NOTE(NOTE_CONTROL, SYMBOL_PREFIX "stock_control - .");
+
+enum { KIND_COUNT = __GNUC__ >= 15 ? 10 : __GNUC__ == 14 ? 9 : 8 };
+
+// The compiler lays these out.
+struct stock_function {
+    const struct gcov_info *unit; // another one if the linker took the function from there
+    struct gcov_function id;
+    struct {
+        uint32_t count;
+        uint64_t *values;
+    } arrays[];
+};
+
+struct gcov_info {
+    uint32_t version;
+    struct gcov_info *next;
+    uint32_t stamp;
+#if __GNUC__ >= 12
+    uint32_t checksum;
+#endif
+    const char *path;
+    void (*mergers[KIND_COUNT])(void); // NULL for the kinds that the unit lacks
+    uint32_t function_count;
+    const struct stock_function *const *functions;
+};
+
+static struct gcov_info *units;
+static uint64_t largest_arc;
+static bool dumped, run_was_counted;
+
+static void merge_absent_function(struct gcda_merge *merge) {
+    // Another program may have had the function, and its counts stay.
+    const uint32_t *old = merge->old;
+    const uint32_t unit = gcda_length(merge->version, 1);
+    if (merge->old_end - old < 2) {
+        sink_u32(merge->sink, GCDA_TAG_FUNCTION);
+        sink_u32(merge->sink, 0);
+        return;
+    }
+    do {
+        size_t words = 2 + ((int32_t)merge->old[1] < 0 ? 0 : merge->old[1] / unit);
+        if (words > (size_t)(merge->old_end - merge->old)) {
+            merge->mismatch = true;
+            return;
+        }
+        merge->old += words;
+    } while (merge->old_end - merge->old >= 2 && *merge->old != GCDA_TAG_FUNCTION);
+    sink_bytes(merge->sink, old, (size_t)(merge->old - old) * sizeof *old);
+}
+
+enum pass { FIND_LARGEST_ARC, MERGE, CLEAR };
+
+static void walk(const struct gcov_info *unit, enum pass pass, struct gcda_merge *merge) {
+    for (uint32_t i = 0; i < unit->function_count; i++) {
+        const struct stock_function *function = unit->functions[i];
+        if (!function || function->unit != unit) {
+            if (pass == MERGE)
+                merge_absent_function(merge);
+            continue;
+        }
+        if (pass == MERGE)
+            merge_function(merge, &function->id);
+        for (unsigned kind = 0, array = 0; kind < KIND_COUNT; kind++) {
+            if (!unit->mergers[kind])
+                continue;
+            uint64_t *values = function->arrays[array].values;
+            uint32_t count = function->arrays[array++].count;
+            if (pass == MERGE)
+                merge_counters(merge, kind, values, NULL, count);
+            for (uint32_t n = 0; n < count; n++) {
+                if (pass == CLEAR)
+                    values[n] = 0;
+                else if (pass == FIND_LARGEST_ARC && kind == GCDA_ARCS && values[n] > largest_arc)
+                    largest_arc = values[n];
+            }
+        }
+    }
+}
+
+static void merge_unit(struct gcda_merge *merge, const void *unit) {
+    walk(unit, MERGE, merge);
+}
+
+static void clear(void) {
+    for (const struct gcov_info *unit = units; unit; unit = unit->next)
+        walk(unit, CLEAR, NULL);
+    dumped = false;
+}
+
+static int write_units(void) {
+    largest_arc = 0;
+    for (const struct gcov_info *unit = units; unit; unit = unit->next)
+        walk(unit, FIND_LARGEST_ARC, NULL);
+    int error = 0;
+    for (const struct gcov_info *unit = units; unit; unit = unit->next) {
+        const struct gcda_unit file = {
+            .path = unit->path,
+            .version = unit->version,
+            .stamp = unit->stamp,
+#if __GNUC__ >= 12
+            .checksum = unit->checksum,
+#endif
+            .runs = !run_was_counted,
+            .largest_arc = (uint32_t)largest_arc,
+            .walk = merge_unit,
+            .source = unit,
+        };
+        error |= gcda_update(&file, true);
+    }
+    run_was_counted = true;
+    return error;
+}
+
+int stock_control(enum run_request request) INTERNAL(stock_control);
+int stock_control(enum run_request request) {
+    if (dumped && request != RUN_RESET)
+        return 0;
+    int error = request == RUN_RESET ? 0 : write_units();
+    clear();
+    dumped = request == RUN_DUMP;
+    return error;
+}
+
+void __gcov_init(struct gcov_info *unit) {
+    if (!units)
+        on_fork(clear, true);
+    unit->next = units;
+    units = unit;
+}
+
+void __gcov_exit(void) {
+    stock_control(RUN_DUMP);
+}
+
+// Units refer to these only to say which kinds of counter they have.
+void __gcov_merge_add(void) {}
+void __gcov_merge_ior(void) {}

@@ -1,0 +1,68 @@
+// How the runtime's symbols and sections get into a user's module. The compiler that builds the
+// runtime decides which family it serves.
+#ifndef PROFCTL_RUNTIME_LINKAGE_H
+#define PROFCTL_RUNTIME_LINKAGE_H
+
+#include "format/descriptor.h"
+
+#ifdef __clang__
+#define SYMBOL_PREFIX "__profctl_llvm_"
+#define HOOK_SYMBOL LLVM_HOOK_SYMBOL
+#define DESCRIPTOR_SECTION LLVM_DESCRIPTOR_SECTION
+#define COUNTER_SECTION LLVM_COUNTER_SECTION
+#define SLOT_FAMILY SLOT_FAMILY_LLVM
+#define SLOT_SUFFIX SLOT_LLVM_SUFFIX
+#define HAS_BITMAP (__clang_major__ >= 19)
+#else
+#define SYMBOL_PREFIX "__profctl_gcov_"
+#define HOOK_SYMBOL GCOV_HOOK_SYMBOL
+#define DESCRIPTOR_SECTION GCOV_DESCRIPTOR_SECTION
+#define COUNTER_SECTION GCOV_COUNTER_SECTION
+#define SLOT_FAMILY SLOT_FAMILY_GCOV
+#define SLOT_SUFFIX SLOT_GCOV_SUFFIX
+#define HAS_BITMAP 0
+#endif
+#define BITMAP_SECTION "__llvm_prf_bits"
+
+#define HIDDEN_AS(symbol) __asm__(symbol) __attribute__((visibility("hidden")))
+
+// Follows a declaration. The symbol then clashes neither with the user's nor, in a module that
+// both compilers built, with the other runtime's.
+#define INTERNAL(name) HIDDEN_AS(SYMBOL_PREFIX #name)
+
+// `name` tells pieces of one section apart, and must be a number.
+#define SECTION_PIECE(section, flags, name, contents)                                              \
+    __asm__(".pushsection " section ",\"" flags "R\",%progbits,unique," #name "\n" contents        \
+            "\n.popsection")
+
+// Declares NAME_begin and NAME_end. The empty piece makes every linker define them.
+#define SECTION_BOUNDS(name, section, flags, alignment)                                            \
+    SECTION_PIECE(section, flags, 0, ".balign " #alignment);                                       \
+    extern char name##_begin[] HIDDEN_AS("__start_" section);                                      \
+    extern char name##_end[] HIDDEN_AS("__stop_" section)
+
+// The module's one .init_array entry, however many members ask for it. It runs before any
+// constructor of the user's, and after the sanitizers'.
+#define INITIALIZER_ENTRY                                                                          \
+    __asm__(".pushsection .init_array.00002,\"awG\",%init_array," SYMBOL_PREFIX "entry,comdat\n"   \
+            ".balign " TO_STRING(__SIZEOF_POINTER__) "\n"                                          \
+            ".dc.a " SYMBOL_PREFIX "initialize\n"                                                  \
+            ".popsection")
+void initialize(void) INTERNAL(initialize);
+
+// Modules find each other through ELF notes, which need no exported symbol and no registry.
+#define NOTE_OWNER "profctl"
+#define NOTE_CONTROL 1  // a relative pointer to the module's run_control
+#define NOTE_USES_API 2 // so every module must be able to tell this process's counts from others'
+#define NOTE(type, word)                                                                           \
+    __asm__(".pushsection .note.profctl,\"aR\",%note\n"                                            \
+            ".balign 4\n"                                                                          \
+            ".long 8, 4, " TO_STRING(type) "\n"                                                    \
+            ".asciz \"" NOTE_OWNER "\"\n"                                                          \
+            ".long " word "\n"                                                                     \
+            ".popsection")
+
+#define TO_STRING(macro) STRING_OF(macro)
+#define STRING_OF(text) #text
+
+#endif

@@ -1,0 +1,67 @@
+// compiler-rt's functions for the profile's file. Like the originals, they concern this module.
+#include "runtime/counts.h"
+#include "runtime/llvm/export.h"
+#include "runtime/ordinary.h"
+#include "runtime/run.h"
+
+#include <stdlib.h>
+
+NOTE(NOTE_USES_API, "0");
+
+static bool has_pattern;
+
+int __llvm_profile_write_file(void) {
+    return run_control(RUN_WRITE) ? -1 : 0;
+}
+
+int __llvm_profile_dump(void) {
+    return run_control(RUN_DUMP) ? -1 : 0;
+}
+
+void __llvm_profile_set_dumped(void) {
+    counts.dumped = true;
+}
+
+int __llvm_profile_is_continuous_mode_enabled(void) {
+    return ORDINARY_IS_SLOT;
+}
+
+void __llvm_profile_set_filename(const char *pattern) {
+    if (ORDINARY_IS_SLOT)
+        return;
+    run_survey();
+    export_set_pattern(pattern);
+    has_pattern = true;
+    counts.exported = counts.origin;
+    run.exports = run.destination_named = true;
+}
+
+void __llvm_profile_initialize_file(void) {
+    if (!has_pattern)
+        __llvm_profile_set_filename(NULL);
+}
+
+int __llvm_profile_register_write_file_atexit(void) {
+    return run_start(false) ? atexit(run_finish) : 0;
+}
+
+static struct path name;
+
+// Callers free the result, as they do compiler-rt's.
+const char *__llvm_profile_get_filename(void) {
+    run_survey();
+    export_name(&name);
+    char *copy = malloc(name.size + 1);
+    for (size_t i = 0; copy && i <= name.size; i++)
+        copy[i] = name.text[i];
+    return copy ? copy : "";
+}
+
+const char *__llvm_profile_get_path_prefix(void) {
+    run_survey();
+    export_name(&name);
+    while (name.size && name.text[name.size - 1] != '/')
+        name.size--;
+    name.text[name.size] = 0;
+    return name.text;
+}

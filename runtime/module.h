@@ -1,0 +1,57 @@
+// This module's instrumentation in memory: its descriptors and the regions that hold its counts.
+// Freestanding, like counts.h and image.h.
+#ifndef PROFCTL_RUNTIME_MODULE_H
+#define PROFCTL_RUNTIME_MODULE_H
+
+#include "format/sink.h"
+#include "format/slot.h"
+#include "runtime/linkage.h"
+
+struct value_hooks;
+
+struct module {
+    uint64_t identity; // 0 until module_survey
+    size_t live_size;  // of all regions
+    const char *descriptors;
+    size_t descriptors_size;
+    const char *results_dir; // that it was built with, or NULL
+    const void *build_id;    // set before module_survey, if at all
+    size_t build_id_size;
+    bool has_counters;
+    bool has_named_sections;
+    bool has_bits;      // some counts do not merge by addition, so runs cannot be told apart
+    bool byte_counters; // clang's single-byte coverage, which starts at 0xff
+    // Among the counters, but no count. NULL in a freestanding program.
+    struct slot_state *state;
+    const struct value_hooks *values; // likewise
+};
+extern struct module module INTERNAL(module);
+
+// Fills in `module`, once.
+void module_survey(void) INTERNAL(module_survey);
+
+// The descriptor after this one; the first after NULL; NULL after the last.
+const struct descriptor *next_descriptor(const struct descriptor *unit) INTERNAL(next_descriptor);
+
+static inline char *follow(const relative_pointer *pointer) {
+    return (char *)pointer + *pointer;
+}
+
+// The regions are the counter section, the runs of units with section=, and clang's bitmap. Start
+// with all zeros, and call until false.
+struct region {
+    char *begin;
+    size_t size;   // a multiple of 8
+    size_t offset; // the size of the regions before it
+    bool is_bitmap;
+    const struct descriptor *last_unit;
+};
+bool next_region(struct region *region) INTERNAL(next_region);
+
+// Where an address lies among the regions, or SIZE_MAX.
+size_t live_offset(const void *address) INTERNAL(live_offset);
+
+// Each family adds what it alone knows to `module`.
+void family_survey(void) INTERNAL(family_survey);
+
+#endif
