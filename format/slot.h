@@ -17,7 +17,7 @@
 // in SLOT_TEMPORARY_SUFFIX, and never changes its size. Temporary files hold no results.
 #define SLOT_FOLDER "live"
 #define SLOT_GCOV_SUFFIX ".journal"
-#define SLOT_LLVM_SUFFIX ".profraw"
+#define SLOT_LLVM_SUFFIX ".slot" // so that a merge of every *.profraw counts nothing twice
 #define SLOT_TEMPORARY_SUFFIX ".tmp"
 
 // Under hook=always, a module with no counters writes NAME-ID.empty.profraw, or NAME-ID.empty.gcda

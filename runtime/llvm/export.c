@@ -61,7 +61,7 @@ static void expand(struct path *path, unsigned index) {
     if (index && !merges) {
         path_add_byte(path, '.');
         path_add_decimal(path, index);
-        path_add(path, SLOT_SUFFIX);
+        path_add(path, ".profraw");
     }
 }
 
