@@ -1,8 +1,8 @@
 #include "cli/coverage/coverage.h"
 
+#include "cli/base/parallel.h"
 #include "cli/base/text.h"
 
-#pragma weak gcov_evaluate
 #pragma weak llvm_evaluate
 
 struct covered_file *coverage_file(struct coverage *coverage, const char *path) {
@@ -34,34 +34,80 @@ static int compare_outcomes(const void *left, const void *right) {
     return order ? order : ORDER(a->index, b->index);
 }
 
-static uint64_t saturating_sum(uint64_t a, uint64_t b) {
-    return a + b < a ? UINT64_MAX : a + b;
-}
-
 #define SORT_AND_SUM(array, compare)                                                               \
     do {                                                                                           \
         ARRAY_SORT(array, compare);                                                                \
         size_t kept = 0;                                                                           \
         ARRAY_EACH (item, array) {                                                                 \
             if (kept && compare(&(array)->items[kept - 1], item) == 0)                             \
-                item->count = saturating_sum(item->count, (array)->items[--kept].count);           \
+                item->count = count_sum(item->count, (array)->items[--kept].count);           \
             (array)->items[kept++] = *item;                                                        \
         }                                                                                          \
         (array)->count = kept;                                                                     \
     } while (0)
 
-bool coverage_evaluate(const struct record *units, size_t unit_count, const struct tally *tally,
-                       struct coverage *coverage, struct error *error) {
-    if ((gcov_evaluate && !gcov_evaluate(units, unit_count, tally, coverage, error)) ||
-        (llvm_evaluate && !llvm_evaluate(units, unit_count, tally, coverage, error)))
-        return false;
+static void sort_and_sum(struct coverage *coverage) {
     ARRAY_EACH (entry, &coverage->files) {
         struct covered_file *file = entry->value;
         SORT_AND_SUM(&file->lines, compare_lines);
         SORT_AND_SUM(&file->functions, compare_functions);
         SORT_AND_SUM(&file->outcomes, compare_outcomes);
     }
-    return true;
+}
+
+// The compilers number a line's decisions differently, so theirs must never be summed.
+static void move_into(struct coverage *coverage, struct coverage *part, uint32_t group_mark) {
+    ARRAY_EACH (entry, &part->files) {
+        struct covered_file *from = entry->value, *to = coverage_file(coverage, entry->key);
+        ARRAY_EACH (line, &from->lines)
+            ARRAY_ADD(&to->lines, *line);
+        ARRAY_EACH (function, &from->functions)
+            ARRAY_ADD(&to->functions, *function);
+        ARRAY_EACH (outcome, &from->outcomes)
+            ARRAY_ADD(&to->outcomes, *outcome)->group ^= group_mark;
+    }
+    coverage_free(part);
+}
+
+struct share {
+    struct coverage coverage;
+    struct error error;
+};
+
+struct evaluation {
+    const struct record *units;
+    size_t unit_count;
+    const struct tally *tally;
+    struct share llvm, gcov[WORKER_LIMIT];
+};
+
+// clang's units share their inline functions, so they are one job. GCC's are a job each.
+static void evaluate_job(size_t index, size_t worker, void *context) {
+    struct evaluation *all = context;
+    struct share *share = index ? &all->gcov[worker] : &all->llvm;
+    if (!index && llvm_evaluate)
+        llvm_evaluate(all->units, all->unit_count, all->tally, &share->coverage, &share->error);
+    else if (index && !share->error.message)
+        gcov_evaluate(&all->units[index - 1], 1, all->tally, &share->coverage, &share->error);
+}
+
+static bool take_share(struct share *share, uint32_t group_mark, struct coverage *coverage,
+                       struct error *error) {
+    bool ok = !share->error.message || fail(error, share->error.status, "%s", share->error.message);
+    move_into(coverage, &share->coverage, group_mark);
+    error_clear(&share->error);
+    return ok;
+}
+
+bool coverage_evaluate(const struct record *units, size_t unit_count, const struct tally *tally,
+                       struct coverage *coverage, struct error *error) {
+    struct evaluation all = {.units = units, .unit_count = unit_count, .tally = tally};
+    parallel_for(unit_count + 1, evaluate_job, &all, "evaluating counts");
+    bool ok = take_share(&all.llvm, 1U << 31, coverage, error);
+    for (size_t worker = 0; worker < WORKER_LIMIT; worker++)
+        ok &= take_share(&all.gcov[worker], 0, coverage, error);
+    sort_and_sum(coverage);
+    return ok;
 }
 
 static void free_file(void *value) {

@@ -89,8 +89,7 @@ static size_t write_findings(const struct verdict *verdict, const struct verdict
             continue;
         }
         if (!shown++) {
-            if (!file->stale)
-                file_text_read(&text, file->path);
+            file_text_read(&text, file->path);
             fputs("#### ", out);
             put_name(out, file->name);
             fprintf(out, "%s%s\n\n```text\n", file->note ? ": " : "", file->note ? file->note : "");

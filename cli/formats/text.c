@@ -44,9 +44,8 @@ static bool write_findings(const struct verdict *verdict, const struct verdict_f
     if (!words_width)
         return false;
 
-    struct file_text text = {0};
-    if (!file->stale)
-        file_text_read(&text, file->path);
+    struct file_text text;
+    file_text_read(&text, file->path);
     if (file->note)
         write_heading(file, "", file->note, colour, out);
     uint32_t function = 0;

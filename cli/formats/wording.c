@@ -24,6 +24,8 @@ struct finding finding_of(const struct verdict *verdict, const struct verdict_fi
                           const struct verdict_line *line) {
     struct finding finding = {""};
     struct ratio branches = line_outcomes(file, line, OUTCOME_BRANCH);
+    if (file->stale)
+        return finding;
     if (line_is_missed(line->state))
         snprintf(finding.text, sizeof finding.text, "%s", line_state_words[line->state]);
     else if (branches.covered < branches.total && has_branch_gate(verdict))

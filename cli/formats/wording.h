@@ -16,7 +16,8 @@ struct finding {
 };
 
 // Why the line needs attention, such as "did not run"; "" if it does not. Under a gate on branches,
-// a line that ran needs it too if one of its branches was not taken.
+// a line that ran needs it too if one of its branches was not taken. The lines of a stale
+// file need none, since their numbers mean nothing.
 struct finding finding_of(const struct verdict *verdict, const struct verdict_file *file,
                           const struct verdict_line *line);
 

@@ -1,5 +1,7 @@
 #include "cli/report/verdict.h"
 
+#include "select/path.h"
+
 #include <stdarg.h>
 
 const char *const line_state_keys[] = {"ran",            "not_run", "not_compiled", "not_measured",
@@ -53,6 +55,11 @@ enum status verdict_status(const struct verdict *verdict) {
         if (!gate->met)
             return STATUS_GATE;
     return STATUS_OK;
+}
+
+const char *name_in_report(const char *path, const char *root) {
+    const char *name = path_below(path, root);
+    return name ? name : path;
 }
 
 void ratio_add(struct ratio *sum, struct ratio part) {

@@ -115,6 +115,9 @@ void verdict_sum(struct verdict *verdict);
 enum status verdict_status(const struct verdict *verdict);
 void verdict_free(struct verdict *verdict);
 
+// The end of the canonical `path`: relative to the root, if it lies below that.
+const char *name_in_report(const char *path, const char *root);
+
 void ratio_add(struct ratio *sum, struct ratio part);
 // The lines for which line_is_exported holds.
 struct ratio exported_lines(const struct totals *totals);

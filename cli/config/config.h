@@ -1,0 +1,24 @@
+// The project's checked-in defaults, .profctl.conf: lines of `OPTION = VALUE`, and the command that
+// `cover` runs. docs/gates.md defines the file.
+#ifndef PROFCTL_CLI_CONFIG_CONFIG_H
+#define PROFCTL_CLI_CONFIG_CONFIG_H
+
+#include "cli/base/command.h"
+
+#define CONFIG_FILE_NAME ".profctl.conf"
+
+// --config and --no-config.
+extern const struct option_spec config_options[];
+
+struct config {
+    struct arguments arguments; // the file's, overridden by those that were given
+    struct strings values;      // that the arguments point into
+};
+
+// `vocabulary` is the command whose options the file may name, and whose operand `command` is. The
+// given arguments must outlive the config, which is to be freed even after a failure.
+bool config_read(const struct command *vocabulary, const struct arguments *given,
+                 struct config *config, struct error *error);
+void config_free(struct config *config);
+
+#endif

@@ -1,0 +1,116 @@
+#include "cli/report/evidence.h"
+
+#include "select/path.h"
+#include "cli/report/pending.h"
+
+// NULL for a file that is no part of the change.
+static struct file_evidence *file_at(struct evidence *evidence, const char *path, bool changed) {
+    if (evidence->selection.origin == SELECTION_CHANGE && !changed)
+        return map_get_text(&evidence->files, path);
+    void **place = map_place_text(&evidence->files, path);
+    if (!*place) {
+        struct file_evidence *file = xcalloc(1, sizeof *file);
+        file->path = evidence->files.items[evidence->files.count - 1].key;
+        *place = file;
+    }
+    return *place;
+}
+
+static void add_hash(struct file_evidence *file, uint64_t hash) {
+    ARRAY_EACH (known, &file->hashes)
+        if (*known == hash)
+            return;
+    if (hash)
+        ARRAY_ADD(&file->hashes, hash);
+}
+
+static void add_unit(struct evidence *evidence, const struct record *unit, enum unit_reach reach) {
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const struct record_function *function = &unit->functions[i];
+        struct file_evidence *file = file_at(evidence, unit->files[function->file].path, false);
+        if (!file)
+            continue;
+        if (file->selected)
+            ARRAY_ADD(function->flags & RECORD_FUNCTION_UNUSED ? &file->unused_functions
+                                                               : &file->emitted_functions,
+                      {function->first_line, function->last_line});
+        file->reach = file->in_unit && file->reach > reach ? file->reach : reach;
+        file->in_unit = true;
+    }
+    for (size_t i = 0; i < unit->file_count; i++) {
+        const char *path = unit->files[i].path;
+        struct file_evidence *file = map_get_text(&evidence->files, path);
+        if (file) {
+            file->compiled = true;
+            add_hash(file, unit->files[i].hash);
+        }
+    }
+}
+
+static void add_step(struct evidence *evidence, const struct step *step) {
+    ARRAY_EACH (path, &step->files) {
+        struct file_evidence *file = map_get_text(&evidence->files, *path);
+        if (file) {
+            file->compiled = true;
+            file->escaped |= step->outcome == STEP_UNMEASURED;
+        }
+    }
+}
+
+static void index_by_file(struct evidence *evidence) {
+    ARRAY_EACH (selected, &evidence->selection.files)
+        file_at(evidence, selected->path, true)->selected = selected;
+    ARRAY_EACH (entry, &evidence->coverage.files) {
+        struct file_evidence *file = file_at(evidence, entry->key, false);
+        if (file)
+            file->covered = entry->value;
+    }
+    for (size_t i = 0; i < evidence->results.units.count; i++)
+        add_unit(evidence, &evidence->results.units.items[i], evidence->results.reach.items[i]);
+    ARRAY_EACH (step, &evidence->steps)
+        if (!step->probe)
+            add_step(evidence, step);
+}
+
+// Without a saved selection, the units tell what little there is to know.
+static void infer_selection(struct evidence *evidence) {
+    const struct record *unit = evidence->results.units.count ? evidence->results.units.items : NULL;
+    int mode = unit ? name_index(mode_names, unit->mode) : -1;
+    selection_free(&evidence->selection);
+    evidence->selection = (struct selection){
+        .origin = SELECTION_ALL,
+        .mode = mode < 0 ? MODE_COUNT : (enum mode)mode,
+        .root = path_canonical(".", NULL),
+    };
+}
+
+bool evidence_load(const char *dir, struct evidence *evidence, struct error *error) {
+    bool ok = true;
+    if (selection_is_saved(dir))
+        ok = evidence->has_selection = selection_load(dir, &evidence->selection, error);
+    struct results *results = &evidence->results;
+    ok = ok && steps_load(dir, &evidence->steps, error) && results_load(dir, results, error) &&
+         coverage_evaluate(results->units.items, results->units.count, &results->tally,
+                           &evidence->coverage, error);
+    if (!evidence->has_selection)
+        infer_selection(evidence);
+    if (ok)
+        index_by_file(evidence);
+    return ok;
+}
+
+static void free_file(void *value) {
+    struct file_evidence *file = value;
+    ARRAY_FREE(&file->emitted_functions);
+    ARRAY_FREE(&file->unused_functions);
+    ARRAY_FREE(&file->hashes);
+    free(file);
+}
+
+void evidence_free(struct evidence *evidence) {
+    map_free(&evidence->files, free_file);
+    coverage_free(&evidence->coverage);
+    results_free(&evidence->results);
+    steps_free(&evidence->steps);
+    selection_free(&evidence->selection);
+}

@@ -1,0 +1,37 @@
+// All that a results directory knows about each source file in the selection.
+#ifndef PROFCTL_CLI_REPORT_EVIDENCE_H
+#define PROFCTL_CLI_REPORT_EVIDENCE_H
+
+#include "cli/build/step.h"
+#include "cli/coverage/coverage.h"
+#include "cli/results/results.h"
+#include "cli/selection/selection.h"
+
+struct file_evidence {
+    const char *path;
+    const struct selected_file *selected; // NULL unless the change or a line: rule names its lines
+    const struct covered_file *covered;   // NULL if nothing in it was measured
+    // The selected functions that some unit has code for, and those that some unit has none for.
+    ARRAY(struct line_range) emitted_functions, unused_functions;
+    ARRAY(uint64_t) hashes; // the different contents that units were compiled from
+    bool compiled;          // some compiler read it
+    bool escaped;           // one of them did so without a working plugin
+    bool in_unit;           // so `reach` has a meaning
+    enum unit_reach reach;  // of the unit that got furthest
+};
+
+// Starts as all zeros.
+struct evidence {
+    bool has_selection; // there is none with plugins by hand; `selection` then stands for all
+    struct selection selection;
+    struct steps steps;
+    struct results results;
+    struct coverage coverage;
+    struct map files; // path to struct file_evidence
+};
+
+// On failure, holds what could be read.
+bool evidence_load(const char *dir, struct evidence *evidence, struct error *error);
+void evidence_free(struct evidence *evidence);
+
+#endif

@@ -1,0 +1,14 @@
+// The functions of a file's verdict.
+#ifndef PROFCTL_CLI_REPORT_FUNCTIONS_H
+#define PROFCTL_CLI_REPORT_FUNCTIONS_H
+
+#include "cli/report/verdict.h"
+
+// Adds the functions that hold one of the file's measured lines, and points each line at the
+// innermost of them.
+void functions_add(struct verdict_file *file, const struct covered_file *covered);
+
+// As c++filt prints it; NULL if the symbol is not mangled. The caller frees it.
+char *symbol_demangle(const char *symbol);
+
+#endif

@@ -1,0 +1,18 @@
+// From a results directory to a verdict with its totals and problems, and no gates yet.
+#ifndef PROFCTL_CLI_REPORT_JUDGE_H
+#define PROFCTL_CLI_REPORT_JUDGE_H
+
+#include "cli/report/verdict.h"
+
+struct judging {
+    const char *dir;
+    const struct strings *excluded; // patterns of paths
+    const struct strings *losses;   // messages about data that the caller knows to be missing
+    bool with_labels;               // finding the labels of lines costs an evaluation for each
+    bool gated;                     // a list that selected nothing is then an error
+};
+
+// Never fails: what cannot be read is a problem of the verdict.
+void judge(const struct judging *judging, struct verdict *verdict);
+
+#endif

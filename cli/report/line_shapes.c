@@ -1,0 +1,77 @@
+#include "cli/report/line_shapes.h"
+
+#include "cli/base/text.h"
+
+#include <ctype.h>
+
+static const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t");
+}
+
+static const char *skip_word(const char *text) {
+    while (isalnum((uint8_t)*text) || *text == '_')
+        text++;
+    return text;
+}
+
+static bool starts_with_word(const char *text, const char *const *words) {
+    for (; *words; words++)
+        if (after_prefix(text, *words) == skip_word(text))
+            return true;
+    return false;
+}
+
+static bool starts_comment(const char *text) {
+    return after_prefix(text, "//") || after_prefix(text, "/*");
+}
+
+bool is_certain_statement(const char *text) {
+    static const char *const statements[] = {"return", "if",    "for",      "while",     "switch",
+                                             "goto",   "break", "continue", "throw",     "delete",
+                                             "asm",    "call",  "co_await", "co_return", NULL};
+    static const char *const inert[] = {"static",        "extern",         "typedef", "using",
+                                        "enum",          "constexpr",      "assert",  "case",
+                                        "static_assert", "_Static_assert", "_Pragma", NULL};
+    text += strspn(text, " \t{}");
+    if (starts_with_word(text, statements))
+        return true;
+    if (starts_with_word(text, inert) || after_prefix(text, "(void)"))
+        return false;
+    for (; *text && !starts_comment(text); text++)
+        if (*text == '=' || *text == '(' || (strchr("+-<>", *text) && text[1] == *text))
+            return true;
+    return false;
+}
+
+bool is_macro_call(const char *text) {
+    text = skip_blanks(text);
+    size_t length = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+    if (length < 2 || *skip_blanks(text + length) != '(')
+        return false;
+    // In API(int) open(void); the macro is only part of a prototype.
+    for (int depth = 0; *text; text++) {
+        depth += (*text == '(') - (*text == ')');
+        if (*text == ')' && !depth)
+            return skip_word(skip_blanks(text + 1)) == skip_blanks(text + 1);
+    }
+    return true;
+}
+
+bool refuses_instrumentation(const char *text) {
+    return strstr(text, "no_profile_instrument_function") || strstr(text, "naked");
+}
+
+static const char *directive_name(const char *text) {
+    text = skip_blanks(text);
+    return *text == '#' ? skip_blanks(text + 1) : "";
+}
+
+bool is_line_directive(const char *text) {
+    const char *name = directive_name(text);
+    return isdigit((uint8_t)*name) || after_prefix(name, "line") == skip_word(name);
+}
+
+bool is_empty_definition(const char *text) {
+    const char *body = skip_blanks(skip_word(skip_blanks(skip_word(directive_name(text)))));
+    return !*body || starts_comment(body);
+}

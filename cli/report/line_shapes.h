@@ -1,0 +1,19 @@
+// What one line of source looks like, once its kind is known.
+#ifndef PROFCTL_CLI_REPORT_LINE_SHAPES_H
+#define PROFCTL_CLI_REPORT_LINE_SHAPES_H
+
+#include <stdbool.h>
+
+// In a function: whether a compiler would emit code for it, as against a declaration or a check
+// that the build may have switched off.
+bool is_certain_statement(const char *text);
+// Outside functions: such as TEST(...), which may well define one.
+bool is_macro_call(const char *text);
+// In a function's heading: whether an attribute keeps counters out.
+bool refuses_instrumentation(const char *text);
+// A directive: #line, or its short form "# 12".
+bool is_line_directive(const char *text);
+// The first line of a #define: whether it has no body, as an include guard has none.
+bool is_empty_definition(const char *text);
+
+#endif

@@ -1,0 +1,29 @@
+// What a file's text says about the lines that no compiler gave a count: whether they hold code,
+// and if so, why it has none.
+#ifndef PROFCTL_CLI_REPORT_READING_H
+#define PROFCTL_CLI_REPORT_READING_H
+
+#include "cli/report/evidence.h"
+#include "cli/report/verdict.h"
+
+struct reading;
+
+// A file that cannot be read has no lines. Lines past the end have no code and are not excluded.
+struct reading *reading_open(const struct file_evidence *evidence);
+void reading_close(struct reading *reading);
+
+uint32_t reading_line_count(const struct reading *reading);
+// Whether the line is there, and holds nothing but white space and comments.
+bool reading_is_blank(const struct reading *reading, uint32_t number);
+// The state of a line with no count.
+enum line_state reading_state(const struct reading *reading, uint32_t number);
+
+// By the comments of lcov and gcovr.
+bool reading_excludes(const struct reading *reading, uint32_t number);
+bool reading_excludes_branches(const struct reading *reading, uint32_t number);
+
+// Warns of such comments that do not pair up, and notes the changed macros that have no counts.
+void reading_add_problems(const struct reading *reading, const struct verdict_file *file,
+                          struct verdict *verdict);
+
+#endif

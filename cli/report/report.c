@@ -1,0 +1,79 @@
+#include "cli/report/report.h"
+
+#include "cli/base/results_dir.h"
+#include "cli/report/judge.h"
+
+const struct option_spec gate_options[] = {
+    {"fail-under", "N", "exit 1 unless at least N percent of the lines ran"},
+    {"fail-under-branches", "N", "exit 1 unless at least N percent of the branches were taken"},
+    {"exclude", "GLOB", "leave out the files or directories that match; may be repeated"},
+    {0},
+};
+
+static bool read_threshold(const struct arguments *arguments, const char *option,
+                           struct threshold *threshold, struct error *error) {
+    const char *text = option_value(arguments, option);
+    return !text || threshold_parse(text, threshold) ||
+           fail(error, STATUS_USAGE,
+                "--%s takes a percentage from 0 to 100, such as 80 or 99.5, not '%s'", option,
+                text);
+}
+
+bool report_request_read(const struct arguments *given, struct report_request *request,
+                         struct error *error) {
+    *request = (struct report_request){.dir = results_dir_path(given)};
+    if (!config_read(&cover_command, given, &request->config, error))
+        return false;
+    const struct arguments *arguments = &request->config.arguments;
+    option_values(arguments, "exclude", &request->excluded);
+    return read_threshold(arguments, "fail-under", &request->lines, error) &&
+           read_threshold(arguments, "fail-under-branches", &request->branches, error) &&
+           outputs_from_arguments(arguments, &request->outputs, error);
+}
+
+void report_request_free(struct report_request *request) {
+    config_free(&request->config);
+    free(request->dir);
+    strings_free(&request->excluded);
+    strings_free(&request->losses);
+    outputs_free(&request->outputs);
+}
+
+int report_write(const struct report_request *request, struct error *error) {
+    struct verdict verdict = {0};
+    judge(&(struct judging){.dir = request->dir,
+                            .excluded = &request->excluded,
+                            .losses = &request->losses,
+                            .with_labels = outputs_show_labels(&request->outputs),
+                            .gated = request->lines.given || request->branches.given},
+          &verdict);
+    gate_apply(&verdict, "lines", verdict.totals.lines, &request->lines);
+    gate_apply(&verdict, "branches", verdict.totals.branches, &request->branches);
+    bool written = outputs_write(&request->outputs, &verdict, error);
+    enum status status = written ? verdict_status(&verdict) : error->status;
+    verdict_free(&verdict);
+    return status;
+}
+
+static int run_report(const struct arguments *arguments, struct error *error) {
+    struct report_request request;
+    int status = report_request_read(arguments, &request, error) ? report_write(&request, error)
+                                                                 : (int)error->status;
+    report_request_free(&request);
+    return status;
+}
+
+const struct command report_command = {
+    .name = "report",
+    .summary = "print the selected lines that never ran",
+    .usage = "[OPTIONS]",
+    .description = "Gives the verdict on the last build and the runs since. It changes no result,\n"
+                   "so it can be repeated with other formats and gates.\n"
+                   "\n"
+                   "Exits 1 if a gate is not met, and 3 if data is missing, lost or stale: such a\n"
+                   "verdict passes no gate.\n",
+    .examples = "profctl report --fail-under 90 --exclude third_party\n"
+                "profctl report --html coverage.html --lcov coverage.info\n",
+    .options = {gate_options, output_options, config_options},
+    .run = run_report,
+};
