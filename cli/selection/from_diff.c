@@ -1,0 +1,221 @@
+// Lays the patches of a diff over the tree: which file each one means, and in which order they fit.
+#include "cli/base/file.h"
+#include "cli/selection/draft.h"
+#include "cli/selection/sources.h"
+#include "select/path.h"
+
+// What a path held at the point that the undoing has reached.
+struct place {
+    struct draft *draft; // NULL if there was no file
+    bool deleted_later;  // so earlier patches to it do not matter
+};
+
+struct tree {
+    const char *root;
+    char *current;
+    struct sources sources;
+    struct map places; // by canonical path
+    struct change *change;
+};
+
+static struct place *place_at(struct tree *tree, const char *path) {
+    void **entry = map_place_text(&tree->places, path);
+    if (!*entry) {
+        struct place *place = *entry = xcalloc(1, sizeof *place);
+        place->draft = draft_read(path);
+    }
+    return *entry;
+}
+
+static void place_free(void *place) {
+    draft_free(((struct place *)place)->draft);
+    free(place);
+}
+
+static const char *without_first_directory(const char *name) {
+    const char *slash = strchr(name, '/');
+    return slash ? slash + strspn(slash, "/") : NULL;
+}
+
+// git names files from the top of the tree, and other tools from where they ran.
+static void add_paths(const struct tree *tree, const struct patch *patch, const char *name,
+                      struct strings *paths) {
+    for (int i = 0; name && i < 2; i++) {
+        char *path = path_canonical(name, i == patch->from_git ? tree->current : tree->root);
+        if (strings_contain(paths, path))
+            free(path);
+        else
+            strings_adopt(paths, path);
+    }
+}
+
+static bool has_prefixes(const struct patch *patch) {
+    if (!patch->old_name || !patch->new_name) {
+        const char *name = patch->old_name ? patch->old_name : patch->new_name;
+        return name[0] && name[1] == '/';
+    }
+    return strncmp(patch->old_name, patch->new_name, strcspn(patch->new_name, "/") + 1) != 0;
+}
+
+static const char *shown_name(const struct patch *patch) {
+    if (patch->renamed_to)
+        return patch->renamed_to;
+    const char *name = patch->new_name ? patch->new_name : patch->old_name;
+    const char *shorter = name && has_prefixes(patch) ? without_first_directory(name) : NULL;
+    return shorter && name[0] != '/' ? shorter : name;
+}
+
+// The files that the patch may mean, the likeliest first. Its text decides among them.
+static void find_paths(const struct tree *tree, const struct patch *patch, struct strings *paths) {
+    add_paths(tree, patch, shown_name(patch), paths);
+    const char *names[] = {patch->new_name, patch->from_git ? NULL : patch->old_name};
+    for (size_t i = 0; i < LENGTH(names) && !patch->renamed_to; i++) {
+        int strip_limit = patch->from_git ? 1 : 16;
+        for (const char *name = names[i]; name && strip_limit-- >= 0;
+             name = without_first_directory(name))
+            add_paths(tree, patch, name, paths);
+    }
+}
+
+static bool leaves_no_line(const struct patch *patch) {
+    ARRAY_EACH (hunk, &patch->hunks)
+        ARRAY_EACH (line, &hunk->lines)
+            if (line->sign != '-')
+                return false;
+    return patch->hunks.count > 0;
+}
+
+static void mark_deleted(struct tree *tree, const struct strings *paths) {
+    ARRAY_EACH (path, paths)
+        place_at(tree, *path)->deleted_later = true;
+}
+
+// `from` is the place under the new name, or NULL if that file does not matter.
+static void undo_rename(struct tree *tree, const struct patch *patch, struct place *from,
+                        size_t path_number) {
+    struct strings paths = {0};
+    add_paths(tree, patch, patch->renamed_from, &paths);
+    if (from && path_number < paths.count) {
+        struct place *to = place_at(tree, paths.items[path_number]);
+        struct draft *displaced = to->draft;
+        to->draft = from->draft;
+        from->draft = displaced;
+    } else {
+        mark_deleted(tree, &paths);
+    }
+    strings_free(&paths);
+}
+
+static bool is_source(struct tree *tree, const struct patch *patch) {
+    if (patch->is_link || !shown_name(patch))
+        return false;
+    return sources_contain(&tree->sources, shown_name(patch)) ||
+           (!patch->from_git && patch->old_name && sources_contain(&tree->sources, patch->old_name));
+}
+
+struct misfit {
+    const struct draft *draft; // NULL if no file was found
+    const struct hunk *hunk;
+};
+
+static bool undo_in(struct tree *tree, const struct patch *patch, enum tolerance tolerance,
+                    struct draft *draft, struct misfit *misfit) {
+    const struct hunk *hunk = draft_undo(draft, patch, tolerance, tree->change);
+    if (hunk && !misfit->draft)
+        *misfit = (struct misfit){draft, hunk};
+    if (hunk)
+        return false;
+    bool became_source = patch->renamed_from && !sources_contain(&tree->sources, patch->renamed_from);
+    if ((patch->is_opaque || became_source) && !source_is_binary(draft->path))
+        draft_note_all(draft, tree->change);
+    return true;
+}
+
+static bool undo(struct tree *tree, const struct patch *patch, enum tolerance tolerance,
+                 struct misfit *misfit) {
+    *misfit = (struct misfit){0};
+    if (!is_source(tree, patch)) {
+        undo_rename(tree, patch, NULL, 0);
+        return true;
+    }
+    struct strings paths = {0};
+    find_paths(tree, patch, &paths);
+    bool deletes = !patch->new_name && !patch->renamed_to;
+    bool done = false, deleted_later = false;
+    for (size_t i = 0; i < paths.count && !done && !deletes; i++) {
+        struct place *place = place_at(tree, paths.items[i]);
+        deleted_later |= place->deleted_later;
+        done = place->draft && undo_in(tree, patch, tolerance, place->draft, misfit);
+        if (done && patch->renamed_from)
+            undo_rename(tree, patch, place, i);
+    }
+    bool only_empty = misfit->draft ? !misfit->draft->lines.count : true;
+    bool changes_text = patch->hunks.count || patch->renamed_to;
+    if (!done && only_empty && (deletes || deleted_later || leaves_no_line(patch) || !changes_text)) {
+        mark_deleted(tree, &paths);
+        undo_rename(tree, patch, NULL, 0);
+        done = true;
+    }
+    strings_free(&paths);
+    return done;
+}
+
+static bool explain_misfit(struct tree *tree, const struct diff *diff, const struct patch *patch,
+                           struct error *error) {
+    struct misfit misfit;
+    undo(tree, patch, FIT_FUZZ_2, &misfit);
+    if (!misfit.draft)
+        return fail(error, STATUS_USAGE,
+                    "%s:%u: the diff changes %s, which is not a file in %s\n"
+                    "apply the diff first, or give its tree with --root",
+                    diff->name, patch->diff_line, shown_name(patch), tree->root);
+    const char *name = path_below(misfit.draft->path, tree->root);
+    name = name ? name : misfit.draft->path;
+    if (misfit.hunk->cut_short)
+        return fail(error, STATUS_USAGE, "%s:%u: the hunk has fewer lines than its header says",
+                    diff->name, misfit.hunk->diff_line);
+    return fail(error, STATUS_USAGE, "%s:%u: the hunk does not fit %s near line %u\n%s", diff->name,
+                misfit.hunk->diff_line, name, misfit.hunk->lines_before + 1,
+                draft_precedes(misfit.draft, misfit.hunk)
+                    ? "that file still has the old text: apply the diff first"
+                    : "that file has changed since: make the diff again");
+}
+
+// Patches that were joined by a wildcard, or by git log, are not in the order of their application.
+// So each pass undoes what fits, and a looser fit is tried only when nothing else does.
+static bool undo_all(struct tree *tree, const struct diff *diff, struct error *error) {
+    size_t count = diff->patches.count, left = count;
+    bool *undone = xcalloc(count + 1, sizeof *undone);
+    bool backwards = true;
+    for (enum tolerance tolerance = FIT_EXACTLY; left && tolerance < TOLERANCE_COUNT;) {
+        size_t left_before = left;
+        for (size_t step = 0; step < count; step++) {
+            size_t i = backwards ? count - 1 - step : step;
+            struct misfit misfit;
+            if (!undone[i] && (undone[i] = undo(tree, &diff->patches.items[i], tolerance, &misfit)))
+                left--;
+        }
+        backwards = left == left_before || !backwards;
+        tolerance = left == left_before ? tolerance + 1 : FIT_EXACTLY;
+    }
+    while (left && undone[count - 1])
+        count--;
+    free(undone);
+    return !left || explain_misfit(tree, diff, &diff->patches.items[count - 1], error);
+}
+
+bool change_from_diff(struct change *change, const char *name, struct buffer *text,
+                      const char *root, struct error *error) {
+    struct tree tree = {root, path_canonical(".", NULL), {.root = root}, .change = change};
+    struct diff diff;
+    bool ok = diff_parse(&diff, name, text, error) && undo_all(&tree, &diff, error);
+    ARRAY_EACH (file, &diff.only_named)
+        if (ok && sources_contain(&tree.sources, *file))
+            notify("%s has no text for %s, so it is not selected\nmake the diff with diff -N", name,
+                   *file);
+    diff_free(&diff);
+    map_free(&tree.places, place_free);
+    sources_free(&tree.sources);
+    free(tree.current);
+    return ok;
+}

@@ -1,0 +1,225 @@
+// From the options to a selection.
+#include "cli/selection/selection.h"
+
+#include "cli/base/file.h"
+#include "cli/base/results_dir.h"
+#include "cli/selection/change.h"
+#include "cli/selection/diff.h"
+#include "cli/selection/git.h"
+#include "select/path.h"
+#include "select/quote.h"
+
+#include <iconv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const struct option_spec selection_options[] = {
+    BASE_OPTION,
+    DIFF_OPTION,
+    {"list", "FILE", "select what a profile list selects"},
+    {"all", NULL, "select everything"},
+    ROOT_OPTION,
+    {0},
+};
+
+const struct option_spec instrumentation_options[] = {
+    {"mode", "count|hit|pgo|use", "exact counts, only whether a line ran, or a step of PGO"},
+    {"hook", "auto|always|never", "which modules start the runtime (default: those with counters)"},
+    {"runtime", "profctl|stock", "link profctl's runtime (default), or the compiler's own"},
+    {0},
+};
+
+static const char *const origin_options[] = {"base", "diff", "list", "all", NULL};
+
+bool selection_is_given(const struct arguments *arguments) {
+    ARRAY_EACH (option, &arguments->options)
+        if (name_index(origin_options, option->spec->name) >= 0)
+            return true;
+    return false;
+}
+
+// A second one would otherwise be dropped in silence, and its lines with it.
+static bool check_single_origin(const struct arguments *arguments, struct error *error) {
+    const struct given_option *first = NULL;
+    ARRAY_EACH (option, &arguments->options) {
+        if (name_index(origin_options, option->spec->name) < 0)
+            continue;
+        if (first && !equal(first->spec->name, option->spec->name))
+            return fail(error, STATUS_USAGE, "--%s and --%s cannot be used together",
+                        first->spec->name, option->spec->name);
+        if (first && !equal(first->value, option->value))
+            return fail(error, STATUS_USAGE, "--%s can be given only once", option->spec->name);
+        first = option;
+    }
+    return true;
+}
+
+// PowerShell redirects output in UTF-16. Text that does not convert is left for the parser to refuse.
+static void convert_from_utf16(struct buffer *text) {
+    if (!after_prefix(text->data, "\xff\xfe") && !after_prefix(text->data, "\xfe\xff"))
+        return;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (converter == (iconv_t)-1)
+        return;
+    size_t in_left = text->size, room = 2 * text->size;
+    char *converted = xmalloc(room), *in = text->data, *out = converted;
+    if (iconv(converter, &in, &in_left, &out, &room) != (size_t)-1) {
+        text->size = 0;
+        buffer_add(text, converted, out - converted);
+    }
+    free(converted);
+    iconv_close(converter);
+}
+
+static const char *input_name(const char *path) {
+    return equal(path, "-") ? "standard input" : path;
+}
+
+static bool read_input(const char *path, size_t limit, struct buffer *text, struct error *error) {
+    bool ok = equal(path, "-")
+                  ? file_read_descriptor(STDIN_FILENO, input_name(path), limit, text, error)
+                  : file_read(path, limit, text, error);
+    if (ok)
+        convert_from_utf16(text);
+    else
+        error->status = STATUS_USAGE;
+    return ok;
+}
+
+static bool parse_list(struct selection *selection, struct buffer *text, struct error *error) {
+    char *message = NULL;
+    const char *name = selection->list_name ? selection->list_name : "the list of the change";
+    selection->list = list_parse(name, text->data, text->size, selection->root, &message);
+    selection->list_text = buffer_take(text);
+    if (message)
+        error_set(error, STATUS_USAGE, "%s", message);
+    free(message);
+    return selection->list != NULL;
+}
+
+static bool select_list(struct selection *selection, const char *path, struct error *error) {
+    selection->origin = SELECTION_LIST;
+    selection->list_name = xstrdup(input_name(path));
+    struct buffer text = {0};
+    bool ok = read_input(path, LIST_SIZE_LIMIT, &text, error) && parse_list(selection, &text, error);
+    buffer_free(&text);
+    if (!ok)
+        return false;
+    const struct list *list = selection->list;
+    if (!list_rule_count(list))
+        notify("%s has no rule, so it selects nothing", selection->list_name);
+    for (size_t i = 0; i < list_rule_count(list); i++) {
+        const struct list_rule *rule = list_rule(list, i);
+        if (rule->why_ignored)
+            notify("%s:%u: warning: '%s' matches nothing: %s", selection->list_name, rule->line,
+                   rule->text, rule->why_ignored);
+    }
+    struct change named = {0};
+    for (size_t i = 0; i < list_range_count(list); i++) {
+        const struct list_range *range = list_range(list, i);
+        const struct list_rule *rule = list_rule(list, range->rule);
+        if (rule->action == LIST_ALLOW && !rule->why_ignored)
+            change_add(&named, range->path, range->first, range->last);
+    }
+    change_finish(&named, selection);
+    return true;
+}
+
+static void write_rules(const struct selection *selection, struct buffer *text) {
+    ARRAY_EACH (file, &selection->files) {
+        const char *name = path_below(file->path, selection->root);
+        char *quoted = path_quote(name ? name : file->path);
+        buffer_printf(text, "line:%s", quoted);
+        free(quoted);
+        ARRAY_EACH (range, &file->lines) {
+            buffer_printf(text, "%c%u", range == file->lines.items ? ':' : ',', range->first);
+            if (range->last > range->first)
+                buffer_printf(text, "-%u", range->last);
+        }
+        buffer_add_byte(text, '\n');
+    }
+}
+
+static bool select_change(struct selection *selection, const struct arguments *arguments,
+                          const struct repository *repository, struct error *error) {
+    selection->origin = SELECTION_CHANGE;
+    const char *base = option_value(arguments, "base"), *diff = option_value(arguments, "diff");
+    char *results_dir = results_dir_path(arguments);
+    struct change change = {0};
+    struct buffer text = {0};
+    bool ok = base ? change_from_git(&change, repository, base, results_dir, error)
+                   : read_input(diff, DIFF_SIZE_LIMIT, &text, error) &&
+                         change_from_diff(&change, input_name(diff), &text, selection->root, error);
+    change_finish(&change, selection);
+    buffer_free(&text);
+    free(results_dir);
+    if (!ok)
+        return false;
+    buffer_add_text(&text, "default:skip\n");
+    write_rules(selection, &text);
+    return parse_list(selection, &text, error);
+}
+
+static bool select_all(struct selection *selection, struct error *error) {
+    selection->origin = SELECTION_ALL;
+    struct buffer text = {0};
+    buffer_add_text(&text, "default:allow\n");
+    return parse_list(selection, &text, error);
+}
+
+static bool find_root(const struct arguments *arguments, struct selection *selection,
+                      struct repository *repository, struct error *error) {
+    const char *root = option_value(arguments, "root");
+    struct stat status;
+    if (root && (stat(root, &status) != 0 || !S_ISDIR(status.st_mode)))
+        return fail(error, STATUS_USAGE, "--root %s is not a directory", root);
+    selection->root = path_canonical(root ? root : ".", NULL);
+    bool needs_git = option_value(arguments, "base") != NULL;
+    if (root && !needs_git)
+        return true;
+    if (!repository_find(repository, selection->root, error)) {
+        if (needs_git)
+            return fail(error, STATUS_USAGE, "--base needs a git work tree; elsewhere use --diff\n%s",
+                        error->message);
+        error_clear(error);
+    } else if (!root) {
+        free(selection->root);
+        selection->root = xstrdup(repository->top);
+    }
+    return true;
+}
+
+bool selection_from_arguments(const struct arguments *arguments, enum mode default_mode,
+                              struct selection *selection, struct error *error) {
+    const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
+    const char *runtime = option_value(arguments, "runtime"), *list = option_value(arguments, "list");
+    *selection = (struct selection){
+        .mode = mode ? (enum mode)name_index(mode_names, mode) : default_mode,
+        .hook = hook ? (enum hook)name_index(hook_names, hook) : HOOK_AUTO,
+        .stock_runtime = runtime && equal(runtime, "stock"),
+    };
+    struct repository repository = {0};
+    bool ok = check_single_origin(arguments, error) &&
+              find_root(arguments, selection, &repository, error);
+    if (ok && (option_value(arguments, "base") || option_value(arguments, "diff")))
+        ok = select_change(selection, arguments, &repository, error);
+    else if (ok)
+        ok = list ? select_list(selection, list, error) : select_all(selection, error);
+    repository_free(&repository);
+    if (!ok)
+        selection_free(selection);
+    return ok;
+}
+
+void selection_free(struct selection *selection) {
+    ARRAY_EACH (file, &selection->files) {
+        free(file->path);
+        ARRAY_FREE(&file->lines);
+    }
+    ARRAY_FREE(&selection->files);
+    list_free(selection->list);
+    free(selection->list_text);
+    free(selection->list_name);
+    free(selection->root);
+    *selection = (struct selection){0};
+}
