@@ -121,7 +121,8 @@ LiveBounds place_live_variables(const std::vector<tree> &variables) {
     if (user.section)
         bounds.begin = new_bound("__profctl_live_begin");
     for (tree variable : variables) {
-        keep_in_section(variable, user.section ? user.section : GCOV_COUNTER_SECTION, 8);
+        keep_in_section(variable, user.section ? user.section : GCOV_COUNTER_SECTION,
+ DECL_USER_ALIGN(variable) ? DECL_ALIGN_UNIT(variable) : 8);
         if (user.section)
             emit_next(variable);
     }

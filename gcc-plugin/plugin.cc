@@ -7,7 +7,7 @@
 #include "gcc-plugin/plain.h"
 #include "gcc-plugin/selection.h"
 #include "gcc-plugin/unit_record.h"
-#include "gcc-plugin/witness_hoist.h"
+#include "gcc-plugin/witness_cost.h"
 #include "gcc-plugin/witnesses.h"
 
 #include <plugin-version.h>
@@ -114,33 +114,23 @@ constexpr pass_data pass_named(opt_pass_type type, const char *name) {
     return {type, name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0};
 }
 
-struct AfterProfile : simple_ipa_opt_pass {
-    AfterProfile() : simple_ipa_opt_pass(pass_named(SIMPLE_IPA_PASS, "*profctl_counters"), g) {}
+struct UnitPass : simple_ipa_opt_pass {
+    void (*step)();
+
+    UnitPass(const char *name, void (*step)())
+        : simple_ipa_opt_pass(pass_named(SIMPLE_IPA_PASS, name), g), step(step) {}
 
     bool gate(function *) override {
         return has_selection;
     }
 
     unsigned execute(function *) override {
-        after_profile_pass();
+        step();
         return 0;
     }
 };
 
 // GCC makes its tables after the last simple pass. The summaries are the first thing to follow.
-struct BeforeTables : simple_ipa_opt_pass {
-    BeforeTables() : simple_ipa_opt_pass(pass_named(SIMPLE_IPA_PASS, "*profctl_mark"), g) {}
-
-    bool gate(function *) override {
-        return has_selection;
-    }
-
-    unsigned execute(function *) override {
-        expect_stock_unit();
-        return 0;
-    }
-};
-
 struct AfterTables : ipa_opt_pass_d {
     AfterTables()
         : ipa_opt_pass_d(pass_named(IPA_PASS, "*profctl_unit"), g, after_stock_unit, nullptr,
@@ -151,15 +141,18 @@ struct AfterTables : ipa_opt_pass_d {
     }
 };
 
-struct BeforeLoops : gimple_opt_pass {
-    BeforeLoops() : gimple_opt_pass(pass_named(GIMPLE_PASS, "*profctl_hoist"), g) {}
+struct WitnessPass : gimple_opt_pass {
+    void (*step)();
+
+    WitnessPass(const char *name, void (*step)())
+        : gimple_opt_pass(pass_named(GIMPLE_PASS, name), g), step(step) {}
 
     bool gate(function *) override {
         return witness_variable() || in_lto_p;
     }
 
     unsigned execute(function *) override {
-        hoist_witnesses();
+        step();
         return 0;
     }
 };
@@ -210,7 +203,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
         exit(FATAL_EXIT_CODE);
     const char *name = plugin->base_name;
     register_callback(name, PLUGIN_FINISH_UNIT, after_unit, nullptr);
-    add_pass(name, new BeforeLoops, PASS_POS_INSERT_BEFORE, "pre");
+    add_pass(name, new WitnessPass("*profctl_hoist", hoist_witnesses), PASS_POS_INSERT_BEFORE, "pre");
+    add_pass(name, new WitnessPass("*profctl_guard", guard_witnesses), PASS_POS_INSERT_BEFORE, "optimized");
     // The link may run in another directory, where the list is not found; nor does it need one.
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return 0;
@@ -219,8 +213,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
     register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, after_parsing_function, nullptr);
     register_callback(name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
     register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_optimization, nullptr);
-    add_pass(name, new AfterProfile, PASS_POS_INSERT_AFTER, "profile");
-    add_pass(name, new BeforeTables, PASS_POS_INSERT_AFTER, "emutls");
+    add_pass(name, new UnitPass("*profctl_counters", after_profile_pass), PASS_POS_INSERT_AFTER, "profile");
+    add_pass(name, new UnitPass("*profctl_mark", expect_stock_unit), PASS_POS_INSERT_AFTER, "emutls");
     add_pass(name, new AfterTables, PASS_POS_INSERT_BEFORE, "whole-program");
     return 0;
 }

@@ -6,6 +6,8 @@
 namespace profctl {
 
 static const char variable_name[] = "__profctl_witnesses";
+// Witnesses share none with counters, which are written all the time.
+constexpr size_t cache_line = 64;
 static tree variable; // the symbol table keeps it from the garbage collector
 static std::vector<std::pair<Line, unsigned>> proofs;
 static std::vector<bool> confirmed;
@@ -40,7 +42,9 @@ void insert_witnesses() {
     });
     if (!count)
         return;
-    variable = new_variable(variable_name, unsigned_char_type_node, count);
+    variable = new_variable(variable_name, unsigned_char_type_node, ROUND_UP(count, cache_line));
+    SET_DECL_ALIGN(variable, cache_line * BITS_PER_UNIT);
+    DECL_USER_ALIGN(variable) = 1;
     DECL_NONALIASED(variable) = 1;
     varpool_node::finalize_decl(variable);
     for_each_body([&](cgraph_node *node) {

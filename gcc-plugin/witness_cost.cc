@@ -1,0 +1,98 @@
+#include "gcc-plugin/witness_cost.h"
+
+#include "gcc-plugin/witness_plan.h"
+#include "gcc-plugin/witnesses.h"
+
+namespace profctl {
+
+static bool is_barrier(gimple *statement) {
+    auto *assembly = statement ? dyn_cast<gasm *>(statement) : nullptr;
+    return assembly && !gimple_asm_string(assembly)[0] && !gimple_asm_ninputs(assembly) &&
+           !gimple_asm_noutputs(assembly) && !gimple_asm_nclobbers(assembly);
+}
+
+static bool hoist_from(class loop *each) {
+    bool is_changed = false;
+    basic_block before = loop_preheader_edge(each)->src;
+    for (gimple_stmt_iterator at = gsi_after_labels(each->header); !gsi_end_p(at);) {
+        gimple *statement = gsi_stmt(at);
+        if (witness_index(statement) < 0) {
+            if (can_stop_at(statement))
+                break;
+            gsi_next(&at);
+            continue;
+        }
+        unlink_stmt_vdef(statement);
+        gsi_move_to_bb_end(&at, before);
+        if (is_barrier(gsi_stmt(at)))
+            gsi_move_to_bb_end(&at, before);
+        is_changed = true;
+    }
+    return is_changed;
+}
+
+static bool hoist_from_nest(class loop *first) {
+    bool is_changed = false;
+    for (class loop *each = first; each; each = each->next) {
+        is_changed |= hoist_from_nest(each->inner);
+        is_changed |= hoist_from(each);
+    }
+    return is_changed;
+}
+
+static std::vector<gimple *> witness_stores() {
+    std::vector<gimple *> stores;
+    for_each_statement([&](gimple_stmt_iterator &at) {
+        if (witness_index(gsi_stmt(at)) >= 0)
+            stores.push_back(gsi_stmt(at));
+    });
+    return stores;
+}
+
+static void repair_memory_order() {
+    mark_virtual_operands_for_renaming(cfun);
+    update_ssa(TODO_update_ssa_only_virtuals);
+}
+
+void hoist_witnesses() {
+    if (number_of_loops(cfun) <= 1 || witness_stores().empty())
+        return;
+    loop_optimizer_init(LOOPS_NORMAL);
+    if (hoist_from_nest(current_loops->tree_root->inner))
+        repair_memory_order();
+    loop_optimizer_finalize();
+}
+
+static void guard(gimple *store) {
+    tree value = make_ssa_name(unsigned_char_type_node);
+    tree byte = unshare_expr(gimple_assign_lhs(store));
+    // GCC would load a volatile byte into a register before it compares it.
+    TREE_THIS_VOLATILE(byte) = TREE_SIDE_EFFECTS(byte) = 0;
+    TREE_TYPE(byte) = unsigned_char_type_node;
+    gcond *test = gimple_build_cond(EQ_EXPR, value, build_zero_cst(unsigned_char_type_node),
+                                    NULL_TREE, NULL_TREE);
+    gimple_stmt_iterator at = gsi_for_stmt(store);
+    gsi_insert_before(&at, gimple_build_assign(value, byte), GSI_SAME_STMT);
+    gsi_insert_before(&at, test, GSI_SAME_STMT);
+
+    edge to_store = split_block(gimple_bb(test), test);
+    edge to_rest = split_block(to_store->dest, store);
+    to_store->flags = EDGE_TRUE_VALUE;
+    to_store->probability = profile_probability::very_unlikely();
+    to_store->dest->count = to_store->count();
+    make_edge(to_store->src, to_rest->dest, EDGE_FALSE_VALUE)->probability =
+        to_store->probability.invert();
+}
+
+void guard_witnesses() {
+    std::vector<gimple *> stores = witness_stores();
+    if (stores.empty())
+        return;
+    free_dominance_info(CDI_DOMINATORS);
+    free_dominance_info(CDI_POST_DOMINATORS);
+    std::for_each(stores.rbegin(), stores.rend(), guard);
+    loops_state_set(LOOPS_NEED_FIXUP);
+    repair_memory_order();
+}
+
+} // namespace profctl
