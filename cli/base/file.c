@@ -28,6 +28,11 @@ char *path_parent(const char *path) {
     return slash ? xstrndup(path, slash == path ? 1 : slash - path) : xstrdup(".");
 }
 
+bool file_is_regular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool file_read_descriptor(int fd, const char *name, size_t limit, struct buffer *out,
                           struct error *error) {
     struct stat status;

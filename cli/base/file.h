@@ -10,6 +10,9 @@
 char *path_join(const char *directory, const char *name);
 char *path_parent(const char *path);
 
+// Follows links. Reading anything else could block.
+bool file_is_regular(const char *path);
+
 // Append to `out`, and refuse more than `limit` bytes.
 bool file_read(const char *path, size_t limit, struct buffer *out, struct error *error);
 bool file_read_descriptor(int fd, const char *name, size_t limit, struct buffer *out,

@@ -3,7 +3,6 @@
 #include "cli/base/file.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 void change_add(struct change *change, const char *path, uint32_t first, uint32_t last) {
     void **place = map_place_text(&change->files, path);
@@ -35,16 +34,11 @@ static int compare_files(const void *left, const void *right) {
                   ((const struct selected_file *)right)->path);
 }
 
-static bool is_regular(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 void change_finish(struct change *change, struct selection *selection) {
     ARRAY_EACH (entry, &change->files) {
         struct selected_file *file = entry->value;
         file->path = xstrdup(entry->key);
-        file->hash = is_regular(file->path) ? file_hash(file->path) : 0;
+        file->hash = file_is_regular(file->path) ? file_hash(file->path) : 0;
         join_ranges(file);
         ARRAY_ADD(&selection->files, *file);
     }
@@ -52,17 +46,8 @@ void change_finish(struct change *change, struct selection *selection) {
     map_free(&change->files, free);
 }
 
-bool source_text_read(const char *path, struct buffer *text) {
-    struct error ignored = {0};
-    bool ok = is_regular(path) && file_read(path, 1U << 30, text, &ignored);
-    error_clear(&ignored);
-    if (!ok)
-        buffer_free(text);
-    return ok;
-}
-
 bool source_is_binary(const char *path) {
-    FILE *in = is_regular(path) ? fopen(path, "re") : NULL;
+    FILE *in = file_is_regular(path) ? fopen(path, "re") : NULL;
     if (!in)
         return false;
     char start[8000];

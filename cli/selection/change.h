@@ -24,8 +24,6 @@ void change_add(struct change *change, const char *path, uint32_t first, uint32_
 // Moves the files to the selection, sorted and hashed, and leaves the change empty.
 void change_finish(struct change *change, struct selection *selection);
 
-// False unless the path is a regular file that can be read.
-bool source_text_read(const char *path, struct buffer *text);
 // By git's test: a NUL near the start.
 bool source_is_binary(const char *path);
 

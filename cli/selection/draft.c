@@ -1,5 +1,7 @@
 #include "cli/selection/draft.h"
 
+#include "cli/source/source.h"
+
 struct draft *draft_read(const char *path) {
     struct buffer text = {0};
     if (!source_text_read(path, &text))

@@ -4,6 +4,7 @@
 #include "cli/selection/diff.h"
 #include "cli/selection/git.h"
 #include "cli/selection/sources.h"
+#include "cli/source/source.h"
 #include "select/path.h"
 
 #include <fcntl.h>

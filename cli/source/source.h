@@ -23,7 +23,8 @@ struct source_line {
     uint32_t function; // the outermost one: a lambda in a function is part of it
     uint32_t macro;
     uint32_t group;         // the innermost; its own #if and #endif lie outside it
-    bool excluded;          // by LCOV_EXCL_ or GCOVR_EXCL_ with LINE, or START and STOP
+    bool acts;              // it calls, assigns or jumps, so a compiler would make code for it
+    bool excluded;          // by LCOV_EXCL_ or GCOVR_EXCL_ with LINE, FUNCTION, or START and STOP
     bool branches_excluded; // the same, or with BR_LINE, or BR_START and BR_STOP
 };
 
@@ -62,6 +63,8 @@ struct source {
 
 // The path only tells the language.
 void source_scan(struct source *source, const char *path, struct span text);
+// False unless the path is a regular file that can be read.
+bool source_text_read(const char *path, struct buffer *text);
 // A file that cannot be read has no lines.
 void source_read(struct source *source, const char *path);
 // Numbered from 1. Blank past the end.
