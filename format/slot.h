@@ -60,6 +60,7 @@ struct slot_header {
     struct slot_extent descriptors; // the module's descriptor section, unchanged
     struct slot_extent build_id;    // may be empty
     struct slot_extent module_path; // with no NUL; of the process that made the slot
+    struct slot_extent values;      // format/values.h; may be empty
 };
 
 // Live memory and its place in the file. Positions count from the start of the descriptor section:
@@ -77,10 +78,8 @@ enum {
     SLOT_WRITTEN_AT_EXIT = 2,
     // Never claimed again, since the file system cannot be trusted with a claim.
     SLOT_SINGLE_OWNER = 4,
-    // A process gathers value profiles outside the slot: each unfinished run lost its own.
-    SLOT_VALUES_AT_EXIT = 8,
-    // Some value profiles were dropped or could not be written.
-    SLOT_VALUES_LOST = 16,
+    // Some values were dropped for lack of room.
+    SLOT_VALUES_LOST = 8,
 };
 
 // Lies among the counters, and changes with them.

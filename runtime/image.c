@@ -1,5 +1,6 @@
 #include "runtime/image.h"
 #include "runtime/counts.h"
+#include "runtime/values.h"
 
 static size_t regions_size(void) {
     size_t size = 0;
@@ -10,7 +11,8 @@ static size_t regions_size(void) {
 
 void image_place(struct image *image, size_t path_size, size_t alignment) {
     size_t block = sizeof(struct slot_header) + sizeof(struct slot_state) + regions_size() +
-                   module.descriptors_size + module.build_id_size + path_size;
+                   module.descriptors_size + module.build_id_size + path_size +
+                   module.value_area_size;
     image->live_offset = (image_front_size() + block + alignment - 1) & -alignment;
 }
 
@@ -30,6 +32,7 @@ static void write_slot_block(struct sink *sink, const struct image *image) {
     header.build_id.offset = at += header.descriptors.size = module.descriptors_size;
     header.module_path.offset = at + (header.build_id.size = module.build_id_size);
     header.module_path.size = image->module_path_size;
+    header.values.offset = image->live_offset - (header.values.size = module.value_area_size);
     sink_bytes(sink, &header, sizeof header);
     sink_bytes(sink, &image->state, sizeof image->state);
     for (struct region region = {0}; next_region(&region);) {
@@ -40,6 +43,9 @@ static void write_slot_block(struct sink *sink, const struct image *image) {
     sink_bytes(sink, module.descriptors, module.descriptors_size);
     sink_bytes(sink, module.build_id, module.build_id_size);
     sink_bytes(sink, image->module_path, image->module_path_size);
+    sink_bytes(sink, NULL, header.values.offset - sink->size);
+    if (header.values.size)
+        module.values->write_area(sink, image->blank);
 }
 
 static uint64_t count_to_write(const struct image *image, uint64_t live, size_t i, bool is_bitmap) {
@@ -58,10 +64,10 @@ void image_write_live(struct sink *sink, const struct image *image) {
     if (SLOT_FAMILY == SLOT_FAMILY_LLVM && image->copy_magic) {
         sink_bytes(sink, image->copy_magic, 8);
         sink_bytes(sink, &image->id, sizeof image->id);
+        sink_bytes(sink, NULL, image->live_offset - sink->size);
     } else {
         write_slot_block(sink, image);
     }
-    sink_bytes(sink, NULL, image->live_offset - sink->size);
     for (struct region region = {0}; next_region(&region);) {
         for (size_t at = 0; at < region.size; at += 8) {
             const char *live = region.begin + at;

@@ -24,6 +24,8 @@ struct module {
     // Among the counters, but no count. NULL in a freestanding program.
     struct slot_state *state;
     const struct value_hooks *values; // likewise
+    void *value_area;                 // format/values.h; whole pages, or none
+    size_t value_area_size;
 };
 extern struct module module INTERNAL(module);
 

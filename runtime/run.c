@@ -117,6 +117,8 @@ void run_survey(void) {
     module.build_id_size = place.build_id_size;
     module.state = &slot_state;
     module.values = &value_hooks;
+    if (module.values->survey)
+        module.values->survey();
     module_survey();
 }
 

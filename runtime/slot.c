@@ -39,12 +39,17 @@ bool slot_can_map(void) {
 }
 
 static bool map_regions(int file) {
-    for (struct region region = {0}; next_region(&region);)
-        if (region.size &&
-            !map_memory(region.begin, region.size, MAP_FIXED | (file < 0 ? MAP_PRIVATE : MAP_SHARED),
-                        file, image.live_offset + region.offset))
+    // The value area is mapped as if it were the region before the first.
+    void *begin = module.value_area;
+    size_t size = module.value_area_size;
+    size_t offset = -size;
+    for (struct region region = {0};; begin = region.begin, size = region.size, offset = region.offset) {
+        if (size && !map_memory(begin, size, MAP_FIXED | (file < 0 ? MAP_PRIVATE : MAP_SHARED), file,
+                                image.live_offset + offset))
             return false;
-    return true;
+        if (!next_region(&region))
+            return true;
+    }
 }
 
 void slot_detach(void) {

@@ -9,12 +9,15 @@ struct gcda_merge;
 struct profraw_record;
 
 struct value_hooks {
+    // Sets module.value_area, which a slot then holds just before its regions.
+    void (*survey)(void);
+    void (*write_area)(struct sink *sink, bool blank);
     // The run has its slot, at start-up or in a fork child.
     void (*start)(bool forked);
     // At a clean exit or a dump, after any ordinary profile was written.
     void (*save)(void);
     void (*reset)(void);
-    // clang: writes the value data of a record with sites to an ordinary profile or a buffer.
+    // clang: writes the value data of a record with sites to an ordinary profile.
     void (*write_record)(struct sink *sink, const struct profraw_record *record);
     // GCC: writes a function's counters of a kind other than arcs to an ordinary profile. Returns
     // false to have them summed or ORed.

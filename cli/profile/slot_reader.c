@@ -73,6 +73,7 @@ static bool read_header(struct stream *in, struct slot *slot, struct error *erro
     header->descriptors = read_extent(in);
     header->build_id = read_extent(in);
     header->module_path = read_extent(in);
+    header->values = read_extent(in);
     in->failed |= header->file_size > in->window.size;
     bool sound = !in->failed &&
                  header->family == (slot->profile.version ? SLOT_FAMILY_LLVM : SLOT_FAMILY_GCOV) &&

@@ -4,6 +4,9 @@
 #include "runtime/system.h"
 #include "runtime/values.h"
 
+// A module may have only units that kept GCC's constructors, and so no run.
+__attribute__((weak)) const struct value_hooks value_hooks;
+
 uint32_t merge_read(struct gcda_merge *merge) {
     if (!merge->has_old)
         return 0;
@@ -38,8 +41,7 @@ void merge_function(struct gcda_merge *merge, const struct gcov_function *functi
 
 void merge_counters(struct gcda_merge *merge, unsigned kind, const uint64_t *values,
                     const uint64_t *base, uint32_t count) {
-    if (kind != GCDA_ARCS && module.values && module.values->merge_counters &&
-        module.values->merge_counters(merge, kind, values, count))
+    if (value_hooks.merge_counters && value_hooks.merge_counters(merge, kind, values, count))
         return;
     uint32_t length = gcda_length(merge->version, 2 * count);
     uint32_t old_tag = merge_read(merge), old_length = merge_read(merge);

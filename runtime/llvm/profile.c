@@ -51,7 +51,8 @@ static void write_values(struct sink *sink, const struct image *image) {
         unsigned sites = 0;
         for (unsigned kind = 0; kind < VALUE_KINDS; kind++)
             sites |= record->value_sites[kind];
-        if (sites && image->copy_magic && module.values && module.values->write_record)
+        // Only a file has an id. A buffer was sized earlier, and like compiler-rt's has no values.
+        if (sites && image->copy_magic && image->id && module.values->write_record)
             module.values->write_record(sink, record);
         else if (sites)
             write_empty_values(sink, record);
