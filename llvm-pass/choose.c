@@ -1,0 +1,180 @@
+#include "llvm-pass/shim.h"
+#include "llvm-pass/unit.h"
+
+struct source *choose_main_file(struct unit *unit) {
+    struct span name;
+    name.data = (const uint8_t *)LLVMGetSourceFileName(unit->module, &name.size);
+    return sources_find(&unit->sources, (struct span){0}, name);
+}
+
+void choose_locate(struct unit *unit, struct function *function) {
+    function->source = function->code ? sources_find_location(&unit->sources, function->code) : NULL;
+    if (!function->source) {
+        function->source = choose_main_file(unit);
+        return;
+    }
+    function->first_line = function->last_line = LLVMGetDebugLocLine(function->code);
+    EACH_INSTRUCTION(instruction, function->code) {
+        uint32_t line = LLVMGetDebugLocLine(instruction);
+        if (line > function->last_line &&
+            sources_find_location(&unit->sources, instruction) == function->source)
+            function->last_line = line;
+    }
+}
+
+static struct list_decision decide(const struct unit *unit, const struct list_function *query) {
+    if (!unit->settings->list)
+        return (struct list_decision){LIST_ALLOW, 0, "there is no list"};
+    return list_decide(unit->settings->list, unit->section, query);
+}
+
+static struct list_function at_lines(struct list_function query, const struct source *source,
+                                     uint32_t first_line, uint32_t last_line) {
+    query.spelling = source->spelling;
+    query.path = source->path;
+    query.first_line = first_line;
+    query.last_line = last_line;
+    return query;
+}
+
+static bool selects_by_line(struct list_decision decision) {
+    return decision.action == LIST_ALLOW && decision.line && has_prefix(decision.rule, "line:");
+}
+
+// No rule spoke of it, so there may be other reasons to select it.
+static bool is_left_to_default(const struct function *function) {
+    return !is_selected(function) && (!function->decision.line || has_prefix(function->decision.rule, "default:"));
+}
+
+// The mapping of a function that a macro defines lies in the macro. It also belongs where that is
+// expanded, which only its debug location tells.
+static void consider_expansion_site(struct unit *unit, struct function *function,
+                                    struct list_function query) {
+    if (!function->mapping.view_count || !function->code)
+        return;
+    struct source *source = sources_find_location(&unit->sources, function->code);
+    if (!source)
+        return;
+    struct function site = {.code = function->code};
+    if (strcmp(source->path, function->source->path) == 0 &&
+        LLVMGetDebugLocLine(function->code) <= function->last_line)
+        return;
+    choose_locate(unit, &site);
+    query = at_lines(query, site.source, site.first_line, site.last_line);
+    struct list_decision decision = decide(unit, &query);
+    if (decision.action == LIST_ALLOW && decision.line &&
+        source_line_is_in_macro(function->source, function->first_line))
+        function->decision = decision;
+}
+
+// A macro's own lines have the right count only if every function that expands it is selected.
+static bool selects_all_users(struct unit *unit, const struct source *source,
+                              struct list_decision decision) {
+    return decision.action == LIST_ALLOW &&
+           (!decision.line || selects_by_line(decision) || has_prefix(decision.rule, "default:") ||
+            strcmp(source->path, choose_main_file(unit)->path) == 0);
+}
+
+static void consider_macros(struct unit *unit, struct function *function) {
+    for (size_t i = 1; i < function->mapping.view_count; i++) {
+        const struct view *view = &function->mapping.views[i];
+        const struct source *source = unit->mapped_files[view->file];
+        if (!view->first_line)
+            continue;
+        struct list_function query = at_lines((struct list_function){.mangled = ""}, source,
+                                              view->first_line, view->last_line);
+        struct list_decision decision = decide(unit, &query);
+        if (selects_by_line(decision) && is_left_to_default(function))
+            function->decision = decision;
+        if (is_selected(function) && selects_all_users(unit, source, decision))
+            *APPEND(function->notes, function->note_count) =
+                (struct note){0, NOTE_SHOW, view->file, view->first_line, view->last_line};
+    }
+}
+
+static void choose_one(struct unit *unit, struct function *function) {
+    char *demangled = unit->settings->list ? shim_demangle(function->name) : NULL;
+    struct list_function query = {.mangled = function->name, .demangled = demangled};
+    query = at_lines(query, function->source, function->first_line, function->last_line);
+    function->decision = decide(unit, &query);
+    if (is_left_to_default(function))
+        consider_expansion_site(unit, function, query);
+    free(demangled);
+}
+
+struct extent {
+    struct function *function;
+    source_place start, end;
+};
+
+static struct extent extent_of(struct function *function) {
+    struct extent extent = {function, UINT64_MAX, 0};
+    for (size_t i = 0; i < function->mapping.views[0].region_count; i++) {
+        const struct region *region = &function->mapping.regions[i];
+        if (region->kind != REGION_CODE && region->kind != REGION_EXPANSION)
+            continue;
+        extent.start = region->start < extent.start ? region->start : extent.start;
+        extent.end = region->end > extent.end ? region->end : extent.end;
+    }
+    return extent;
+}
+
+// By file, then outer functions before those inside them.
+static int compare_extents(const void *left, const void *right) {
+    const struct extent *a = left, *b = right;
+    int order = strcmp(a->function->source->path, b->function->source->path);
+    if (order || a->start != b->start)
+        return order ? order : a->start < b->start ? -1 : 1;
+    return (a->end < b->end) - (a->end > b->end);
+}
+
+// With no regions of its own, a lambda's lines would show the counts of the function around it.
+static void consider_nesting(struct unit *unit) {
+    struct extent *extents = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < unit->function_count; i++)
+        if (unit->functions[i].mapping.view_count)
+            *APPEND(extents, count) = extent_of(&unit->functions[i]);
+    if (count)
+        qsort(extents, count, sizeof *extents, compare_extents);
+    const struct extent *outer = NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct function *inner = extents[i].function;
+        if (!outer || strcmp(outer->function->source->path, inner->source->path) != 0 ||
+            extents[i].end > outer->end) {
+            outer = is_selected(inner) ? &extents[i] : NULL;
+        } else if (extents[i].start == outer->start || is_selected(inner)) {
+            continue; // the first is another instance of the same template
+        } else if (is_left_to_default(inner)) {
+            inner->decision = (struct list_decision){LIST_ALLOW, 0, "inside a selected function"};
+        } else {
+            *APPEND(outer->function->notes, outer->function->note_count) = (struct note){
+                0, NOTE_HIDE, inner->mapping.views[0].file, inner->first_line + 1, inner->last_line};
+        }
+    }
+    free(extents);
+}
+
+static void explain(const struct unit *unit, const struct function *function) {
+    char *demangled = shim_demangle(function->name);
+    struct list_function query = {.mangled = function->name, .demangled = demangled};
+    query = at_lines(query, function->source, function->first_line, function->last_line);
+    const struct list_decision *decision = &function->decision;
+    char *reason = decision->line ? select_format("%s:%u: %s", unit->settings->list_path,
+                                                  decision->line, decision->rule)
+                                  : select_format("%s", decision->rule);
+    settings_explain(unit->settings, &query, is_selected(function), reason);
+    free(reason);
+    free(demangled);
+}
+
+void choose_functions(struct unit *unit) {
+    unit->decided = 1U << unit->section;
+    for (size_t i = 0; i < unit->function_count; i++) {
+        choose_one(unit, &unit->functions[i]);
+        consider_macros(unit, &unit->functions[i]);
+    }
+    consider_nesting(unit);
+    for (size_t i = 0; i < unit->function_count && unit->settings->explain; i++)
+        explain(unit, &unit->functions[i]);
+}

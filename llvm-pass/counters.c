@@ -1,0 +1,158 @@
+#include "format/descriptor.h"
+#include "llvm-pass/unit.h"
+
+#include <inttypes.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Target.h>
+
+#define COUNTERS_PREFIX "__profc_"
+#define BITMAP_SECTION "__llvm_prf_bits"
+#define DATA_SECTION "__llvm_prf_data"
+
+char *counters_name_for(LLVMValueRef name_variable) {
+    return select_format(COUNTERS_PREFIX "%s", value_name(name_variable) + strlen(NAME_PREFIX));
+}
+
+void counters_find(struct unit *unit) {
+    for (size_t i = 0; i < unit->function_count; i++) {
+        struct function *function = &unit->functions[i];
+        if (!function->counters_name)
+            continue;
+        // IR instrumentation keeps differing copies of an inline function apart by their hash.
+        char *with_hash = select_format("%s.%" PRIu64, function->counters_name, function->hash);
+        function->counters = LLVMGetNamedGlobal(unit->module, with_hash);
+        if (!function->counters)
+            function->counters = LLVMGetNamedGlobal(unit->module, function->counters_name);
+        free(with_hash);
+    }
+}
+
+// Sanitizers would take an update for the program's own data race.
+static void hide_from_sanitizers(LLVMValueRef access) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(access));
+    LLVMSetMetadata(access, LLVMGetMDKindIDInContext(context, "nosanitize", strlen("nosanitize")),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+}
+
+static bool is_used_once(LLVMValueRef value) {
+    return !LLVMGetNextUse(LLVMGetFirstUse(value));
+}
+
+static void harden_update(LLVMBuilderRef builder, LLVMValueRef store, bool exact) {
+    LLVMValueRef result = LLVMGetOperand(store, 0), address = LLVMGetOperand(store, 1);
+    LLVMValueRef load = LLVMIsABinaryOperator(result) ? LLVMGetOperand(result, 0) : NULL;
+    LLVMSetVolatile(store, true);
+    hide_from_sanitizers(store);
+    if (!load || !LLVMIsALoadInst(load) || LLVMGetOperand(load, 0) != address)
+        return;
+    hide_from_sanitizers(load);
+    if (!exact || !is_used_once(load) || !is_used_once(result)) {
+        LLVMSetVolatile(load, true);
+        return;
+    }
+    LLVMPositionBuilderBefore(builder, store);
+    LLVMAtomicRMWBinOp operation =
+        LLVMGetInstructionOpcode(result) == LLVMOr ? LLVMAtomicRMWBinOpOr : LLVMAtomicRMWBinOpAdd;
+    hide_from_sanitizers(LLVMBuildAtomicRMW(builder, operation, address, LLVMGetOperand(result, 1),
+                                            LLVMAtomicOrderingMonotonic, false));
+    LLVMInstructionEraseFromParent(store);
+    LLVMInstructionEraseFromParent(result);
+    LLVMInstructionEraseFromParent(load);
+}
+
+// Elsewhere a 64-bit atomic may be a call of libatomic, which the program does not link.
+static bool has_wide_atomics(LLVMModuleRef module) {
+    const char *triple = LLVMGetTarget(module);
+    return (LLVMPointerSize(LLVMGetModuleDataLayout(module)) == 8 && !has_prefix(triple, "bpf")) ||
+           (strstr(triple, "linux") && (has_prefix(triple, "i686") || has_prefix(triple, "i386") ||
+                                        has_prefix(triple, "x86_64") || has_prefix(triple, "armv7")));
+}
+
+void counters_harden(struct unit *unit, bool exact) {
+    exact &= has_wide_atomics(unit->module);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(unit->module));
+    EACH_FUNCTION(function, unit->module) {
+        EACH_INSTRUCTION(instruction, function) {
+            if (!LLVMIsAStoreInst(instruction))
+                continue;
+            LLVMValueRef object = base_object(LLVMGetOperand(instruction, 1));
+            if (is_in_section(object, LLVM_COUNTER_SECTION) || is_in_section(object, BITMAP_SECTION))
+                harden_update(builder, instruction, exact);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+static unsigned largest_page(LLVMModuleRef module) {
+    static const char *const large[] = {"aarch64", "arm64", "powerpc64", "loongarch", "mips"};
+    for (size_t i = 0; i < sizeof large / sizeof *large; i++)
+        if (has_prefix(LLVMGetTarget(module), large[i]))
+            return 1 << 16;
+    return 1 << 12;
+}
+
+static uint64_t round_up(uint64_t size, uint64_t alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+// Each unit gets its own counters for a shared function, so it needs its own data record too.
+static void unshare_profile_data(LLVMModuleRef module) {
+    EACH_GLOBAL(global, module) {
+        if (!is_in_section(global, DATA_SECTION) && !is_in_section(global, BITMAP_SECTION) &&
+            !is_in_section(global, "__llvm_prf_vals"))
+            continue;
+        LLVMSetComdat(global, NULL);
+        LLVMSetVisibility(global, LLVMDefaultVisibility);
+        LLVMSetLinkage(global, LLVMPrivateLinkage);
+        if (is_in_section(global, DATA_SECTION))
+            edit_global_list(module, "llvm.used", global, NULL);
+    }
+}
+
+static LLVMValueRef moved_address(const struct unit *unit, const struct value_map *offsets,
+                                  LLVMValueRef array) {
+    return array ? byte_address(unit->live, value_map_get(offsets, array)) : NULL;
+}
+
+void counters_move(struct unit *unit) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
+    struct value_map offsets = {0};
+    struct buffer contents = {0};
+    EACH_GLOBAL(global, unit->module) {
+        if (!is_in_section(global, LLVM_COUNTER_SECTION))
+            continue;
+        value_map_put(&offsets, global, contents.size);
+        // Single-byte counters do not start as zeros.
+        struct span initial = constant_bytes(LLVMGetInitializer(global));
+        uint64_t size = round_up(LLVMABISizeOfType(layout, LLVMGlobalGetValueType(global)), 8);
+        for (uint64_t i = 0; i < size; i++)
+            buffer_add_byte(&contents, i < initial.size ? initial.data[i] : 0);
+    }
+    if (!offsets.count)
+        return;
+    unsigned alignment = unit->settings->hook == HOOK_NEVER ? 8 : largest_page(unit->module);
+    while (contents.size % alignment)
+        buffer_add_byte(&contents, 0);
+    unit->live_size = contents.size;
+    unit->live = add_byte_array(unit->module, "__profctl_counters", contents.size,
+                                unit->settings->section, alignment);
+    LLVMSetInitializer(unit->live, LLVMConstStringInContext(LLVMGetModuleContext(unit->module),
+                                                            contents.data, contents.size, true));
+    buffer_free(&contents);
+
+    unit->witnesses = moved_address(unit, &offsets, unit->witnesses);
+    for (size_t i = 0; i < unit->function_count; i++)
+        unit->functions[i].counters = moved_address(unit, &offsets, unit->functions[i].counters);
+    edit_global_list(unit->module, "llvm.compiler.used", NULL, &offsets);
+    edit_global_list(unit->module, "llvm.used", unit->live, &offsets);
+    unshare_profile_data(unit->module);
+    for (size_t i = 0; i < offsets.capacity; i++) {
+        LLVMValueRef array = (LLVMValueRef)offsets.entries[i].key;
+        if (!array)
+            continue;
+        LLVMValueRef address = moved_address(unit, &offsets, array);
+        LLVMReplaceAllUsesWith(array, LLVMConstPointerCast(address, LLVMTypeOf(array)));
+        LLVMDeleteGlobal(array);
+    }
+    value_map_free(&offsets);
+}

@@ -1,0 +1,215 @@
+#include "format/descriptor.h"
+#include "format/record.h"
+#include "llvm-pass/shim.h"
+#include "llvm-pass/unit.h"
+#include "llvm-pass/versions.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <llvm-c/Target.h>
+#include <unistd.h>
+
+static uint32_t file_number(struct record *record, struct source *source) {
+    if (source->record_file == ABSENT) {
+        source->record_file = (int32_t)record->file_count;
+        *APPEND(record->files, record->file_count) =
+            (struct record_file){source->path, source->spelling, source_hash(source)};
+    }
+    return source->record_file;
+}
+
+static void add_function(struct unit *unit, struct function *function, struct record *record,
+                         struct mapping_notes *notes) {
+    for (size_t i = 0; i < function->note_count; i++) {
+        struct note note = function->notes[i];
+        note.function = record->function_count;
+        if (note.kind == NOTE_SHOW || note.kind == NOTE_HIDE)
+            note.subject = file_number(record, unit->mapped_files[note.subject]);
+        *APPEND(notes->items, notes->count) = note;
+    }
+    struct buffer mapping = {0};
+    for (size_t i = 0; i < function->mapping.view_count; i++) {
+        struct view *view = &function->mapping.views[i];
+        view->file = file_number(record, unit->mapped_files[view->file]);
+    }
+    if (function->mapping.view_count)
+        mapping_encode(&function->mapping, &mapping);
+    struct record_function entry = {
+        .name = function->name,
+        .file = file_number(record, function->source),
+        .first_line = function->first_line,
+        .last_line = function->last_line,
+        .flags = (function->local ? RECORD_FUNCTION_LOCAL : 0) |
+                 (function->counters ? 0 : RECORD_FUNCTION_UNUSED),
+        .key = function->key,
+        .hash = function->hash,
+        .mapping = buffer_span(&mapping),
+    };
+    *APPEND(record->functions, record->function_count) = entry;
+}
+
+// Leaves `out` empty if nothing was selected.
+static void encode_record(struct unit *unit, struct buffer *out) {
+    static const char *const kinds[] = {
+        [LIST_FRONTEND] = "frontend", [LIST_IR] = "ir", [LIST_CS_IR] = "cs-ir"};
+    const struct settings *settings = unit->settings;
+    struct record record = {
+        .family = "clang",
+        .compiler = LLVM_VERSION_STRING,
+        .kind = kinds[unit->section],
+        .mode = mode_names[unit->section == LIST_FRONTEND ? settings->mode : MODE_PGO],
+        .source = choose_main_file(unit)->path,
+        .root = settings->root,
+        .digest = settings->digest,
+    };
+    struct mapping_notes notes = {.mapping_version = unit->mapping_version};
+    for (size_t i = 0; i < unit->function_count; i++)
+        if (is_selected(&unit->functions[i]) && unit->functions[i].key)
+            add_function(unit, &unit->functions[i], &record, &notes);
+    struct buffer encoded_notes = {0};
+    if (unit->mapping_version)
+        mapping_notes_encode(&notes, &encoded_notes);
+    record.notes = buffer_span(&encoded_notes);
+    if (record.function_count)
+        record_encode(&record, out);
+    unit->id = record.id;
+    for (size_t i = 0; i < record.function_count; i++)
+        free((void *)record.functions[i].mapping.data);
+    record_free(&record);
+    free(notes.items);
+    buffer_free(&encoded_notes);
+}
+
+static void embed_record(LLVMModuleRef module, struct span record) {
+    struct buffer assembly = {0};
+    record_to_assembly(record, &assembly);
+    LLVMAppendModuleInlineAsm(module, assembly.data, assembly.size);
+    buffer_free(&assembly);
+
+    // Bitcode packs assembly into odd bits, but keeps a metadata string as it is.
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMMetadataRef text = LLVMMDStringInContext2(context, (const char *)record.data, record.size);
+    LLVMAddNamedMetadataOperand(
+        module, "profctl.record",
+        LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &text, 1)));
+}
+
+static void copy_record(LLVMModuleRef module, struct span record) {
+    const char *path = getenv(RECORD_COPY_VARIABLE);
+    if (!path || !*path)
+        return;
+    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    for (ssize_t written = 0; file >= 0 && record.size && written >= 0;) {
+        written = write(file, record.data, record.size);
+        if (written > 0)
+            record = (struct span){record.data + written, record.size - written};
+    }
+    if (file >= 0 && close(file) == 0 && !record.size)
+        return;
+    char *message = select_format("cannot write %s: %s", path, strerror(errno));
+    shim_error(module, message);
+    free(message);
+}
+
+struct words {
+    LLVMValueRef descriptor, *items;
+    size_t count;
+    LLVMTypeRef word, address;
+};
+
+static void add_word(struct words *words, uint32_t value) {
+    *APPEND(words->items, words->count) = LLVMConstInt(words->word, value, false);
+}
+
+static void add_pointer(struct words *words, LLVMValueRef target) {
+    if (!target) {
+        add_word(words, 0);
+        return;
+    }
+    LLVMValueRef field = byte_address(words->descriptor, words->count * sizeof(uint32_t));
+    LLVMValueRef distance = LLVMConstSub(LLVMConstPtrToInt(target, words->address),
+                                         LLVMConstPtrToInt(field, words->address));
+    *APPEND(words->items, words->count) = LLVMConstTruncOrBitCast(distance, words->word);
+}
+
+static void add_text(struct words *words, const char *text, bool big_endian) {
+    size_t size = strlen(text);
+    for (size_t at = 0; at <= size; at += sizeof(uint32_t)) {
+        uint32_t value = 0;
+        for (size_t i = 0; i < sizeof value && at + i < size; i++)
+            value |= (uint32_t)(uint8_t)text[at + i] << 8 * (big_endian ? 3 - i : i);
+        add_word(words, value);
+    }
+}
+
+static LLVMValueRef declare_hook(LLVMModuleRef module) {
+    LLVMValueRef hook = LLVMGetNamedFunction(module, LLVM_HOOK_SYMBOL);
+    if (!hook) {
+        LLVMTypeRef none = LLVMVoidTypeInContext(LLVMGetModuleContext(module));
+        hook = LLVMAddFunction(module, LLVM_HOOK_SYMBOL, LLVMFunctionType(none, NULL, 0, false));
+    }
+    LLVMSetVisibility(hook, LLVMHiddenVisibility);
+    return hook;
+}
+
+static void add_descriptor(const struct unit *unit, uint32_t function_count) {
+    const struct settings *settings = unit->settings;
+    LLVMContextRef context = LLVMGetModuleContext(unit->module);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
+    struct words words = {.word = LLVMInt32TypeInContext(context),
+                          .address = LLVMIntPtrTypeInContext(context, layout)};
+    const char *directory = settings->results_dir;
+    size_t text_offset =
+        sizeof(struct llvm_descriptor) + function_count * sizeof(struct llvm_function);
+    size_t size = text_offset + (directory ? (strlen(directory) / 4 + 1) * 4 : 0);
+    words.descriptor = LLVMAddGlobal(unit->module, LLVMArrayType(words.word, size / 4),
+                                     "__profctl_descriptor");
+
+    add_word(&words, size);
+    add_word(&words, DESCRIPTOR_VERSION);
+    bool for_pgo = unit->section != LIST_FRONTEND || settings->mode == MODE_PGO;
+    add_word(&words, for_pgo ? DESCRIPTOR_PGO : settings->mode == MODE_HIT ? DESCRIPTOR_HIT : 0);
+    add_word(&words, (uint32_t)unit->id);
+    add_word(&words, unit->id >> 32);
+    add_pointer(&words, settings->hook == HOOK_NEVER ? NULL : declare_hook(unit->module));
+    add_pointer(&words, unit->live);
+    add_pointer(&words, unit->live ? byte_address(unit->live, unit->live_size) : NULL);
+    add_pointer(&words, unit->witnesses);
+    add_word(&words, unit->witness_count);
+    add_word(&words, directory ? text_offset : 0);
+    add_word(&words, function_count);
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const struct function *function = &unit->functions[i];
+        if (function->counters) {
+            add_word(&words, (uint32_t)function->key);
+            add_word(&words, function->key >> 32);
+            add_pointer(&words, function->counters);
+        }
+    }
+    if (directory)
+        add_text(&words, directory, LLVMByteOrder(layout) == LLVMBigEndian);
+
+    LLVMSetInitializer(words.descriptor, LLVMConstArray(words.word, words.items, words.count));
+    LLVMSetGlobalConstant(words.descriptor, true);
+    LLVMSetLinkage(words.descriptor, LLVMInternalLinkage);
+    LLVMSetSection(words.descriptor, LLVM_DESCRIPTOR_SECTION);
+    LLVMSetAlignment(words.descriptor, sizeof(uint32_t));
+    edit_global_list(unit->module, "llvm.used", words.descriptor, NULL);
+    free(words.items);
+}
+
+void emit_unit(struct unit *unit) {
+    struct buffer record = {0};
+    encode_record(unit, &record);
+    if (!record.size)
+        return;
+    embed_record(unit->module, buffer_span(&record));
+    copy_record(unit->module, buffer_span(&record));
+    buffer_free(&record);
+
+    uint32_t counted = 0;
+    for (size_t i = 0; i < unit->function_count; i++)
+        counted += unit->functions[i].counters != NULL;
+    if (counted)
+        add_descriptor(unit, counted);
+}

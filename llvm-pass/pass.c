@@ -1,0 +1,149 @@
+// The order of the steps, for each kind of instrumentation.
+#include "llvm-pass/shim.h"
+#include "llvm-pass/unit.h"
+
+static struct settings settings;
+static char *settings_problem;
+static bool mode_given;
+
+// One clang process may compile several units, one after the other.
+static struct unit unit;
+static struct {
+    bool started, frontend, failed;
+} progress;
+
+const char *const *pass_option_keys(void) {
+    return setting_keys;
+}
+
+void pass_set_option(const char *key, const char *value) {
+    mode_given |= strcmp(key, "mode") == 0;
+    if (!settings_problem)
+        settings_problem = settings_set(&settings, key, value);
+}
+
+static bool succeeded(char *problem) {
+    if (problem) {
+        shim_error(unit.module, problem);
+        progress.failed = true;
+    }
+    free(problem);
+    return !progress.failed;
+}
+
+static void free_unit(struct unit *done) {
+    for (size_t i = 0; i < done->function_count; i++) {
+        free(done->functions[i].name);
+        free(done->functions[i].counters_name);
+        free(done->functions[i].notes);
+        mapping_free(&done->functions[i].mapping);
+    }
+    free(done->functions);
+    free(done->mapped_files);
+    sources_free(&done->sources);
+}
+
+static void begin_unit(LLVMModuleRef module) {
+    static bool settings_finished;
+    if (!settings_finished && !settings_problem)
+        settings_problem = settings_finish(&settings);
+    settings_finished = true;
+    unit = (struct unit){.module = module, .settings = &settings, .section = LIST_IR};
+    progress.started = true;
+    if (settings_problem) {
+        succeeded(select_format("%s", settings_problem));
+        return;
+    }
+    progress.frontend = frontend_is_instrumented(module);
+    if (!progress.frontend) {
+        middle_end_read(&unit);
+        return;
+    }
+    unit.section = LIST_FRONTEND;
+    if (!succeeded(frontend_read(&unit)))
+        return;
+    choose_functions(&unit);
+    frontend_filter(&unit);
+    if (settings.mode == MODE_HIT)
+        succeeded(witness_insert(&unit));
+}
+
+// With only a list, the pass filters and clang's own options decide how counters are updated.
+static bool promises_counts(void) {
+    return settings.hook_given || mode_given || settings.mode != MODE_COUNT;
+}
+
+static void finish_counters(void) {
+    counters_find(&unit);
+    if (promises_counts())
+        counters_harden(&unit, progress.frontend && settings.mode == MODE_COUNT);
+    if (settings.section)
+        counters_move(&unit);
+    emit_unit(&unit);
+}
+
+// --coverage beside frontend instrumentation, which knows only some of the functions.
+static void hide_from_gcov_too(void) {
+    struct unit gcov = {.module = unit.module, .settings = &settings, .section = LIST_IR};
+    middle_end_read(&gcov);
+    middle_end_hide(&gcov, false);
+    free_unit(&gcov);
+}
+
+static void handle(enum pass_event event) {
+    switch (event) {
+    case EVENT_START:
+        break;
+    case EVENT_CONTEXT_SENSITIVE:
+        unit.section = LIST_CS_IR;
+        middle_end_hide(&unit, false);
+        break;
+    case EVENT_BEFORE_GCOV:
+        if (progress.frontend)
+            hide_from_gcov_too();
+        else
+            middle_end_hide(&unit, false);
+        break;
+    case EVENT_BEFORE_GENERATE:
+        middle_end_hide(&unit, false);
+        break;
+    case EVENT_BEFORE_USE:
+        // In a large program, LLVM would otherwise favour size wherever it has no profile.
+        if (settings.list)
+            shim_default_option("pgso-cold-code-only", "true");
+        middle_end_hide(&unit, true);
+        break;
+    case EVENT_AFTER_GCOV:
+    case EVENT_AFTER_GENERATE:
+    case EVENT_AFTER_USE:
+        middle_end_restore(&unit);
+        break;
+    case EVENT_BEFORE_LOWERING:
+        // A count that waits in a register for the end of a loop is lost in a kill.
+        if (promises_counts())
+            shim_default_option("do-counter-promotion", "false");
+        if (!progress.frontend)
+            middle_end_identify(&unit);
+        break;
+    case EVENT_AFTER_LOWERING:
+        if (!unit.id)
+            finish_counters();
+        break;
+    case EVENT_END:
+        if (unit.id && settings.list && progress.frontend)
+            linkage_prefer_instrumented(&unit);
+        break;
+    }
+}
+
+void pass_handle(enum pass_event event, LLVMModuleRef module) {
+    // At -O0, IR instrumentation comes before the start of the pipeline.
+    if (!progress.started)
+        begin_unit(module);
+    if (!progress.failed)
+        handle(event);
+    if (event == EVENT_END) {
+        free_unit(&unit);
+        memset(&progress, 0, sizeof progress);
+    }
+}

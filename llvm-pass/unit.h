@@ -1,0 +1,99 @@
+// What the pass knows about the unit that is being compiled, and the steps that act on it.
+// pass.c calls the steps in the order of this file.
+#ifndef PROFCTL_LLVM_PASS_UNIT_H
+#define PROFCTL_LLVM_PASS_UNIT_H
+
+#include "format/mapping_notes.h"
+#include "llvm-pass/sources.h"
+#include "select/settings.h"
+
+#define NAME_PREFIX "__profn_"
+
+struct function {
+    char *name;            // mangled
+    LLVMValueRef code;     // NULL if clang emitted none. Valid only until the next pass runs
+    struct source *source; // that defines it
+    uint32_t first_line, last_line;
+    struct list_decision decision;
+    bool local;
+    uint64_t key, hash; // what a profile knows it by; 0 until it is instrumented
+    char *counters_name;
+    LLVMValueRef counters; // their address, once LLVM has made them
+
+    // Only under frontend instrumentation.
+    LLVMValueRef name_variable, mapping_variable;
+    struct mapping mapping; // no views if it has none; their files index unit.mapped_files
+    struct note *notes;     // with files numbered likewise
+    size_t note_count;
+};
+
+struct unit {
+    LLVMModuleRef module;
+    const struct settings *settings;
+    enum list_section section;
+    unsigned decided; // has the bit of the section that the decisions were taken for
+    struct sources sources;
+    struct function *functions;
+    size_t function_count;
+
+    uint32_t mapping_version;
+    struct source **mapped_files;
+    size_t mapped_file_count;
+
+    LLVMValueRef witnesses; // their address, or NULL
+    uint32_t witness_count;
+    LLVMValueRef live; // with section=, the one object that holds all counters and witnesses
+    uint64_t live_size;
+    uint64_t id; // of the record, or 0 before there is one
+};
+
+static inline bool is_selected(const struct function *function) {
+    return function->decision.action == LIST_ALLOW;
+}
+
+// choose.c: which functions the list selects.
+
+// Takes a function's file and lines from its debug locations, or else assumes the main file.
+void choose_locate(struct unit *unit, struct function *function);
+struct source *choose_main_file(struct unit *unit);
+// Decides on every function, and with `explain` says why.
+void choose_functions(struct unit *unit);
+
+// frontend.c: -fprofile-instr-generate, where clang has already put in the counting calls.
+
+bool frontend_is_instrumented(LLVMModuleRef module);
+// Finds the functions and their mappings. Returns what is wrong, or NULL; the caller frees it.
+char *frontend_read(struct unit *unit);
+// Leaves no trace of the functions that were not selected.
+void frontend_filter(struct unit *unit);
+
+// witness.c: hit mode. Returns what is wrong, or NULL; the caller frees it.
+char *witness_insert(struct unit *unit);
+
+// middle_end.c: IR, context-sensitive and gcov instrumentation, and the use of a profile.
+
+// Notes where each function is, before inlining blurs that.
+void middle_end_read(struct unit *unit);
+// Hides the functions that were not selected from the next pass, or for good.
+void middle_end_hide(struct unit *unit, bool from_profile);
+void middle_end_restore(struct unit *unit);
+// Takes the names and hashes that instrumentation gave the functions.
+void middle_end_identify(struct unit *unit);
+
+// counters.c: the counters, once LLVM has made them.
+
+// What LLVM will call the counters of the function with this __profn_ variable.
+char *counters_name_for(LLVMValueRef name_variable);
+void counters_find(struct unit *unit);
+// Makes every update reach memory at once, and atomic if `exact`.
+void counters_harden(struct unit *unit, bool exact);
+// Moves counters and witnesses to the section that section= names.
+void counters_move(struct unit *unit);
+
+// emit.c: the record, and the descriptor if there are counters.
+void emit_unit(struct unit *unit);
+
+// linkage.c: makes the linker prefer this unit's copy of each inline function that counts.
+void linkage_prefer_instrumented(struct unit *unit);
+
+#endif

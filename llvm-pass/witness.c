@@ -1,0 +1,252 @@
+// Hit mode: for each line of each region, finds the run that executes if and only if control gets
+// there, and makes that run leave a trace.
+//
+// The runs with the region's flow are those that execute with it as long as every call returns.
+// Which of them belongs to a line is a matter of where their code is. A counter that only one run
+// increments is trace enough; other runs set a witness byte.
+#include "format/descriptor.h"
+#include "llvm-pass/runs.h"
+
+struct planner {
+    struct unit *unit;
+    struct function *function;
+    struct runs runs;
+    struct value_map first_run; // for each flow
+    int32_t *next_run;          // with the same flow
+    const struct region **owners; // the innermost region around each point
+};
+
+// What is known of one line of a region.
+struct line_runs {
+    int32_t earliest, latest; // of the runs with the region's flow that have code there
+    int32_t own;              // the earliest other run with a statement of the region's own there
+};
+
+static int32_t earlier(int32_t a, int32_t b) {
+    return a == ABSENT || (b != ABSENT && b < a) ? b : a;
+}
+
+static int32_t first_run_with(const struct planner *planner, uint64_t flow) {
+    return flow ? (int32_t)value_map_get(&planner->first_run, (const void *)(uintptr_t)flow) : ABSENT;
+}
+
+static size_t first_point_from(const struct runs *runs, source_place place) {
+    size_t low = 0, high = runs->point_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (runs->points[middle].place < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void index_runs(struct planner *planner) {
+    const struct runs *runs = &planner->runs;
+    planner->next_run = allocate_zeros(runs->count, sizeof *planner->next_run);
+    for (size_t i = runs->count; i-- > 0;) {
+        uint64_t flow = runs->items[i].flow;
+        planner->next_run[i] = first_run_with(planner, flow);
+        if (flow)
+            value_map_put(&planner->first_run, (const void *)(uintptr_t)flow, i);
+    }
+    const struct mapping *mapping = &planner->function->mapping;
+    planner->owners = allocate_zeros(runs->point_count, sizeof *planner->owners);
+    for (size_t i = 0; i < mapping->views[0].region_count; i++) {
+        const struct region *region = &mapping->regions[i];
+        for (size_t point = first_point_from(runs, region->start);
+             region_covers_lines(region) && point < runs->point_count &&
+             runs->points[point].place < region->end;
+             point++) {
+            const struct region **owner = &planner->owners[point];
+            if (!*owner || region->start > (*owner)->start || region->end < (*owner)->end)
+                *owner = region;
+        }
+    }
+}
+
+// The run that follows once the call at the end of this one has returned, or else this one.
+static int32_t run_after(const struct planner *planner, int32_t run) {
+    int32_t next = planner->next_run[run];
+    return planner->runs.items[run].ends_in_call && next != ABSENT ? next : run;
+}
+
+// For a stretch with no code of its own: the next run with that flow, or else the one before.
+static int32_t nearest_run(const struct planner *planner, uint64_t flow, source_place place) {
+    const struct runs *runs = &planner->runs;
+    int32_t first = first_run_with(planner, flow), found = ABSENT;
+    if (first == ABSENT || planner->next_run[first] == ABSENT)
+        return first;
+    size_t split = first_point_from(runs, place);
+    for (size_t i = split; i < runs->point_count; i++) {
+        if (found != ABSENT && place_line(runs->points[i].place) > place_line(runs->points[i - 1].place))
+            break;
+        if (runs->items[runs->points[i].run].flow == flow)
+            found = earlier(found, (int32_t)runs->points[i].run);
+    }
+    for (size_t i = split; found == ABSENT && i-- > 0;)
+        if (runs->items[runs->points[i].run].flow == flow)
+            found = run_after(planner, (int32_t)runs->points[i].run);
+    return found == ABSENT ? first : found;
+}
+
+static void add_note(struct planner *planner, const struct region *region, uint32_t line,
+                     int32_t run_number) {
+    struct function *function = planner->function;
+    struct note note = {0, NOTE_NEVER, region - function->mapping.regions, line, 0};
+    struct run *run = run_number == ABSENT ? NULL : &planner->runs.items[run_number];
+    if (run && run->counter == ABSENT && run->witness == ABSENT) {
+        run->witness = (int32_t)planner->unit->witness_count;
+        // The other arm of a ?: sets the next byte, which nothing reads.
+        planner->unit->witness_count += run->step ? 2 : 1;
+    }
+    if (run) {
+        note.kind = run->counter == ABSENT ? NOTE_WITNESS : NOTE_COUNTER;
+        note.value = run->counter == ABSENT ? run->witness : run->counter;
+    }
+    *APPEND(function->notes, function->note_count) = note;
+}
+
+static struct line_runs *survey(const struct planner *planner, const struct region *region,
+                                uint64_t flow, size_t line_count) {
+    const struct runs *runs = &planner->runs;
+    struct line_runs *lines = allocate_zeros(line_count, sizeof *lines);
+    for (size_t i = 0; i < line_count; i++)
+        lines[i] = (struct line_runs){ABSENT, ABSENT, ABSENT};
+    for (size_t i = first_point_from(runs, region->start);
+         i < runs->point_count && runs->points[i].place < region->end; i++) {
+        const struct point *point = &runs->points[i];
+        struct line_runs *line = &lines[place_line(point->place) - place_line(region->start)];
+        int32_t run = (int32_t)point->run;
+        if (runs->items[run].flow == flow) {
+            line->earliest = earlier(line->earliest, run);
+            line->latest = run > line->latest ? run : line->latest;
+        } else if (point->solid && planner->owners[i] == region && region->kind == REGION_CODE) {
+            // clang's sum is wrong here, as after a setjmp or a call that it knows cannot return.
+            line->own = earlier(line->own, run);
+        }
+    }
+    return lines;
+}
+
+// The closing brace of a function is reached by returning.
+static bool note_returns(struct planner *planner, const struct region *region, uint32_t line) {
+    bool found = false;
+    for (size_t i = 0; i < planner->runs.count; i++) {
+        if (planner->runs.items[i].returns) {
+            add_note(planner, region, line, (int32_t)i);
+            found = true;
+        }
+    }
+    return found;
+}
+
+static bool is_body(const struct function *function, const struct region *region) {
+    return region->kind == REGION_CODE && region->count == TERM_COUNTER &&
+           place_line(region->end) == function->last_line &&
+           source_character(function->source, region->start) == '{';
+}
+
+static void plan_lines(struct planner *planner, const struct region *region, uint64_t flow) {
+    uint32_t first_line = place_line(region->start);
+    size_t line_count = place_line(region->end) - first_line + 1;
+    struct line_runs *lines = survey(planner, region, flow, line_count);
+    // A line is reached with the first run that has code on it or further down.
+    int32_t *chosen = allocate_zeros(line_count, sizeof *chosen), below = ABSENT, last = ABSENT;
+    for (size_t i = line_count; i-- > 0;) {
+        const struct line_runs *line = &lines[i];
+        if (last == ABSENT)
+            last = line->latest == ABSENT ? line->own : line->latest;
+        if (line->earliest == ABSENT && line->own != ABSENT)
+            below = line->own;
+        else if (line->earliest != ABSENT)
+            below = below != ABSENT && planner->runs.items[below].flow == flow
+                        ? earlier(below, line->earliest)
+                        : line->earliest;
+        chosen[i] = below;
+    }
+    int32_t rest = last == ABSENT ? nearest_run(planner, flow, region->start) : run_after(planner, last);
+    // With no run to go by, the ordinary count stands.
+    for (size_t i = 0; i < line_count && (rest != ABSENT || !flow); i++) {
+        bool closes = i && i + 1 == line_count && chosen[i] == ABSENT &&
+                      is_body(planner->function, region);
+        if (closes && note_returns(planner, region, first_line + i))
+            break;
+        if (!flow)
+            chosen[i] = lines[i].own;
+        else if (chosen[i] == ABSENT)
+            chosen[i] = rest;
+        if (i == 0 || chosen[i] != chosen[i - 1])
+            add_note(planner, region, first_line + i, chosen[i]);
+    }
+    free(chosen);
+    free(lines);
+}
+
+// All the code of a macro is at the place where it is expanded, so its lines share a run.
+static void plan_expanded(struct planner *planner, const struct region *region, uint64_t flow) {
+    const struct region *site = mapping_site(&planner->function->mapping, region);
+    int32_t run = nearest_run(planner, flow, site->view == 0 ? site->start : 0);
+    if (run != ABSENT || !flow)
+        add_note(planner, region, place_line(region->start), run);
+}
+
+static void plan_function(struct planner *planner) {
+    const struct mapping *mapping = &planner->function->mapping;
+    index_runs(planner);
+    struct term_values flows =
+        mapping_evaluate(mapping, planner->runs.counter_flows, planner->runs.counter_count);
+    for (size_t i = 0; i < mapping->region_count; i++) {
+        const struct region *region = &mapping->regions[i];
+        if (!region_covers_lines(region) || region->kind == REGION_SKIPPED)
+            continue;
+        if (region->view == 0)
+            plan_lines(planner, region, term_value(&flows, region->count));
+        else
+            plan_expanded(planner, region, term_value(&flows, region->count));
+    }
+    free(flows.operands);
+    free(planner->next_run);
+    free(planner->owners);
+    value_map_free(&planner->first_run);
+}
+
+static void set_witness(const struct unit *unit, LLVMBuilderRef builder, const struct run *run) {
+    LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(unit->module));
+    LLVMValueRef address = byte_address(unit->witnesses, run->witness), step = run->step;
+    LLVMPositionBuilderBefore(builder, run->first);
+    if (step)
+        address = LLVMBuildGEP2(builder, byte, address, &step, 1, "");
+    LLVMSetVolatile(LLVMBuildStore(builder, LLVMConstInt(byte, 1, false), address), true);
+}
+
+char *witness_insert(struct unit *unit) {
+    struct run *witnessed = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < unit->function_count; i++) {
+        struct function *function = &unit->functions[i];
+        if (!is_selected(function) || !function->code || !function->mapping.view_count)
+            continue;
+        if (!LLVMGetNamedMetadataNumOperands(unit->module, "llvm.dbg.cu"))
+            return select_format("mode=hit needs line numbers: add -g, or -Rpass=profctl-locations, "
+                                 "which changes nothing else");
+        struct planner planner = {unit, function, .runs = runs_find(unit, function)};
+        plan_function(&planner);
+        for (size_t run = 0; run < planner.runs.count; run++)
+            if (planner.runs.items[run].witness != ABSENT)
+                *APPEND(witnessed, count) = planner.runs.items[run];
+        runs_free(&planner.runs);
+    }
+    if (!count)
+        return NULL;
+    // Whole counters, as the profile formats expect of that section.
+    unit->witnesses = add_byte_array(unit->module, "__profctl_witnesses",
+                                     (unit->witness_count + 7) & ~7U, LLVM_COUNTER_SECTION, 8);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(unit->module));
+    for (size_t i = 0; i < count; i++)
+        set_witness(unit, builder, &witnessed[i]);
+    LLVMDisposeBuilder(builder);
+    free(witnessed);
+    return NULL;
+}
