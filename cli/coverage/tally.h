@@ -27,6 +27,10 @@ struct tally {
     struct map values; // struct tally_key to struct tally_values
 };
 
+static inline uint64_t saturating_sum(uint64_t a, uint64_t b) {
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
 enum tally_merge { TALLY_SUM, TALLY_OR };
 
 // Merges `count` values into the key's array from position `first` on, which grows to fit. Sums
