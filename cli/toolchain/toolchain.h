@@ -1,0 +1,44 @@
+// Which compiler a program is, and where its plugin and runtime are.
+#ifndef PROFCTL_CLI_TOOLCHAIN_TOOLCHAIN_H
+#define PROFCTL_CLI_TOOLCHAIN_TOOLCHAIN_H
+
+#include "cli/base/error.h"
+#include "cli/base/text.h"
+
+enum family { FAMILY_GCC, FAMILY_CLANG, FAMILY_COUNT };
+extern const char *const family_names[FAMILY_COUNT];
+
+struct toolchain {
+    struct strings command; // the compiler, then the options that choose its target
+    enum family family;
+    unsigned major;
+    char *version, *triple;
+    char *id;      // <family>-<version>-<triple>
+    char *machine; // that code is made for: with -m32, not the start of GCC's triple
+    // Set by toolchain_locate and toolchain_provide.
+    char *plugin;  // profctl.so
+    char *runtime; // the archive
+};
+
+// `command` is a compiler, then any options that choose its target. The answer is remembered in the
+// results directory `dir`, unless that is NULL.
+bool toolchain_identify(char *const *command, const char *dir, struct toolchain *toolchain,
+                        struct error *error);
+
+// Finds the plugin and the runtime beside profctl or in the user's cache.
+bool toolchain_locate(struct toolchain *toolchain);
+// The same, but builds them into the cache if need be. Fails with what to install.
+bool toolchain_provide(struct toolchain *toolchain, struct error *error);
+
+// The program that belongs to this compiler ("llvm-profdata", "gcov"), or NULL.
+char *toolchain_tool(const struct toolchain *toolchain, const char *name);
+
+void toolchain_free(struct toolchain *toolchain);
+
+// The running profctl, and a path below the prefix that it is installed in.
+char *own_program(void);
+char *installed_path(const char *below_prefix);
+// A path below the user's cache for this version of profctl; NULL if the user has no home.
+char *user_cache_path(const char *name);
+
+#endif
