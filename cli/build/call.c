@@ -100,6 +100,7 @@ static bool parse_dependency_option(const struct parser *parser) {
     } else if ((value = value_of(parser, "-Wp,-MD,")) || (value = value_of(parser, "-Wp,-MMD,"))) {
         call->writes_depfile = true;
         call->depfile_omits_system = option[6] == 'M';
+        call->passes_depfile_option = true;
         call->depfile = value;
     } else if ((value = value_of(parser, "-MF"))) {
         call->depfile = value;

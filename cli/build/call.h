@@ -50,6 +50,7 @@ struct call {
     bool hides_includes; // some option adds headers, or places for them, that are not listed above
 
     bool writes_depfile, depfile_omits_system, names_depfile_target;
+    bool passes_depfile_option; // through -Wp
     const char *depfile; // NULL without -MF
 
     bool reads_standard_input, names_language, names_dump_files, has_remarks;

@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/json.h"
+#include "cli/base/parallel.h"
 #include "format/hash.h"
 
 #include <inttypes.h>
@@ -22,6 +23,7 @@ bool step_save(const char *dir, const struct step *step, struct error *error) {
     json_set_text(document, "toolchain", step->toolchain ? step->toolchain : "");
     json_set_text(document, "outcome", outcome_names[step->outcome]);
     json_set_text(document, "reason", step->reason);
+    json_set_text(document, "build_id", step->build_id);
     json_set_bool(document, "compiles", step->compiles);
     json_set_bool(document, "links", step->links);
     json_set_bool(document, "probe", step->probe);
@@ -31,6 +33,7 @@ bool step_save(const char *dir, const struct step *step, struct error *error) {
     json_object *units = json_add_array(document, "units");
     ARRAY_EACH(id, &step->units)
         json_set_id(json_append_object(units), "id", *id);
+    json_set_strings(document, "reads", &step->reads);
     json_set_id(document, "selection_key", step->selection_key);
     json_set_id(document, "output_state", step->output_state);
     json_set_text(document, "stamp", step->stamp);
@@ -49,6 +52,7 @@ static bool step_from_json(json_object *document, struct step *step) {
         .output = json_get_text(document, "output"),
         .toolchain = json_get_text(document, "toolchain"),
         .reason = json_get_text(document, "reason"),
+        .build_id = json_get_text(document, "build_id"),
         .outcome = outcome_index < 0 ? STEP_PLAIN : (enum step_outcome)outcome_index,
         .compiles = json_get_bool(document, "compiles"),
         .links = json_get_bool(document, "links"),
@@ -60,6 +64,7 @@ static bool step_from_json(json_object *document, struct step *step) {
     json_get_strings(document, "sources", &step->sources);
     json_get_strings(document, "files", &step->files);
     json_get_strings(document, "inputs", &step->inputs);
+    json_get_strings(document, "reads", &step->reads);
     size_t count = 0;
     json_object *units = json_get_array(document, "units", &count);
     for (size_t i = 0; i < count; i++)
@@ -68,19 +73,20 @@ static bool step_from_json(json_object *document, struct step *step) {
            (step->reason || step->outcome != STEP_UNMEASURED);
 }
 
-static bool load_step(const char *path, struct steps *steps, struct error *error) {
-    json_object *document = json_read_document(path, step_format, STEP_VERSION, error);
-    if (!document)
-        return false;
+struct loading {
+    char *path;
     struct step step;
-    bool complete = step_from_json(document, &step);
+    struct error error;
+};
+
+static void load_step(size_t index, size_t worker, void *context) {
+    (void)worker;
+    struct loading *loading = (struct loading *)context + index;
+    json_object *document =
+        json_read_document(loading->path, step_format, STEP_VERSION, &loading->error);
+    if (document && !step_from_json(document, &loading->step))
+        error_set(&loading->error, STATUS_DATA, "%s is not a complete step", loading->path);
     json_object_put(document);
-    if (!complete) {
-        step_free(&step);
-        return fail(error, STATUS_DATA, "%s is not a complete step\nbuild again", path);
-    }
-    ARRAY_ADD(steps, step);
-    return true;
 }
 
 static int compare_steps(const void *a, const void *b) {
@@ -90,15 +96,24 @@ static int compare_steps(const void *a, const void *b) {
 bool steps_load(const char *dir, struct steps *steps, struct error *error) {
     char *folder = path_join(dir, "steps");
     struct strings names = {0};
+    ARRAY(struct loading) loadings = {0};
     bool loaded = directory_list(folder, &names, error);
-    for (size_t i = 0; loaded && i < names.count; i++) {
-        if (!ends_with(names.items[i], ".json"))
-            continue;
-        char *path = path_join(folder, names.items[i]);
-        loaded = load_step(path, steps, error);
-        free(path);
+    ARRAY_EACH(name, &names)
+        if (ends_with(*name, ".json"))
+            ARRAY_ADD(&loadings, {.path = path_join(folder, *name)});
+    parallel_for(loadings.count, load_step, loadings.items, NULL);
+    ARRAY_EACH(loading, &loadings) {
+        if (!loading->error.message) {
+            ARRAY_ADD(steps, loading->step);
+        } else {
+            loaded = fail(error, STATUS_DATA, "%s\nbuild again", loading->error.message);
+            step_free(&loading->step);
+        }
+        error_clear(&loading->error);
+        free(loading->path);
     }
     ARRAY_SORT(steps, compare_steps);
+    ARRAY_FREE(&loadings);
     strings_free(&names);
     free(folder);
     return loaded;
@@ -114,7 +129,9 @@ void step_free(struct step *step) {
     free(step->output);
     free(step->toolchain);
     free(step->reason);
+    free(step->build_id);
     free(step->stamp);
+    strings_free(&step->reads);
     strings_free(&step->sources);
     strings_free(&step->files);
     strings_free(&step->inputs);

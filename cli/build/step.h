@@ -20,6 +20,7 @@ struct step {
     char *output;    // an object, a program or a shared library
     char *toolchain; // <family>-<version>-<triple>; "" if the compiler was not identified
     char *reason;    // a sentence, then perhaps a line of advice; NULL unless STEP_UNMEASURED
+    char *build_id;  // of a linked module, in hex; may be NULL
     enum step_outcome outcome;
     bool compiles, links; // one call can do both; `-r` counts as no link
     bool probe;           // a configure check, which reports and markers leave out
@@ -33,7 +34,8 @@ struct step {
     ARRAY(uint64_t) units;
 
     // How the next `build` tells whether the step still holds.
-    uint64_t selection_key; // of the part of the selection that concerns `files`
+    struct strings reads;   // see scope_names; empty if `files` is
+    uint64_t selection_key; // of the part of the selection that concerns them
     uint64_t output_state;  // a hash of the output's size and time
     char *stamp;            // see cli/build/warm.h; may be NULL
 };

@@ -1,0 +1,89 @@
+#include "cli/build/audit.h"
+
+#include "cli/base/map.h"
+#include "cli/build/stamp.h"
+#include "cli/elf/units.h"
+
+#include <unistd.h>
+
+static bool exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+// A configure script removes both what it wrote and what it compiled.
+static bool looks_like_probe(const struct step *step, const struct map *probe_outputs) {
+    if (exists(step->output))
+        return false;
+    ARRAY_EACH(source, &step->sources)
+        if (exists(*source))
+            return false;
+    ARRAY_EACH(input, &step->inputs)
+        if (!map_get_text(probe_outputs, *input))
+            return false;
+    return step->sources.count || step->inputs.count;
+}
+
+static bool was_replaced(const struct step *step) {
+    uint64_t state = step->compiles && step->units.count ? output_state(step->output) : 0;
+    if (!state || state == step->output_state)
+        return false;
+    struct elf_summary summary = {0};
+    struct error ignored = {0};
+    bool is_plain = elf_summarize(step->output, &summary, &ignored) && summary.type == ET_REL &&
+                    !summary.recorded_units.count && !summary.has_counters;
+    elf_summary_free(&summary);
+    error_clear(&ignored);
+    return is_plain;
+}
+
+static bool revise(const char *dir, struct step *step, struct map *probe_outputs,
+                   struct error *error) {
+    if (!step->probe && 
+        looks_like_probe(step, probe_outputs)) {
+        step->probe = true;
+        *map_place_text(probe_outputs, step->output) = step;
+    } else if (step->outcome == STEP_INSTRUMENTED && was_replaced(step)) {
+        step->outcome = STEP_UNMEASURED;
+        step->reason = xstrdup("a compiler that profctl did not see replaced the instrumented object\n"
+                               "put 'profctl cc' in front of that compiler; see 'profctl help build'");
+    } else {
+        return true;
+    }
+    return step_save(dir, step, error);
+}
+
+static void describe_causes(const struct steps *steps, struct buffer *message) {
+    struct map told = {0};
+    ARRAY_EACH(step, steps) {
+        if (step->outcome != STEP_UNMEASURED || step->probe || map_get_text(&told, step->reason))
+            continue;
+        *map_place_text(&told, step->reason) = step;
+        size_t count = 0;
+        ARRAY_EACH(other, steps)
+            count += other->reason && !other->probe && equal(other->reason, step->reason);
+        buffer_printf(message, "%s%s", message->size ? "\n" : "",
+                      step->sources.count ? step->sources.items[0] : step->output);
+        if (count > 1)
+            buffer_printf(message, " and %zu more", count - 1);
+        buffer_printf(message, " cannot be measured: %s", step->reason);
+    }
+    map_free(&told, NULL);
+}
+
+bool audit_steps(const char *dir, struct error *error) {
+    struct steps steps = {0};
+    struct map probe_outputs = {0};
+    bool done = steps_load(dir, &steps, error);
+    for (int links = 0; links < 2; links++)
+        ARRAY_EACH(step, &steps)
+            if (step->links == links)
+                done = done && revise(dir, step, &probe_outputs, error);
+    struct buffer message = {0};
+    describe_causes(&steps, &message);
+    if (done && message.size)
+        done = fail(error, STATUS_DATA, "%s", message.data);
+    buffer_free(&message);
+    map_free(&probe_outputs, NULL);
+    steps_free(&steps);
+    return done;
+}

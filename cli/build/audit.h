@@ -1,0 +1,11 @@
+// The look at the step log after a build.
+#ifndef PROFCTL_CLI_BUILD_AUDIT_H
+#define PROFCTL_CLI_BUILD_AUDIT_H
+
+#include "cli/base/error.h"
+
+// Marks the configure checks that only their disappearance gives away, and the outputs that were
+// replaced behind profctl's back. Fails, naming each cause once, if anything is unmeasured.
+bool audit_steps(const char *dir, struct error *error);
+
+#endif

@@ -1,0 +1,224 @@
+#include "cli/build/compile.h"
+
+#include "cli/base/file.h"
+#include "cli/build/draft.h"
+#include "cli/build/link.h"
+#include "cli/build/records.h"
+#include "cli/build/stamp.h"
+#include "cli/pgo/unit.h"
+#include "cli/toolchain/flags.h"
+#include "format/hash.h"
+#include "format/record.h"
+#include "intercept/names.h"
+#include "select/path.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+// A record holds the hashes of its files, so even an edited comment must miss a compiler cache.
+static uint64_t digest_of(const struct job *job, const char *list) {
+    uint64_t digest = options_key(job->selection);
+    digest = list ? hash_bytes(digest, list, strlen(list)) : digest;
+    ARRAY_EACH(path, &job->scope.files)
+        if (!after_prefix(*path, "/usr/include/") && !after_prefix(*path, "/usr/lib/"))
+            digest = hash_word(digest, file_hash(*path));
+    // No cache looks into -fpass-plugin's file.
+    return hash_word(digest, output_state(job->toolchain.plugin));
+}
+
+static bool add_plugin_flags(struct job *job, struct strings *flags, struct error *error) {
+    struct strings names = {0};
+    scope_names(&job->scope, &names);
+    char *list = scope_list(job->selection, &names);
+    char *list_path = list ? list_store(job->dir, list, error) : NULL;
+    struct instrumentation instrumentation = {
+        .toolchain = &job->toolchain,
+        .selection = job->selection,
+        .dir = job->dir,
+        .list_path = list_path,
+        .digest = digest_of(job, list),
+        .keeps_remarks = job->call->has_remarks,
+    };
+    add_compile_flags(&instrumentation, flags);
+    if (job->call->uses_legacy_passes)
+        strings_add(flags, "-fno-legacy-pass-manager");
+    bool stored = !list || list_path;
+    free(list_path);
+    free(list);
+    strings_free(&names);
+    return stored;
+}
+
+// One try at compiling with the plugin.
+struct attempt {
+    struct strings flags;
+    const char *draft; // where the output goes
+    char *copy_path; // where the plugin copies its records
+};
+
+// The compile stays on this machine and starts from the real source, since a remote compiler has no
+// plugin and preprocessed text has other positions.
+static void make_environment(const struct attempt *attempt, bool uses_cache,
+                             struct strings *environment) {
+    static const char *const replaced[] = {"PROFCTL_LIST=", RECORD_COPY_VARIABLE "=",
+                                           "CCACHE_PREFIX=", "CCACHE_NOCPP2=", "DISTCC_HOSTS="};
+    strings_adopt(environment, concat(RECORD_COPY_VARIABLE "=", attempt->copy_path, NULL));
+    strings_add_all(environment,
+                    (char *[]){"CCACHE_CPP2=1", "DISTCC_HOSTS=localhost", "ICECC=no", NULL});
+    if (!uses_cache)
+        strings_add(environment, "CCACHE_DISABLE=1");
+    for (char **entry = environ; *entry; entry++) {
+        size_t i = 0;
+        while (i < LENGTH(replaced) && !after_prefix(*entry, replaced[i]))
+            i++;
+        if (i == LENGTH(replaced))
+            strings_add(environment, *entry);
+    }
+}
+
+static bool may_use_cache(const struct job *job) {
+    char *real = path_canonical(job->toolchain.command.items[0], NULL);
+    bool is_wrapped = job->call->wrappers.count || names_wrapper(real);
+    free(real);
+    return is_wrapped && job->call->stage <= STAGE_OBJECT;
+}
+
+static int run_attempt(struct job *job, const struct attempt *attempt, bool uses_cache) {
+    struct strings argv = {0};
+    ARRAY_EACH(wrapper, &job->call->wrappers)
+        if (uses_cache && !names_remote_wrapper(*wrapper))
+            strings_add(&argv, *wrapper);
+    strings_add(&argv, job->call->compiler);
+    draft_add_words(job, attempt->draft, &argv);
+    ARRAY_EACH(flag, &attempt->flags)
+        strings_add(&argv, *flag);
+    if (job->step.links)
+        link_add_runtimes(job, &argv);
+
+    struct strings environment = {0};
+    make_environment(attempt, uses_cache, &environment);
+    unlink(attempt->copy_path);
+    int status = run_compiler(argv.items, environment.items, VOICE_NORMAL);
+    strings_free(&environment);
+    strings_free(&argv);
+    return status;
+}
+
+// Assembly and LTO objects do not show their records, and a cache hit runs no plugin. So the records
+// of such an output are remembered by its hash.
+static char *memo_path(const struct job *job, const struct attempt *attempt) {
+    return xasprintf("%s/compilers/%016" PRIx64 ".records", job->dir, file_hash(attempt->draft));
+}
+
+static bool read_if_there(const char *path, struct buffer *contents) {
+    struct error ignored = {0};
+    bool found = file_read(path, RECORD_SIZE_LIMIT, contents, &ignored);
+    error_clear(&ignored);
+    return found;
+}
+
+static bool find_hidden_records(struct job *job, const struct attempt *attempt, int *status,
+                                struct error *error) {
+    struct buffer records = {0};
+    char *memo = memo_path(job, attempt);
+    bool stored = true;
+    if (read_if_there(attempt->copy_path, &records)) {
+        stored = file_replace(memo, buffer_span(&records), error);
+    } else if (may_use_cache(job) && !read_if_there(memo, &records)) {
+        *status = run_attempt(job, attempt, false);
+        read_if_there(attempt->copy_path, &records);
+        stored = *status || file_replace(memo, buffer_span(&records), error);
+    }
+    stored = stored && records_store(job->dir, buffer_span(&records), &job->step, error);
+    free(memo);
+    buffer_free(&records);
+    return stored;
+}
+
+static bool find_records(struct job *job, const struct attempt *attempt, int *status,
+                         struct error *error) {
+    ARRAY_FREE(&job->step.units);
+    if (job->call->stage == STAGE_OBJECT && !job->call->emits_bitcode)
+        return records_store_from_file(job->dir, attempt->draft, &job->step, error);
+    return find_hidden_records(job, attempt, status, error);
+}
+
+// A unit that compiles only without the plugin must not break the user's build.
+static int fall_back(struct job *job, int status) {
+    if (status > 128 || job_run_plainly(job, VOICE_SILENT) != 0)
+        return status;
+    struct error reason = {0};
+    error_set(&reason, STATUS_DATA, "%s fails with profctl's options, though not without them\n"
+              "its messages are in the output of the build", job->toolchain.id);
+    job_give_up(job, &reason);
+    return 0;
+}
+
+static struct pgo_unit pgo_unit_of(const struct job *job) {
+    return (struct pgo_unit){.call = job->call, .scope = &job->scope, .toolchain = &job->toolchain,
+                             .selection = job->selection, .dir = job->dir,
+                             .output = job->step.output};
+}
+
+// Leaves the output at the draft if it is to be kept from there, and else at its own name.
+static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *keeps_draft,
+                               struct error *error) {
+    struct pgo_unit unit = pgo_unit_of(job);
+    bool uses_profile = job->selection->mode == MODE_USE;
+    if (uses_profile && !pgo_add_use_flags(&unit, &attempt->flags, error))
+        return error->status;
+    if (uses_profile && !attempt->flags.count)
+        return job_run_plainly(job, VOICE_NORMAL);
+    if (!add_plugin_flags(job, &attempt->flags, error))
+        return error->status;
+    if (!uses_profile)
+        link_note_toolchain(job);
+    int status = run_attempt(job, attempt, job->call->stage <= STAGE_OBJECT);
+    if (status)
+        return uses_profile ? status : fall_back(job, status);
+    if (uses_profile)
+        job->step.outcome = STEP_OPTIMIZED;
+    else if (!find_records(job, attempt, &status, error))
+        return error->status;
+    *keeps_draft = !status && (uses_profile || job->step.units.count);
+    if (*keeps_draft && job->selection->mode == MODE_PGO &&
+        !pgo_note_training_unit(&unit, &job->step, error))
+        return error->status;
+    // Its warnings have been shown already.
+    return *keeps_draft || status ? status : job_run_plainly(job, VOICE_QUIET);
+}
+
+static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
+                        struct error *error) {
+    *keeps_draft = false;
+    if (!job->scope.files.count)
+        return job_run_plainly(job, VOICE_NORMAL);
+    if (!job_identify(job, error) || !toolchain_provide(&job->toolchain, error)) {
+        job_give_up(job, error);
+        return job_run_plainly(job, VOICE_NORMAL);
+    }
+    struct attempt attempt = {
+        .draft = draft,
+        .copy_path = xasprintf("%s/compilers/.records-%d.tmp", job->dir, getpid()),
+    };
+    int status = compile_with_plugin(job, &attempt, keeps_draft, error);
+    unlink(attempt.copy_path);
+    free(attempt.copy_path);
+    strings_free(&attempt.flags);
+    return status;
+}
+
+int compile_sources(struct job *job, struct error *error) {
+    scope_find(job->call, job->selection, &job->scope);
+    char *draft = draft_path(job);
+    bool keeps_draft = false;
+    int status = compile_once(job, draft, &keeps_draft, error);
+    if (!status && !scope_verify(job->call, job->selection, &job->scope))
+        status = compile_once(job, draft, &keeps_draft, error);
+    if (!status && !job_finish(job, keeps_draft ? draft : job->output, error))
+        status = error->status;
+    if (job->scope.files.count || keeps_draft)
+        unlink(draft);
+    free(draft);
+    return status;
+}

@@ -1,0 +1,109 @@
+// `profctl flags`: the options for using the plugins by hand.
+#include "cli/base/results_dir.h"
+#include "cli/build/by_hand.h"
+#include "cli/build/call.h"
+#include "cli/build/stamp.h"
+#include "cli/toolchain/flags.h"
+#include "format/hash.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static const struct option_spec flags_options[] = {
+    {"cc", "COMPILER", "the compiler, with any options that choose its target"},
+    {"compile", NULL, "print the options for compiling"},
+    {"link", NULL, "print the options for linking, which go after the objects"},
+    {0},
+};
+
+static bool provide_toolchain(const char *compiler, struct toolchain *toolchain,
+                              struct error *error) {
+    // The value may be a path with spaces, or what a Makefile has in CC.
+    char **words = access(compiler, X_OK) == 0 ? dupargv((char *[]){(char *)compiler, NULL})
+                                               : buildargv(compiler);
+    struct call call;
+    call_parse(words, &call);
+    struct strings command = {0};
+    strings_add(&command, call.compiler);
+    ARRAY_EACH(word, &call.target)
+        strings_add(&command, *word);
+    bool provided = toolchain_identify(command.items, NULL, toolchain, error) &&
+                    toolchain_provide(toolchain, error);
+    strings_free(&command);
+    call_free(&call);
+    freeargv(words);
+    return provided;
+}
+
+static bool add_flags_for_compile(struct instrumentation *instrumentation, struct strings *flags,
+                                  struct error *error) {
+    const struct selection *selection = instrumentation->selection;
+    char *list_path = NULL;
+    if (selection->origin != SELECTION_ALL &&
+        !(list_path = list_store(instrumentation->dir, selection->list_text, error)))
+        return false;
+    instrumentation->list_path = list_path;
+    instrumentation->digest =
+        hash_word(options_key(selection), output_state(instrumentation->toolchain->plugin));
+    ARRAY_EACH(file, &selection->files)
+        instrumentation->digest = hash_word(instrumentation->digest, file->hash);
+    add_compile_flags(instrumentation, flags);
+    free(list_path);
+    return true;
+}
+
+static void print_words(const struct strings *words) {
+    struct buffer line = {0};
+    ARRAY_EACH(word, words) {
+        if (line.size)
+            buffer_add_byte(&line, ' ');
+        buffer_add_shell_word(&line, *word);
+    }
+    puts(line.size ? line.data : "");
+    buffer_free(&line);
+}
+
+static int run_flags(const struct arguments *arguments, struct error *error) {
+    const char *compiler = option_value(arguments, "cc");
+    bool compiles = option_value(arguments, "compile"), links = option_value(arguments, "link");
+    if (!compiler || !compiler[strspn(compiler, " \t\n")] || compiles == links) {
+        error_set(error, STATUS_USAGE, "flags needs --cc COMPILER, and one of --compile and --link");
+        return error->status;
+    }
+    char *dir = results_dir_path(arguments);
+    struct selection selection = {0};
+    struct toolchain toolchain = {0};
+    struct instrumentation instrumentation = {
+        .toolchain = &toolchain, .selection = &selection, .dir = dir};
+    struct strings flags = {0};
+    // Link flags do not depend on what is selected, and so leave the saved selection alone.
+    bool done = selection_from_arguments(arguments, MODE_COUNT, &selection, error) &&
+                provide_toolchain(compiler, &toolchain, error);
+    if (done && compiles) {
+        done = by_hand_save(&selection, dir, error) &&
+               add_flags_for_compile(&instrumentation, &flags, error);
+    } else if (done) {
+        done = (selection.hook != HOOK_ALWAYS || results_dir_create(dir, error)) &&
+               add_link_flags(&instrumentation, &flags, error);
+    }
+    if (done)
+        print_words(&flags);
+    strings_free(&flags);
+    toolchain_free(&toolchain);
+    selection_free(&selection);
+    free(dir);
+    return done ? STATUS_OK : (int)error->status;
+}
+
+const struct command flags_command = {
+    .name = "flags",
+    .summary = "print the compiler options for using the plugins by hand",
+    .usage = "--cc COMPILER [SELECTION] (--compile | --link)",
+    .description = "Prints options for compiling or for linking, quoted for a shell. --compile saves\n"
+                   "the selection for `report`; without one, everything is selected. Give --link the\n"
+                   "same --mode, --hook and --runtime. The default mode is count.\n",
+    .examples = "gcc $(profctl flags --cc gcc --base origin/main --compile) -c main.c\n"
+                "gcc main.o $(profctl flags --cc gcc --link) -o main\n",
+    .options = {flags_options, selection_options, instrumentation_options},
+    .run = run_flags,
+};

@@ -1,0 +1,23 @@
+// The times of outputs on disk; cli/build/warm.h says what stamps are for.
+#ifndef PROFCTL_CLI_BUILD_STAMP_H
+#define PROFCTL_CLI_BUILD_STAMP_H
+
+#include "cli/build/step.h"
+
+#include <time.h>
+
+// Gives the file a stamp. Returns its name, or NULL.
+char *stamp_create(const char *dir, const char *path, struct error *error);
+
+// A hash of the file's size and time; 0 if it is missing.
+uint64_t output_state(const char *path);
+
+// Where the step's output is now: the build may have moved it.
+char *output_place(const char *dir, const struct step *step);
+// Whether the file was modified after the step, whose output is at `place`, was made.
+bool is_newer_than_output(const char *path, const char *dir, const struct step *step,
+                          const char *place);
+// Makes an output look out of date to every build.
+void output_age(const char *path);
+
+#endif
