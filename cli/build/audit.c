@@ -24,7 +24,7 @@ static bool looks_like_probe(const struct step *step, const struct map *probe_ou
 }
 
 static bool was_replaced(const struct step *step) {
-    uint64_t state = step->compiles && step->units.count ? output_state(step->output) : 0;
+    uint64_t state = step->compiles ? output_state(step->output) : 0;
     if (!state || state == step->output_state)
         return false;
     struct elf_summary summary = {0};

@@ -10,7 +10,6 @@
 #include "format/hash.h"
 #include "format/record.h"
 #include "intercept/names.h"
-#include "select/path.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -76,14 +75,8 @@ static void make_environment(const struct attempt *attempt, bool uses_cache,
     }
 }
 
-static bool may_use_cache(const struct job *job) {
-    char *real = path_canonical(job->toolchain.command.items[0], NULL);
-    bool is_wrapped = job->call->wrappers.count || names_wrapper(real);
-    free(real);
-    return is_wrapped && job->call->stage <= STAGE_OBJECT;
-}
-
-static int run_attempt(struct job *job, const struct attempt *attempt, bool uses_cache) {
+static int run_attempt(struct job *job, const struct attempt *attempt) {
+    bool uses_cache = job->call->stage == STAGE_OBJECT;
     struct strings argv = {0};
     ARRAY_EACH(wrapper, &job->call->wrappers)
         if (uses_cache && !names_remote_wrapper(*wrapper))
@@ -104,43 +97,13 @@ static int run_attempt(struct job *job, const struct attempt *attempt, bool uses
     return status;
 }
 
-// Assembly and LTO objects do not show their records, and a cache hit runs no plugin. So the records
-// of such an output are remembered by its hash.
-static char *memo_path(const struct job *job, const struct attempt *attempt) {
-    return xasprintf("%s/compilers/%016" PRIx64 ".records", job->dir, file_hash(attempt->draft));
-}
-
-static bool read_if_there(const char *path, struct buffer *contents) {
-    struct error ignored = {0};
-    bool found = file_read(path, RECORD_SIZE_LIMIT, contents, &ignored);
-    error_clear(&ignored);
-    return found;
-}
-
-static bool find_hidden_records(struct job *job, const struct attempt *attempt, int *status,
-                                struct error *error) {
-    struct buffer records = {0};
-    char *memo = memo_path(job, attempt);
-    bool stored = true;
-    if (read_if_there(attempt->copy_path, &records)) {
-        stored = file_replace(memo, buffer_span(&records), error);
-    } else if (may_use_cache(job) && !read_if_there(memo, &records)) {
-        *status = run_attempt(job, attempt, false);
-        read_if_there(attempt->copy_path, &records);
-        stored = *status || file_replace(memo, buffer_span(&records), error);
-    }
-    stored = stored && records_store(job->dir, buffer_span(&records), &job->step, error);
-    free(memo);
-    buffer_free(&records);
-    return stored;
-}
-
-static bool find_records(struct job *job, const struct attempt *attempt, int *status,
-                         struct error *error) {
-    ARRAY_FREE(&job->step.units);
-    if (job->call->stage == STAGE_OBJECT && !job->call->emits_bitcode)
-        return records_store_from_file(job->dir, attempt->draft, &job->step, error);
-    return find_hidden_records(job, attempt, status, error);
+// Assembly does not show its records, and a module also has those of other objects. So these two
+// rely on the plugin's copy, and bypass caches, whose hits run no plugin.
+static bool find_records(struct job *job, const struct attempt *attempt, struct error *error) {
+    if (job->call->stage == STAGE_OBJECT)
+        return records_store(job->dir, attempt->draft, &job->step, error);
+    return access(attempt->copy_path, F_OK) != 0 ||
+           records_store(job->dir, attempt->copy_path, &job->step, error);
 }
 
 // A unit that compiles only without the plugin must not break the user's build.
@@ -173,24 +136,26 @@ static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *k
         return error->status;
     if (!uses_profile)
         link_note_toolchain(job);
-    int status = run_attempt(job, attempt, job->call->stage <= STAGE_OBJECT);
+    int status = run_attempt(job, attempt);
     if (status)
         return uses_profile ? status : fall_back(job, status);
     if (uses_profile)
         job->step.outcome = STEP_OPTIMIZED;
-    else if (!find_records(job, attempt, &status, error))
+    else if (!find_records(job, attempt, error))
         return error->status;
-    *keeps_draft = !status && (uses_profile || job->step.units.count);
+    *keeps_draft = job->step.outcome != STEP_PLAIN;
     if (*keeps_draft && job->selection->mode == MODE_PGO &&
         !pgo_note_training_unit(&unit, &job->step, error))
         return error->status;
     // Its warnings have been shown already.
-    return *keeps_draft || status ? status : job_run_plainly(job, VOICE_QUIET);
+    return *keeps_draft ? 0 : job_run_plainly(job, VOICE_QUIET);
 }
 
 static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
                         struct error *error) {
     *keeps_draft = false;
+    job->step.outcome = STEP_PLAIN;
+    ARRAY_FREE(&job->step.units);
     if (!job->scope.files.count)
         return job_run_plainly(job, VOICE_NORMAL);
     if (!job_identify(job, error) || !toolchain_provide(&job->toolchain, error)) {

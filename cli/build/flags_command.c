@@ -74,7 +74,7 @@ static int run_flags(const struct arguments *arguments, struct error *error) {
     struct selection selection = {0};
     struct toolchain toolchain = {0};
     struct instrumentation instrumentation = {
-        .toolchain = &toolchain, .selection = &selection, .dir = dir};
+        .toolchain = &toolchain, .selection = &selection, .dir = dir, .may_use_lto = true};
     struct strings flags = {0};
     // Link flags do not depend on what is selected, and so leave the saved selection alone.
     bool done = selection_from_arguments(arguments, MODE_COUNT, &selection, error) &&

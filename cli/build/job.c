@@ -74,11 +74,9 @@ bool job_finish(struct job *job, const char *draft, struct error *error) {
     describe_reads(job);
     if (job->toolchain.id && !step->toolchain)
         step->toolchain = xstrdup(job->toolchain.id);
-    if (step->units.count && step->outcome == STEP_PLAIN)
-        step->outcome = STEP_INSTRUMENTED;
     bool has_hook = step->links && job->selection->hook == HOOK_ALWAYS &&
                     job->selection->mode != MODE_USE;
-    if (job->is_intercepted && (step->units.count || has_hook) &&
+    if (job->is_intercepted && (step->outcome == STEP_INSTRUMENTED || has_hook) &&
         !(step->stamp = stamp_create(job->dir, draft, error)))
         return false;
     step->selection_key = warm_step_key(job->selection, job->dir, step);

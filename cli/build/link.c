@@ -50,7 +50,8 @@ static void add_own_runtime(struct job *job, struct strings *flags) {
     if (!toolchain->runtime && noted)
         toolchain->runtime = xstrdup(noted);
     struct instrumentation instrumentation = {
-        .toolchain = toolchain, .selection = selection, .dir = job->dir};
+        .toolchain = toolchain, .selection = selection, .dir = job->dir,
+        .may_use_lto = noted && (job->call->emits_bitcode || !job->call->source_count)};
     // A stock runtime costs even a module that has no counters.
     if (selection->stock_runtime ? noted != NULL : found || (noted && !needs_hook))
         add_link_flags(&instrumentation, flags, &error);
@@ -117,8 +118,9 @@ bool link_describe(struct job *job, const char *module, struct error *error) {
     struct error unreadable = {0};
     bool stored = true;
     if (elf_summarize(module, &summary, &unreadable) && summary.recorded_units.count) {
-        ARRAY_FREE(&step->units);
-        stored = records_store_from_file(job->dir, module, step, error);
+        if (step->outcome == STEP_INSTRUMENTED) // so its own records are in the module too
+            ARRAY_FREE(&step->units);
+        stored = records_store(job->dir, module, step, error);
     }
     step->build_id = summary.build_id ? xstrdup(summary.build_id) : NULL;
     error_clear(&unreadable);

@@ -12,9 +12,21 @@ struct destination {
     struct step *step;
 };
 
+static bool has_emitted_function(struct span bytes) {
+    struct record record = {0};
+    bool found = record_decode(bytes, &record) != NULL; // a report will say what is wrong with it
+    for (size_t i = 0; !found && i < record.function_count; i++)
+        found = !(record.functions[i].flags & RECORD_FUNCTION_UNUSED);
+    record_free(&record);
+    return found;
+}
+
 static bool store_record(uint64_t id, struct span bytes, void *context, struct error *error) {
     const struct destination *destination = context;
-    ARRAY_ADD(&destination->step->units, id);
+    struct step *step = destination->step;
+    ARRAY_ADD(&step->units, id);
+    if (step->outcome == STEP_PLAIN && has_emitted_function(bytes))
+        step->outcome = STEP_INSTRUMENTED;
     char *path = xasprintf("%s/units/%016" PRIx64 ".unit", destination->dir, id);
     struct stat status;
     bool stored = (stat(path, &status) == 0 && (size_t)status.st_size == bytes.size) ||
@@ -23,24 +35,33 @@ static bool store_record(uint64_t id, struct span bytes, void *context, struct e
     return stored;
 }
 
-bool records_store_from_file(const char *dir, const char *path, struct step *step,
-                             struct error *error) {
-    return elf_visit_records(path, store_record, &(struct destination){dir, step}, error);
-}
-
-bool records_store(const char *dir, struct span bytes, struct step *step, struct error *error) {
-    struct cursor cursor = cursor_over(bytes);
-    while (cursor_left(&cursor)) {
+// Bitcode holds a record as it is. Its hash tells it from anything else that starts alike.
+static bool store_embedded(const char *path, struct destination *destination, struct error *error) {
+    struct buffer contents = {0};
+    bool stored = file_read(path, RECORD_SIZE_LIMIT, &contents, error);
+    const char *end = contents.data + contents.size;
+    for (const char *at = contents.data; stored && (at = memmem(at, end - at, "PCTLUNIT", 8));) {
+        struct span bytes = {(const uint8_t *)at, end - at};
+        struct record record = {0};
         size_t size = 0;
         uint64_t id = 0;
-        const char *problem =
-            record_peek((struct span){cursor.at, cursor_left(&cursor)}, &size, &id);
-        struct span record = cursor_span(&cursor, size);
-        if (problem || cursor.failed)
-            return fail(error, STATUS_DATA, "the plugin's record of %s is damaged: %s",
-                        step->output, problem ? problem : "it is cut short");
-        if (!store_record(id, record, &(struct destination){dir, step}, error))
-            return false;
+        bool is_record = !record_peek(bytes, &size, &id) && size <= bytes.size &&
+                         !record_decode((struct span){bytes.data, size}, &record);
+        record_free(&record);
+        stored = !is_record || store_record(id, (struct span){bytes.data, size}, destination, error);
+        at += is_record ? size : 1;
     }
-    return true;
+    buffer_free(&contents);
+    return stored;
+}
+
+bool records_store(const char *dir, const char *path, struct step *step, struct error *error) {
+    struct destination destination = {dir, step};
+    struct window file;
+    if (!window_open(&file, path, error))
+        return false;
+    bool is_elf = elf_container_of(file) != ELF_NONE;
+    window_close(&file);
+    return is_elf ? elf_visit_records(path, store_record, &destination, error)
+                  : store_embedded(path, &destination, error);
 }

@@ -4,10 +4,8 @@
 
 #include "cli/build/step.h"
 
-// From an ELF object or module.
-bool records_store_from_file(const char *dir, const char *path, struct step *step,
-                             struct error *error);
-// From encoded records, one after another.
-bool records_store(const char *dir, struct span bytes, struct step *step, struct error *error);
+// From an object or a module, be it ELF or LLVM bitcode, or from a plugin's copy of its records. If
+// any record has a function that the compiler emitted, the step becomes STEP_INSTRUMENTED.
+bool records_store(const char *dir, const char *path, struct step *step, struct error *error);
 
 #endif

@@ -10,7 +10,7 @@
 
 bool selects_anywhere(const struct selection *selection) {
     return selection->origin == SELECTION_ALL ||
-           list_may_select_file(selection->list, NULL, "/\1");
+           list_may_select_file(selection->list, NULL, NULL);
 }
 
 static bool may_select(const struct selection *selection, const char *spelling, const char *path) {

@@ -124,6 +124,9 @@ bool add_link_flags(const struct instrumentation *instrumentation, struct string
         char *folder = path_parent(toolchain->runtime);
         strings_adopt(flags, concat("-L", folder, NULL));
         free(folder);
+        // Under LTO only the plugin can align the ends of the counter section.
+        if (instrumentation->may_use_lto && toolchain->plugin)
+            strings_adopt(flags, concat("-fplugin=", toolchain->plugin, NULL));
     }
     strings_add(flags, toolchain->runtime);
     return true;

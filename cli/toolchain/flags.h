@@ -13,6 +13,7 @@ struct instrumentation {
     const char *list_path; // NULL selects everything
     uint64_t digest;       // of all that a compiler cache could overlook
     bool keeps_remarks;    // the user has an -Rpass= of their own
+    bool may_use_lto;      // at the link
 };
 
 // In use mode, these lack the option that names the profile.
