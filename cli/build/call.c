@@ -44,7 +44,7 @@ char *with_extension(const char *path, const char *extension) {
     return xasprintf("%.*s%s", (int)(extension_of(path) - path), path, extension);
 }
 
-enum language language_of_file(const char *path) {
+enum input_kind input_kind_of(const char *path) {
     static const char *const c[] = {".c",   ".cc", ".cp", ".cpp", ".cxx",  ".c++", ".C",
                                     ".CPP", ".m",  ".mm", ".M",   ".cppm", NULL};
     static const char *const fortran[] = {".f",   ".for", ".ftn", ".fpp", ".f90", ".f95",
@@ -52,22 +52,22 @@ enum language language_of_file(const char *path) {
                                           ".F90", ".F95", ".F03", ".F08", NULL};
     const char *extension = extension_of(path);
     if (name_index(c, extension) >= 0)
-        return LANGUAGE_C;
+        return INPUT_C;
     if (equal(extension, ".i") || equal(extension, ".ii"))
-        return LANGUAGE_PREPROCESSED;
-    return name_index(fortran, extension) >= 0 ? LANGUAGE_FORTRAN : LANGUAGE_OTHER;
+        return INPUT_PREPROCESSED;
+    return name_index(fortran, extension) >= 0 ? INPUT_FORTRAN : INPUT_OTHER;
 }
 
-static enum language language_of_input(const char *path, const char *named) {
+static enum input_kind kind_of_input(const char *path, const char *named) {
     static const char *const c[] = {"c", "c++", "objective-c", "objective-c++", "c++-module", NULL};
     if (!named || equal(named, "none"))
-        return language_of_file(path);
+        return input_kind_of(path);
     if (name_index(c, named) >= 0)
-        return LANGUAGE_C;
+        return INPUT_C;
     if (ends_with(named, "cpp-output"))
-        return LANGUAGE_PREPROCESSED;
-    return after_prefix(named, "f77") || after_prefix(named, "f95") ? LANGUAGE_FORTRAN
-                                                                    : LANGUAGE_OTHER;
+        return INPUT_PREPROCESSED;
+    return after_prefix(named, "f77") || after_prefix(named, "f95") ? INPUT_FORTRAN
+                                                                    : INPUT_OTHER;
 }
 
 static bool is_header_input(const char *path, const char *named) {
@@ -176,10 +176,10 @@ static enum role parse_option(struct parser *parser) {
 
 static void add_input(struct parser *parser, const char *path) {
     struct call *call = parser->call;
-    enum language language = language_of_input(path, parser->language);
-    ARRAY_ADD(&call->words, {path, ROLE_INPUT, language});
+    enum input_kind kind = kind_of_input(path, parser->language);
+    ARRAY_ADD(&call->words, {path, ROLE_INPUT, kind});
     call->input_count++;
-    call->source_count += language != LANGUAGE_OTHER;
+    call->source_count += kind != INPUT_OTHER;
     call->reads_standard_input |= equal(path, "-") || after_prefix(path, "/dev/");
     parser->header_count += is_header_input(path, parser->language);
 }
@@ -197,9 +197,9 @@ static void parse_words(struct call *call, char **words) {
             parser.next = name_index(options_with_value, *words) >= 0 && words[1] ? *++words : NULL;
             has_libraries |= after_prefix(parser.option, "-l") || after_prefix(parser.option, "-Wl,");
             enum role role = parse_option(&parser);
-            ARRAY_ADD(&call->words, {parser.option, role, LANGUAGE_OTHER});
+            ARRAY_ADD(&call->words, {parser.option, role, INPUT_OTHER});
             if (parser.next)
-                ARRAY_ADD(&call->words, {parser.next, role, LANGUAGE_OTHER});
+                ARRAY_ADD(&call->words, {parser.next, role, INPUT_OTHER});
         }
     }
     bool has_input = call->input_count > parser.header_count ||
@@ -220,7 +220,7 @@ void call_parse(char *const *argv, struct call *call) {
     for (; is_wrapper(argv[0]) && argv[1]; argv++) {
         strings_add(&call->wrappers, argv[0]);
         // distcc alone stands for "distcc cc"; with other wrappers, the options are their own.
-        if (argv[1][0] == '-' || language_of_file(argv[1]) != LANGUAGE_OTHER) {
+        if (argv[1][0] == '-' || input_kind_of(argv[1]) != INPUT_OTHER) {
             call->compiler = xstrdup("cc");
             break;
         }

@@ -12,7 +12,7 @@ enum stage {
     STAGE_LINK,
 };
 
-enum language { LANGUAGE_OTHER, LANGUAGE_C, LANGUAGE_PREPROCESSED, LANGUAGE_FORTRAN };
+enum input_kind { INPUT_OTHER, INPUT_C, INPUT_PREPROCESSED, INPUT_FORTRAN };
 
 enum role {
     ROLE_OPTION,
@@ -25,7 +25,7 @@ enum role {
 struct word {
     const char *text;
     enum role role;
-    enum language language; // of an input; C stands for its whole family
+    enum input_kind kind; // of an input; C stands for its whole family
 };
 
 struct include_dir {
@@ -73,7 +73,7 @@ void call_for_input(const struct call *call, size_t index, struct strings *argv)
 // Appends the words whose role has no bit in `omitted_roles`.
 void call_add_words(const struct call *call, unsigned omitted_roles, struct strings *argv);
 
-enum language language_of_file(const char *path);
+enum input_kind input_kind_of(const char *path);
 // The path with another extension, or with one added.
 char *with_extension(const char *path, const char *extension);
 

@@ -1,13 +1,11 @@
 // `profctl flags`: the options for using the plugins by hand.
 #include "cli/base/results_dir.h"
 #include "cli/build/by_hand.h"
-#include "cli/build/call.h"
 #include "cli/build/stamp.h"
 #include "cli/toolchain/flags.h"
 #include "format/hash.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 static const struct option_spec flags_options[] = {
     {"cc", "COMPILER", "the compiler, with any options that choose its target"},
@@ -15,25 +13,6 @@ static const struct option_spec flags_options[] = {
     {"link", NULL, "print the options for linking, which go after the objects"},
     {0},
 };
-
-static bool provide_toolchain(const char *compiler, struct toolchain *toolchain,
-                              struct error *error) {
-    // The value may be a path with spaces, or what a Makefile has in CC.
-    char **words = access(compiler, X_OK) == 0 ? dupargv((char *[]){(char *)compiler, NULL})
-                                               : buildargv(compiler);
-    struct call call;
-    call_parse(words, &call);
-    struct strings command = {0};
-    strings_add(&command, call.compiler);
-    ARRAY_EACH(word, &call.target)
-        strings_add(&command, *word);
-    bool provided = toolchain_identify(command.items, NULL, toolchain, error) &&
-                    toolchain_provide(toolchain, error);
-    strings_free(&command);
-    call_free(&call);
-    freeargv(words);
-    return provided;
-}
 
 static bool add_flags_for_compile(struct instrumentation *instrumentation, struct strings *flags,
                                   struct error *error) {
@@ -66,7 +45,7 @@ static void print_words(const struct strings *words) {
 static int run_flags(const struct arguments *arguments, struct error *error) {
     const char *compiler = option_value(arguments, "cc");
     bool compiles = option_value(arguments, "compile"), links = option_value(arguments, "link");
-    if (!compiler || !compiler[strspn(compiler, " \t\n")] || compiles == links) {
+    if (!compiler || compiles == links) {
         error_set(error, STATUS_USAGE, "flags needs --cc COMPILER, and one of --compile and --link");
         return error->status;
     }
@@ -78,7 +57,7 @@ static int run_flags(const struct arguments *arguments, struct error *error) {
     struct strings flags = {0};
     // Link flags do not depend on what is selected, and so leave the saved selection alone.
     bool done = selection_from_arguments(arguments, MODE_COUNT, &selection, error) &&
-                provide_toolchain(compiler, &toolchain, error);
+                toolchain_from_text(compiler, &toolchain, error) && toolchain_provide(&toolchain, error);
     if (done && compiles) {
         done = by_hand_save(&selection, dir, error) &&
                add_flags_for_compile(&instrumentation, &flags, error);

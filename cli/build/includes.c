@@ -190,10 +190,10 @@ void reads_scan(const struct call *call, struct reads *reads) {
     add_environment_dirs(&scan, "C_INCLUDE_PATH", true);
     add_environment_dirs(&scan, "CPLUS_INCLUDE_PATH", true);
     ARRAY_EACH(word, &call->words) {
-        struct read_file *file = word->language ? reads_add(reads, word->text) : NULL;
+        struct read_file *file = word->kind ? reads_add(reads, word->text) : NULL;
         if (file)
             file->is_source = true;
-        scan.is_fortran |= word->language == LANGUAGE_FORTRAN;
+        scan.is_fortran |= word->kind == INPUT_FORTRAN;
     }
     ARRAY_EACH(name, &call->forced_includes)
         follow(&scan, "", *name, true);

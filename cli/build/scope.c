@@ -40,7 +40,7 @@ static bool may_concern_system_headers(const struct selection *selection) {
         bool starts_anywhere = strchr("/*?[{(\\\"", pattern[0]) || after_prefix(pattern, ".*") ||
                                after_prefix(pattern, "../");
         bool concerns = starts_anywhere && !path_below(pattern, selection->root) &&
-                        language_of_file(pattern) == LANGUAGE_OTHER;
+                        input_kind_of(pattern) == INPUT_OTHER;
         free(pattern);
         if (concerns)
             return true;
@@ -76,7 +76,7 @@ static void replace_headers(struct scope *scope, const struct strings *listed) {
 
 static bool has_only_c_sources(const struct call *call) {
     ARRAY_EACH(word, &call->words)
-        if (word->language != LANGUAGE_OTHER && word->language != LANGUAGE_C)
+        if (word->kind != INPUT_OTHER && word->kind != INPUT_C)
             return false;
     return true;
 }

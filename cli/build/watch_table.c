@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/build/scope.h"
+#include "cli/source/language.h"
 #include "cli/toolchain/flags.h"
 #include "format/hash.h"
 #include "intercept/watch.h"
@@ -64,13 +65,6 @@ static void watch_file(struct table *table, const char *path) {
         keep_key(table, key);
 }
 
-static bool may_hold_code(const char *name) {
-    static const char *const headers[] = {".h",   ".hh",  ".hpp", ".hxx", ".h++", ".H",
-                                          ".inc", ".inl", ".ipp", ".tcc", ".tpp", NULL};
-    const char *dot = strrchr(name, '.');
-    return language_of_file(name) != LANGUAGE_OTHER || (dot && name_index(headers, dot) >= 0);
-}
-
 static void watch_tree(struct table *table, const char *folder) {
     DIR *directory = equal(folder, table->dir) ? NULL : opendir(folder);
     for (struct dirent *entry; directory && (entry = readdir(directory));) {
@@ -82,7 +76,7 @@ static void watch_tree(struct table *table, const char *folder) {
                                                                             : entry->d_type;
         if (type == DT_DIR)
             watch_tree(table, path);
-        else if (type == DT_REG && may_hold_code(entry->d_name))
+        else if (type == DT_REG && language_of(path) >= LANGUAGE_C)
             watch_file(table, path);
         free(path);
     }

@@ -141,6 +141,17 @@ bool toolchain_identify(char *const *command, const char *dir, struct toolchain 
     return known;
 }
 
+bool toolchain_from_text(const char *text, struct toolchain *toolchain, struct error *error) {
+    bool is_one_word = access(text, X_OK) == 0 || !text[strspn(text, " \t\n")];
+    char **words = is_one_word ? dupargv((char *[]){(char *)text, NULL}) : buildargv(text);
+    char **command = words;
+    while (names_wrapper(command[0]) && command[1])
+        command++;
+    bool known = toolchain_identify(command, NULL, toolchain, error);
+    freeargv(words);
+    return known;
+}
+
 char *toolchain_tool(const struct toolchain *toolchain, const char *name) {
     const char *compiler = toolchain->command.items[0];
     char *real = path_canonical(compiler, NULL);

@@ -25,6 +25,9 @@ struct toolchain {
 bool toolchain_identify(char *const *command, const char *dir, struct toolchain *toolchain,
                         struct error *error);
 
+// The same for a path, or for what a Makefile could have in CC: "ccache clang --target=TRIPLE".
+bool toolchain_from_text(const char *text, struct toolchain *toolchain, struct error *error);
+
 // Finds the plugin and the runtime beside profctl or in the user's cache.
 bool toolchain_locate(struct toolchain *toolchain);
 // The same, but builds them into the cache if need be. Fails with what to install.
