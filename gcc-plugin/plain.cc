@@ -18,15 +18,14 @@ static const gcc_options &level_defaults() {
     return *defaults;
 }
 
-// By name, since the options differ among versions. The last three follow -funroll-loops.
+// By name, since the options differ among versions. 
 static const char *const implied_by_profiles[] = {
     "fbranch-probabilities", "fprofile-values", "fvpt", "fprofile-reorder-functions",
     "finline-functions", "fipa-cp", "fipa-cp-clone", "fipa-bit-cp", "fdevirtualize-speculatively",
     "fpeel-loops", "ftracer", "fpredictive-commoning", "fsplit-loops", "funswitch-loops",
     "fgcse-after-reload", "ftree-loop-vectorize", "ftree-slp-vectorize", "fvect-cost-model=",
     "fversion-loops-for-strides", "ftree-loop-distribute-patterns", "ftree-loop-distribution",
-    "floop-interchange", "floop-unroll-and-jam", "funroll-loops", "fweb", "frename-registers",
-    "funroll-completely-grow-size"};
+    "floop-interchange", "floop-unroll-and-jam", "funroll-loops"};
 
 static void reset_implied_options() {
     auto *defaults = const_cast<gcc_options *>(&level_defaults());
@@ -41,6 +40,13 @@ static void reset_implied_options() {
         if (value(defaults) && (is_about_profiles || !*value(&global_options_set)))
             *value(&global_options) = *value(defaults);
     }
+    // These follow from the others.
+    if (!global_options_set.x_flag_web)
+        flag_web = flag_unroll_loops;
+    if (!global_options_set.x_flag_rename_registers)
+        flag_rename_registers = flag_unroll_loops;
+    if (!global_options_set.x_flag_cunroll_grow_size)
+        flag_cunroll_grow_size = flag_unroll_loops || flag_peel_loops || optimize >= 3;
 }
 
 // A function's options, as they would be without the profile options.
@@ -60,6 +66,24 @@ static tree plain_options(tree options) {
 void optimize_without_profile(tree function) {
     tree &options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function);
     options = plain_options(options ? options : optimization_default_node);
+}
+
+static std::map<unsigned, size_t> withheld_options; // from a position to the option that was there
+
+void withhold_profile_options() {
+    for (unsigned i = 0; i < save_decoded_options_count; i++) {
+        size_t &index = save_decoded_options[i].opt_index;
+        const char *name = index < cl_options_count ? cl_options[index].opt_text : "";
+        const char *text = save_decoded_options[i].orig_option_with_args_text;
+        bool is_ours = starts_with(name, "-fplugin") && strstr(text, "profctl");
+        if (is_ours || starts_with(name, "-fprofile") || index == OPT_ftest_coverage)
+            withheld_options[i] = std::exchange(index, OPT_SPECIAL_ignore);
+    }
+}
+
+void disclose_profile_options() {
+    for (auto [position, index] : std::exchange(withheld_options, {}))
+        save_decoded_options[position].opt_index = index;
 }
 
 void compile_plainly() {

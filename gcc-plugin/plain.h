@@ -6,6 +6,11 @@
 
 namespace profctl {
 
+// Debug information records the command line before it is known whether the unit selects anything.
+// So the profile options and the plugin are left out of it until the first function is selected.
+void withhold_profile_options();
+void disclose_profile_options();
+
 // For a unit that selects nothing, before any optimisation.
 void compile_plainly();
 

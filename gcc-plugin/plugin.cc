@@ -27,9 +27,15 @@ bool is_profiling() {
     return !in_lto_p && (wants_counters() || flag_test_coverage || flag_branch_probabilities);
 }
 
+void before_unit(void *, void *) {
+    if (is_profiling())
+        withhold_profile_options();
+}
+
+// A list with a digest belongs to the command: it never changes, and may be removed at any time.
 void add_list_to_dependencies(void *, void *) {
     static bool is_added;
-    if (is_added || !user.list_path || !&parse_in || !deps_add_dep)
+    if (is_added || !user.list_path || user.digest || !&parse_in || !deps_add_dep)
         return;
     is_added = true;
     if (mkdeps *dependencies = cpp_get_deps(parse_in))
@@ -49,8 +55,11 @@ void before_pass(void *data, void *) {
     if (!is_profiling())
         return;
     if (is("lower") || is("cfg")) {
+        if (!selection_of(current_function_decl))
+            return;
+        disclose_profile_options();
         // When they optimise, these two drop the lines of jumps.
-        if (selection_of(current_function_decl) && user.mode == MODE_HIT)
+        if (user.mode == MODE_HIT)
             suspended_optimize = std::exchange(optimize, 0);
     } else if (is("einline") && optimize && witness_variable()) {
         confirm_witnesses();
@@ -209,6 +218,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return 0;
     read_options(*plugin);
+    register_callback(name, PLUGIN_START_UNIT, before_unit, nullptr);
     register_callback(name, PLUGIN_INCLUDE_FILE, add_list_to_dependencies, nullptr);
     register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, after_parsing_function, nullptr);
     register_callback(name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);

@@ -1,0 +1,85 @@
+# Lines, functions, branches and conditions equal gcov's, for any selection and level.
+# RUN: %python %s %cc %major %t
+import collections
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import stock
+
+cc, major, work = sys.argv[1], int(sys.argv[2]), Path(sys.argv[3])
+INPUTS = Path(__file__).parent / "Inputs"
+CONDITIONS = "-fcondition-coverage" if major >= 14 else ""
+
+
+def by_gcov(tree, source):
+    output = subprocess.check_output(
+        [stock.sibling(cc, "gcov"), "--json-format", "--stdout", "--branch-probabilities",
+         *(["--conditions"] if CONDITIONS else []), "unit.gcno"], cwd=tree)
+    file, = (file for file in json.loads(output)["files"] if file["file"] == source)
+    lines, taken, terms = collections.Counter(), collections.Counter(), collections.Counter()
+    for line in file["lines"]:
+        lines[line["line_number"]] += line["count"]
+        taken[line["line_number"]] += sum(branch["count"] for branch in line["branches"])
+        terms["total"] += sum(each["count"] for each in line.get("conditions", []))
+        terms["covered"] += sum(each["covered"] for each in line.get("conditions", []))
+    return lines, taken, {each["name"]: each for each in file["functions"]}, terms
+
+
+def by_profctl(tree, command, rules, mode):
+    (tree / "list").write_text(rules)
+    subprocess.run(["profctl", "cover", "--list", "list", "--mode", mode, "--lcov", "lcov",
+                    "--json", "json", "--", command], cwd=tree, check=True,
+                   env={**os.environ, "CC": cc, "CXX": stock.cxx(cc)})
+    lines, taken, calls = {}, collections.Counter(), {}
+    for row in (tree / "lcov").read_text().splitlines():
+        key, _, rest = row.partition(":")
+        fields = rest.split(",")
+        if key == "DA":
+            lines[int(fields[0])] = int(fields[1])
+        elif key == "BRDA":
+            taken[int(fields[0])] += int(fields[3].replace("-", "0"))
+        elif key == "FNDA":
+            calls[fields[1]] = int(fields[0])
+    return lines, taken, calls, json.loads((tree / "json").read_text())["totals"]
+
+
+def check(source, level, names):
+    shutil.rmtree(work, ignore_errors=True)
+    for tree in "full", "ours":
+        (work / tree).mkdir(parents=True)
+        shutil.copy(INPUTS / source, work / tree)
+    driver = "$CXX" if source.endswith(".cpp") else "$CC"
+    command = f"{driver} {level} {CONDITIONS} -c {source} -o unit.o && {driver} unit.o && ./a.out"
+    stock.build(cc, work / "full", command)
+    lines, taken, functions, terms = by_gcov(work / "full", source)
+
+    our_lines, our_taken, calls, totals = by_profctl(work / "ours", command, f"src:{source}\n", "count")
+    assert our_lines == dict(lines), (source, level, set(our_lines.items()) ^ set(lines.items()))
+    assert +our_taken == +taken, (source, level, our_taken, taken)
+    assert calls == {name: each["execution_count"] for name, each in functions.items()}, calls
+    if CONDITIONS and driver == "$CC":
+        assert 0 < terms["covered"] < terms["total"], terms
+        assert all(totals["conditions"][key] == terms[key] for key in terms), (totals, terms)
+
+    text = (INPUTS / source).read_text().splitlines()
+    rules = "".join(f"fun:{name}*\n" for name in names)
+    chosen = set()
+    for first, line in enumerate(text):
+        if not line.startswith(" ") and any(f" {name}(" in line for name in names):
+            chosen.update(range(first + 1, text.index("}", first) + 2))
+    some = by_profctl(work / "ours", command, rules.replace("fun:", "fun:*"), "count")[0]
+    assert some and some == {n: lines[n] for n in lines if n in chosen}, (source, level, some)
+    return lines, by_profctl(work / "ours", command, f"src:{source}\n", "hit")[0]
+
+
+for source, names in ("awkward.c", ["clamp", "classify"]), ("awkward.cpp", ["larger", "fill"]):
+    counted, hit = check(source, "-O0", names)
+    expected = {line: count > 0 for line, count in counted.items()}
+    # Hit mode gives the lines of -O0 at any level.
+    for witnessed in hit, check(source, "-O2", names)[1]:
+        reached = {line: count > 0 for line, count in witnessed.items()}
+        assert reached == expected, (source, sorted(reached.items() ^ expected.items()))
