@@ -9,8 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#pragma weak write_html
-
 const struct option_spec output_options[] = {
     {"lcov", "FILE", "write an lcov tracefile (for any format, - is standard output)"},
     {"cobertura", "FILE", "write Cobertura XML"},
