@@ -12,6 +12,8 @@
 
 using namespace llvm;
 
+asm(UNPORTABLE_VARIABLES);
+
 namespace {
 
 // Not a cl::opt, whose tables another LLVM may lack: the pass could not load to say so.

@@ -32,6 +32,15 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
+// A variable that another version lacks would stop the pass from loading before it can say why.
+#if LLVM_VERSION_MAJOR < 16
+#define UNPORTABLE_VARIABLES ".weak _ZN4llvm2cl18TopLevelSubCommandE"
+#elif LLVM_VERSION_MAJOR >= 20
+#define UNPORTABLE_VARIABLES ".weak _ZN4llvm3Any6TypeIdIPKNS_6ModuleEE2IdE"
+#else
+#define UNPORTABLE_VARIABLES ""
+#endif
+
 #if LLVM_VERSION_MAJOR >= 15
 #define ZLIB_INFLATE(data, size, out, out_size)                                                    \
     llvm::compression::zlib::decompress({data, size}, out, out_size)

@@ -1,0 +1,3 @@
+if (value > 100)
+    sink = 100; // missed: clang
+sink = 7;       // ran: clang
