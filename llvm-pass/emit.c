@@ -43,7 +43,7 @@ static void add_function(struct unit *unit, struct function *function, struct re
                  (function->counters ? 0 : RECORD_FUNCTION_UNUSED),
         .key = function->key,
         .hash = function->hash,
-        .mapping = buffer_span(&mapping),
+        .mapping = {(const uint8_t *)mapping.data, mapping.size},
     };
     *APPEND(record->functions, record->function_count) = entry;
 }
