@@ -15,6 +15,8 @@ foreach(id IN LISTS PROFCTL_TOOLCHAINS)
   else()
     set(family llvm)
     set(archive "${PROFCTL_LIB_DIR}/${id}/libprofctl_rt.a")
+  endif()
+  if(${id}_MAJOR GREATER 11)
     list(APPEND tuning -Oz)
   endif()
   # One object without these marks would turn branch protection off for the whole program.

@@ -1,4 +1,5 @@
 #include "runtime/module.h"
+#include "runtime/hash.h"
 
 SECTION_BOUNDS(descriptors, DESCRIPTOR_SECTION, "a", 4);
 SECTION_BOUNDS(counters, COUNTER_SECTION, "aw", 8);
@@ -68,9 +69,9 @@ void module_survey(void) {
     module.descriptors = descriptors_begin;
     module.descriptors_size = (size_t)(descriptors_end - descriptors_begin);
     // A descriptor's head has the unit's id and, in its pointers, the link's layout.
-    uint64_t identity = hash_bytes(0, module.build_id, module.build_id_size);
+    uint64_t identity = hash_memory(0, module.build_id, module.build_id_size);
     for (const struct descriptor *unit = NULL; (unit = next_descriptor(unit));) {
-        identity = hash_bytes(identity, unit, sizeof *unit);
+        identity = hash_memory(identity, unit, sizeof *unit);
         module.has_counters = true;
         module.has_named_sections |= unit->live_begin != 0;
         if (unit->results_dir && !module.results_dir)

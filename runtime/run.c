@@ -20,7 +20,7 @@ static bool has_early_counts(void) {
         for (size_t i = 0; i < region.size / 8; i++)
             bits |= live[i];
     }
-    return bits && !module.byte_counters;
+    return bits;
 }
 
 // Adding may have made a witness 2, and must never make it overflow.
@@ -60,7 +60,7 @@ static void map_slot(bool forked, bool early) {
     counts.mixed = __atomic_fetch_add(&slot_state.started, 1, __ATOMIC_RELAXED) && !counts.origin;
     if (counts.origin)
         counts_apply(COUNTS_SAVE, counts.origin);
-    if (early)
+    if (early && !module.byte_counters)
         add_early_counts();
 }
 
@@ -74,18 +74,21 @@ static int write_slot(bool first, bool finished) {
     return error;
 }
 
+static void make_snapshots(void) {
+    if (!counts.origin &&
+        (counts.origin = map_memory(NULL, 2 * module.live_size, MAP_PRIVATE, -1, 0)))
+        counts.kept = counts.origin + module.live_size / 8;
+}
+
 static void begin_run(bool forked) {
-    bool early = !forked && has_early_counts();
-    size_t words = module.live_size / 8;
-    if (!counts.origin && (run.exports || place.api_is_used || early)) {
-        counts.origin = map_memory(NULL, 2 * module.live_size, MAP_PRIVATE, -1, 0);
-        counts.kept = counts.origin ? counts.origin + words : NULL;
-    }
+    bool early = module.byte_counters || (!forked && has_early_counts());
+    if (run.exports || place.api_is_used || early)
+        make_snapshots();
     if (!run.manual && slot_can_map() && (!early || counts.kept))
         map_slot(forked, early);
 
     bool mapped = is_on_slot();
-    for (size_t i = 0; counts.origin && i < words; i++)
+    for (size_t i = 0; counts.origin && i < module.live_size / 8; i++)
         counts.kept[i] = counts.origin[i] = mapped ? counts.origin[i] : 0;
     counts.exported = counts.origin;
     run.storage = mapped ? MAPPED : UNMAPPED;
@@ -104,7 +107,7 @@ static void begin_run(bool forked) {
 }
 
 static void after_fork(void) {
-    run.busy = false;
+    run.busy = counts.dumped = false;
     if (run.storage > ENDED)
         begin_run(true);
 }
@@ -173,6 +176,9 @@ int run_control(enum run_request request) {
         return 0;
     if (!take_turn())
         return -EBUSY;
+    // On a slot that held no earlier run, it is not too late.
+    if (request != RUN_FLUSH && !counts.mixed)
+        make_snapshots();
     int error = 0;
     if (request == RUN_RESET) {
         counts_reset();

@@ -1,4 +1,5 @@
 #include "runtime/slot.h"
+#include "runtime/hash.h"
 #include "runtime/image.h"
 #include "runtime/ordinary.h"
 #include "runtime/output.h"
@@ -80,8 +81,11 @@ static enum claim claim_file(int file, bool is_new) {
     if (file_status(file, &status) || !S_ISREG(status.st_mode) ||
         (uint64_t)status.st_size < image.live_offset + module.live_size)
         return NOT_FREE;
-    if (!map_regions(file))
+    if (!map_regions(file)) {
+        // The kernel may have removed the old mapping before it failed.
+        slot_detach();
         return CANNOT_MAP;
+    }
     if (slot_state.identity != module.identity ||
         slot_state.file_size != (uint64_t)status.st_size) {
         slot_detach();
@@ -120,7 +124,7 @@ static void choose_claim(int file) {
                 image.state.lock_device = status.st_dev;
         }
     }
-    if (!is_local)
+    if (!image.state.lock_device && !(is_local && image.state.pid_namespace))
         image.state.flags = SLOT_SINGLE_OWNER;
 }
 
@@ -181,7 +185,7 @@ static void prepare(bool forked) {
     path_set(&slot_path, host.nodename);
     size_t page = getauxval(AT_PAGESZ);
     uint32_t user = forked ? (uint32_t)system_call(SYS_geteuid) : (uint32_t)getauxval(AT_EUID);
-    key = hash_bytes(module.identity + ((uint64_t)user << 32) + page, slot_path.text,
+    key = hash_memory(module.identity + ((uint64_t)user << 32) + page, slot_path.text,
                      slot_path.size);
     image_place(&image, PATH_LIMIT, page);
     image.state.identity = module.identity;

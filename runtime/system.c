@@ -1,5 +1,5 @@
 #include "runtime/system.h"
-#include "format/hash.h"
+#include "runtime/hash.h"
 
 #include <stdarg.h>
 #include <time.h>
@@ -62,11 +62,11 @@ const char *environment_value(const char *name) {
 
 uint32_t process_image(void) {
     // These bytes also make the stack's canary, so most of the hash is dropped.
-    return (uint32_t)hash_bytes(0, (const void *)getauxval(AT_RANDOM), 16) | 1;
+    return (uint32_t)hash_memory(0, (const void *)getauxval(AT_RANDOM), 16) | 1;
 }
 
 uint64_t random_id(void) {
     long seed[4] = {0, 0, system_call(SYS_getpid), (long)&seed};
     system_call(SYS_clock_gettime, CLOCK_REALTIME, seed);
-    return hash_bytes(process_image(), seed, sizeof seed);
+    return hash_memory(process_image(), seed, sizeof seed);
 }
