@@ -10,8 +10,8 @@
 #include "format/hash.h"
 #include "format/record.h"
 #include "intercept/names.h"
+#include "select/path.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 // A record holds the hashes of its files, so even an edited comment must miss a compiler cache.
@@ -55,17 +55,28 @@ struct attempt {
     char *copy_path; // where the plugin copies its records
 };
 
+static bool has_cache(const struct job *job) {
+    char *real = path_canonical(job->toolchain.command.items[0], NULL);
+    bool found = names_wrapper(real) && !names_remote_wrapper(real);
+    ARRAY_EACH(wrapper, &job->call->wrappers)
+        found |= !names_remote_wrapper(*wrapper);
+    free(real);
+    return found;
+}
+
 // The compile stays on this machine and starts from the real source, since a remote compiler has no
 // plugin and preprocessed text has other positions.
-static void make_environment(const struct attempt *attempt, bool uses_cache,
+static void make_environment(const struct job *job, const struct attempt *attempt,
                              struct strings *environment) {
     static const char *const replaced[] = {"PROFCTL_LIST=", RECORD_COPY_VARIABLE "=",
-                                           "CCACHE_PREFIX=", "CCACHE_NOCPP2=", "DISTCC_HOSTS="};
+                                           "CCACHE_NOCPP2=", "DISTCC_HOSTS="};
     strings_adopt(environment, concat(RECORD_COPY_VARIABLE "=", attempt->copy_path, NULL));
     strings_add_all(environment,
                     (char *[]){"CCACHE_CPP2=1", "DISTCC_HOSTS=localhost", "ICECC=no", NULL});
-    if (!uses_cache)
+    if (job->call->stage != STAGE_OBJECT)
         strings_add(environment, "CCACHE_DISABLE=1");
+    else if (!has_cache(job) && job->selection->mode != MODE_USE)
+        strings_add(environment, "PROFCTL_STOP_IF_PLAIN=1"); // clang then writes no object
     for (char **entry = environ; *entry; entry++) {
         size_t i = 0;
         while (i < LENGTH(replaced) && !after_prefix(*entry, replaced[i]))
@@ -89,7 +100,8 @@ static int run_attempt(struct job *job, const struct attempt *attempt) {
         link_add_runtimes(job, &argv);
 
     struct strings environment = {0};
-    make_environment(attempt, uses_cache, &environment);
+    make_environment(job, attempt, &environment);
+    unlink(attempt->draft);
     unlink(attempt->copy_path);
     int status = run_compiler(argv.items, environment.items, VOICE_NORMAL);
     strings_free(&environment);
@@ -100,7 +112,7 @@ static int run_attempt(struct job *job, const struct attempt *attempt) {
 // Assembly does not show its records, and a module also has those of other objects. So these two
 // rely on the plugin's copy, and bypass caches, whose hits run no plugin.
 static bool find_records(struct job *job, const struct attempt *attempt, struct error *error) {
-    if (job->call->stage == STAGE_OBJECT)
+    if (job->call->stage == STAGE_OBJECT && access(attempt->draft, F_OK) == 0)
         return records_store(job->dir, attempt->draft, &job->step, error);
     return access(attempt->copy_path, F_OK) != 0 ||
            records_store(job->dir, attempt->copy_path, &job->step, error);
@@ -115,6 +127,15 @@ static int fall_back(struct job *job, int status) {
               "its messages are in the output of the build", job->toolchain.id);
     job_give_up(job, &reason);
     return 0;
+}
+
+// GCC's plugin can take back all that its options did. A cache is still given the plain compile,
+// which it probably has, and which the next plain build will ask for.
+static bool draft_is_plain(const struct job *job) {
+    const struct call *call = job->call;
+    return job->toolchain.family == FAMILY_GCC && job->selection->mode <= MODE_HIT &&
+           call->stage == STAGE_OBJECT && !job->step.units.count && !call->has_own_profiling &&
+           !call->emits_bitcode && !has_cache(job);
 }
 
 static struct pgo_unit pgo_unit_of(const struct job *job) {
@@ -147,6 +168,7 @@ static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *k
     if (*keeps_draft && job->selection->mode == MODE_PGO &&
         !pgo_note_training_unit(&unit, &job->step, error))
         return error->status;
+    *keeps_draft |= draft_is_plain(job);
     // Its warnings have been shown already.
     return *keeps_draft ? 0 : job_run_plainly(job, VOICE_QUIET);
 }

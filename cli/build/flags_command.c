@@ -1,4 +1,5 @@
 // `profctl flags`: the options for using the plugins by hand.
+#include "cli/base/file.h"
 #include "cli/base/results_dir.h"
 #include "cli/build/by_hand.h"
 #include "cli/build/stamp.h"
@@ -27,6 +28,9 @@ static bool add_flags_for_compile(struct instrumentation *instrumentation, struc
     ARRAY_EACH(file, &selection->files)
         instrumentation->digest = hash_word(instrumentation->digest, file->hash);
     add_compile_flags(instrumentation, flags);
+    char *folder = path_parent(instrumentation->toolchain->runtime);
+    strings_adopt(flags, concat("-idirafter", folder, "/include", NULL)); // for <profctl.h>
+    free(folder);
     free(list_path);
     return true;
 }

@@ -40,8 +40,14 @@ static char *noted_runtime(const struct job *job, enum family family) {
     return runtime.data;
 }
 
+static bool lacks_libc(const struct call *call) {
+    return call->omits_libc && !call->names_libc;
+}
+
 static void add_own_runtime(struct job *job, struct strings *flags) {
-    const struct selection *selection = job->selection;
+    struct selection adjusted = *job->selection, *selection = &adjusted;
+    if (adjusted.hook == HOOK_ALWAYS && lacks_libc(job->call))
+        adjusted.hook = HOOK_AUTO; // the marker hook could not run there
     struct toolchain *toolchain = &job->toolchain;
     struct error error = {0};
     bool needs_hook = selection->hook == HOOK_ALWAYS && !selection->stock_runtime;
@@ -98,6 +104,9 @@ int link_plain_sources(struct job *job, enum voice voice) {
     size_t own_count = argv.count;
     link_add_runtimes(job, &argv);
     int status = run_compiler(argv.items, NULL, voice);
+    if (status && argv.count > own_count && lacks_libc(call) && job->selection->hook != HOOK_NEVER)
+        notify("%s is linked without the C library, which the hook of instrumented code needs\n"
+               "build it with --hook never, and call profctl_stream", job->output);
     // A module that holds only the user's own instrumentation keeps the runtime that it asked for,
     // and one that holds none needs no stock runtime.
     bool may_differ = job->selection->stock_runtime ||
