@@ -1,0 +1,11 @@
+# The short form of bench/kills: no false line after random kills and thread races.
+# RUN: %python %s %cc %t
+import sys
+from pathlib import Path
+
+import kills
+
+for level, count, threads in ("-O2", 20, 0), ("-O0", 6, 0), ("-O2", 6, 3):
+    outcome = kills.trials(sys.argv[1], Path(sys.argv[2]), "hit", level, 1, count, threads)
+    assert outcome.false_hits == outcome.false_misses == 0, (level, threads, outcome)
+    assert outcome.different_truths > 1, "every trial ended in the same state"
