@@ -31,13 +31,18 @@ static inline uint64_t saturating_sum(uint64_t a, uint64_t b) {
     return a + b < a ? UINT64_MAX : a + b;
 }
 
-enum tally_merge { TALLY_SUM, TALLY_OR };
+// TALLY_EARLIEST keeps the least value that is not 0.
+enum tally_merge { TALLY_SUM, TALLY_OR, TALLY_EARLIEST };
+
+enum tally_merge tally_merge_of_kind(uint64_t kind);
 
 // Merges `count` values into the key's array from position `first` on, which grows to fit. Sums
 // saturate.
 void tally_add(struct tally *tally, struct tally_key key, size_t first, const uint64_t *values,
                size_t count, enum tally_merge merge);
-// NULL stands for all zeros.
+// Merges all of `from` into `into`, and leaves `from` empty.
+void tally_absorb(struct tally *into, struct tally *from);
+// NULL stands for all zeros, and so do the values past the end of an array.
 const struct tally_values *tally_find(const struct tally *tally, struct tally_key key);
 void tally_free(struct tally *tally);
 

@@ -51,6 +51,8 @@ static bool add_counted(const struct unit_descriptor *unit, void *context, struc
     summary->has_counters = true;
     summary->descriptor_flags |= unit->flags;
     summary->hooked_units += unit->has_hook;
+    if (!summary->results_dir && unit->results_dir)
+        summary->results_dir = xstrdup(unit->results_dir);
     return true;
 }
 
@@ -77,6 +79,7 @@ bool elf_summarize(const char *path, struct elf_summary *summary, struct error *
 
 void elf_summary_free(struct elf_summary *summary) {
     free(summary->build_id);
+    free(summary->results_dir);
     ARRAY_FREE(&summary->recorded_units);
     ARRAY_FREE(&summary->counted_units);
     *summary = (struct elf_summary){0};

@@ -12,6 +12,7 @@ struct elf_summary {
     char *build_id;    // in hex; NULL if there is none
     ARRAY(uint64_t) recorded_units; // the ids of its records, in link order
     ARRAY(uint64_t) counted_units;  // the ids of its descriptors, in link order
+    char *results_dir;              // that it was built with; NULL if none
     uint32_t descriptor_flags;      // of all descriptors together
     size_t hooked_units;            // descriptors that refer to the hook; known only once linked
 };

@@ -86,8 +86,9 @@ bool gcov_unit_open(const struct unit_descriptor *descriptor, struct gcov_unit *
         .function_count = FIELD(descriptor, gcov_descriptor, function_count),
         .descriptor = descriptor,
     };
-    uint64_t function_size = sizeof(struct gcov_function) + __builtin_popcount(unit->counter_kinds) *
-                                                                sizeof(struct gcov_counter_array);
+    uint64_t function_size =
+        sizeof(struct gcov_function) +
+        __builtin_popcount(unit->counter_kinds) * sizeof(struct gcov_counter_array);
     struct cursor in = cursor_at(descriptor, sizeof(struct gcov_descriptor));
     unit->functions = cursor_over(cursor_span(&in, function_size * unit->function_count));
     unit->functions.big_endian = descriptor->big_endian;
@@ -107,4 +108,15 @@ bool gcov_unit_next(struct gcov_unit *unit, struct gcov_unit_function *function)
             function->counters[kind].count = cursor_u32(in);
         }
     return true;
+}
+
+bool llvm_unit_function(const struct unit_descriptor *descriptor, size_t index,
+                        struct llvm_unit_function *function) {
+    uint32_t count = FIELD(descriptor, llvm_descriptor, function_count);
+    struct cursor in = cursor_at(descriptor, sizeof(struct llvm_descriptor) +
+                                                 index * sizeof(struct llvm_function));
+    function->key = cursor_u32(&in);
+    function->key |= (uint64_t)cursor_u32(&in) << 32;
+    function->counters = read_pointer(descriptor, &in);
+    return index < count && !in.failed;
 }

@@ -47,4 +47,13 @@ struct gcov_unit_function {
 bool gcov_unit_open(const struct unit_descriptor *descriptor, struct gcov_unit *unit);
 bool gcov_unit_next(struct gcov_unit *unit, struct gcov_unit_function *function);
 
+struct llvm_unit_function {
+    uint64_t key;
+    int64_t counters; // their position
+};
+
+// False past the last function of a descriptor of clang's.
+bool llvm_unit_function(const struct unit_descriptor *descriptor, size_t index,
+                        struct llvm_unit_function *function);
+
 #endif

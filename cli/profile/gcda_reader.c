@@ -124,7 +124,8 @@ bool gcda_read(struct window file, struct gcda *gcda, gcda_visitor *visit, void 
     for (uint32_t tag; (tag = stream_integer(&in, 4));) {
         uint64_t length = stream_integer(&in, 4);
         // A negative length stands for counters that are all zeros.
-        uint64_t size = length > INT32_MAX && counter_kind(tag) < GCDA_KIND_COUNT ? 0 : length * unit;
+        uint64_t size =
+            length > INT32_MAX && counter_kind(tag) < GCDA_KIND_COUNT ? 0 : length * unit;
         uint64_t end = in.position + size;
         in.failed |= size > stream_left(&in);
         const char *wrong = in.failed ? NULL : read_body(&in, tag, size, &reading);

@@ -102,8 +102,8 @@ static bool check_names(struct stream *in, struct slot_extent names) {
 // A record's pointer is relative to the record itself.
 static bool locate(const struct profraw *profile, uint64_t pointer, uint64_t delta, uint64_t index,
                    struct slot_extent section, struct slot_extent *extent) {
-    uint64_t offset = pointer - delta + index * profraw_record_size(profile->version,
-                                                                    profile->word_size);
+    uint64_t offset =
+        pointer - delta + index * profraw_record_size(profile->version, profile->word_size);
     offset = profile->word_size == 4 ? (uint32_t)offset : offset;
     extent->offset = section.offset + offset;
     return offset <= section.size && extent->size <= section.size - offset;
@@ -156,9 +156,9 @@ struct census {
 
 static void take_census(const struct profraw_function *function, void *context) {
     struct census *census = context;
-    const uint64_t words[] = {function->key,           function->hash,
-                              function->counters.offset, function->counters.size,
-                              function->bitmap.offset, function->bitmap.size};
+    const uint64_t words[] = {
+        function->key,           function->hash,          function->counters.offset,
+        function->counters.size, function->bitmap.offset, function->bitmap.size};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         census->layout = hash_word(census->layout, words[i]);
     census->functions_with_values += function->has_values;

@@ -8,7 +8,8 @@
 
 #define PROFRAW_SIZE_LIMIT SLOT_SIZE_LIMIT
 
-enum { PROFRAW_ID_LIMIT = 64 };
+// The count is that of the profiles in one file.
+enum { PROFRAW_ID_LIMIT = 64, PROFRAW_COUNT_LIMIT = 1 << 16 };
 
 // One of the profiles in a file. Extents are bytes of that file.
 struct profraw {

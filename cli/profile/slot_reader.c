@@ -158,10 +158,11 @@ static bool check_unit(const struct unit_descriptor *unit, void *context, struct
     struct slot *slot = context;
     ARRAY_ADD(&slot->units, unit->id);
     slot->unit_flags |= unit->flags;
-    slot->layout = hash_bytes(hash_word(slot->layout, unit->position), unit->bytes.data,
-                              unit->bytes.size);
+    slot->layout =
+        hash_bytes(hash_word(slot->layout, unit->position), unit->bytes.data, unit->bytes.size);
     uint64_t offset;
-    if ((unit->witness_count && !slot_locate(slot, unit->witnesses, unit->witness_count, &offset)) ||
+    if ((unit->witness_count &&
+         !slot_locate(slot, unit->witnesses, unit->witness_count, &offset)) ||
         (slot->header.family == SLOT_FAMILY_GCOV && !gcov_counters_are_inside(slot, unit)))
         return fail_damaged(slot->file, "a unit's counters lie outside it", error);
     return true;
@@ -235,7 +236,7 @@ static bool changed_meanwhile(const struct slot *slot) {
     return read_state(&in, slot, &now) && now.finished != slot->state.finished;
 }
 
-struct runs slot_runs(struct slot *slot, bool is_copy) {
+struct runs slot_runs(const struct slot *slot, bool is_copy) {
     const struct slot_state *state = &slot->state;
     struct runs runs = {.clean = state->finished};
     uint64_t unfinished = state->started > state->finished ? state->started - state->finished : 0;

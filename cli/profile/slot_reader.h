@@ -51,6 +51,6 @@ struct runs {
 };
 
 // Looks whether the owner is alive, unless the slot is a copy from elsewhere.
-struct runs slot_runs(struct slot *slot, bool is_copy);
+struct runs slot_runs(const struct slot *slot, bool is_copy);
 
 #endif

@@ -1,0 +1,65 @@
+// What was built, as far as a results directory knows: the selection, the step log and unit
+// records. With flags by hand there is no step log, and records come out of the binaries
+// themselves.
+#ifndef PROFCTL_CLI_RESULTS_BUILT_H
+#define PROFCTL_CLI_RESULTS_BUILT_H
+
+#include "cli/build/step.h"
+#include "cli/results/survey.h"
+#include "cli/selection/selection.h"
+#include "format/record.h"
+
+#define UNITS_FOLDER "units"
+
+struct built_unit {
+    uint64_t id;
+    char *bytes; // that `record` points into; NULL while there is no record
+    size_t size;
+    struct record record;
+    char *trouble; // why its stored record could not be read, or NULL
+    bool in_step;  // of the current build
+    bool in_probe; // of a configure check
+    bool linked;
+    bool ours;   // found in a file that ran, or was built for this results directory
+    bool stored; // in units/
+};
+
+// The units of a program or shared library.
+struct built_module {
+    ARRAY(uint64_t) units;
+};
+
+struct built {
+    const char *dir;
+    bool has_selection;
+    struct selection selection;
+    struct steps steps;
+    struct map units;   // id to struct built_unit
+    struct map modules; // build id to struct built_module
+};
+
+// Reads the selection and the steps, but no record yet.
+bool built_load(const char *dir, struct built *built, struct error *error);
+void built_free(struct built *built);
+
+// A hash of the selection's list, or 0 if there is none.
+uint64_t selection_key(const struct selection *selection);
+
+// Adds the unit if it is new.
+struct built_unit *built_unit(struct built *built, uint64_t id);
+// NULL if the unit or its record is unknown.
+const struct record *built_record(const struct built *built, uint64_t id);
+char *built_unit_path(const char *dir, uint64_t id);
+
+// Adds the units that are stored in units/.
+bool built_list_stored(struct built *built, struct error *error);
+// Reads the stored record of each unit that has none yet.
+void built_read_records(struct built *built);
+// Takes the records that are still missing from the modules that ran, if those are still there.
+void built_harvest(struct built *built, const struct survey *survey);
+// Takes the records of all objects and binaries below the root and the current directory.
+void built_search(struct built *built);
+// Stores the records that were harvested, since tests may delete their binaries.
+bool built_store(const struct built *built, struct error *error);
+
+#endif

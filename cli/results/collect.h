@@ -1,0 +1,21 @@
+// Turns a results directory's slots into ordinary profiles. It can be repeated or interrupted at
+// any point, and run beside programs that are still counting.
+#ifndef PROFCTL_CLI_RESULTS_COLLECT_H
+#define PROFCTL_CLI_RESULTS_COLLECT_H
+
+#include "cli/results/collection.h"
+
+// Waits for any other collection of the directory, and holds it until the descriptor is closed.
+// Returns -1 if that cannot be done, which is no reason to stop.
+int results_lock(const char *dir);
+
+// The caller holds the lock, and frees the collection even after a failure. Fails only if the
+// directory cannot be read: the collection has what could not be written, and its survey the rest.
+bool collection_make(const char *dir, bool with_profdata, struct collection *collection,
+                     struct error *error);
+void collection_free(struct collection *collection);
+
+// All of that, as `profctl collect` does it. Fails with STATUS_DATA on any problem.
+bool results_collect(const char *dir, bool with_profdata, struct error *error);
+
+#endif

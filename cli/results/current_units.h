@@ -1,0 +1,16 @@
+// Decides which units a report is about. Counts outlive rebuilds, so a results directory can hold
+// some of units that the step log no longer names.
+//
+// Such a unit still counts if its sources are unchanged and it ran under the current selection: a
+// test may well overwrite a binary that has run. Otherwise its counts are left out, which is a
+// problem if its successor has not run since.
+#ifndef PROFCTL_CLI_RESULTS_CURRENT_UNITS_H
+#define PROFCTL_CLI_RESULTS_CURRENT_UNITS_H
+
+#include "cli/results/built.h"
+#include "cli/results/results.h"
+
+// Moves those units' records from `built` to `results`, and adds problems and notes.
+void take_current_units(struct built *built, const struct survey *survey, struct results *results);
+
+#endif

@@ -1,0 +1,71 @@
+#include "cli/results/findings.h"
+
+#include <inttypes.h>
+
+enum { PRINTED_PROBLEM_LIMIT = 20 };
+
+char *describe_loss(const struct loss *loss) {
+    if (loss->module)
+        return xasprintf("%s lost its counts: %s", loss->module, loss->what);
+    return xasprintf("counts were lost: %s", loss->what);
+}
+
+char *describe_no_results(const char *dir) {
+    return xasprintf("%s holds no results\nrun the tests with 'profctl run' first", dir);
+}
+
+void find_unsaved_runs(const struct survey *survey, const char *folder, struct strings *problems) {
+    ARRAY_EACH (module, &survey->modules) {
+        uint64_t lost = 0;
+        ARRAY_EACH (profile, &module->profiles)
+            if (!folder || (profile->session && equal(profile->session->folder, folder)))
+                lost += profile->runs.lost;
+        if (lost)
+            strings_adopt(problems,
+                          xasprintf("%s lost the counts of %" PRIu64 " run%s\n"
+                                    "it could not map its counters, and ended before writing them",
+                                    module->paths.items[0], lost, lost == 1 ? "" : "s"));
+    }
+}
+
+static void add_all(struct strings *to, const struct strings *from) {
+    ARRAY_EACH (text, from)
+        strings_add(to, *text);
+}
+
+void find_problems(const struct survey *survey, struct strings *problems) {
+    struct strings losses = {0};
+    ARRAY_EACH (loss, &survey->losses)
+        strings_adopt(&losses, describe_loss(loss));
+    strings_sort_unique(&losses);
+    add_all(problems, &losses);
+    strings_free(&losses);
+    find_unsaved_runs(survey, NULL, problems);
+    ARRAY_EACH (file, &survey->bad_files)
+        strings_add(problems, file->reason);
+    add_all(problems, &survey->rejected);
+    add_all(problems, &survey->refused_shards);
+}
+
+void find_notes(const struct survey *survey, struct strings *notes) {
+    ARRAY_EACH (module, &survey->modules) {
+        const char *path = module->paths.items[0];
+        if (module->flags & SLOT_SHARED)
+            strings_adopt(notes, xasprintf("the counts of %s are approximate: processes that could "
+                                           "open no slot of their own shared one",
+                                           path));
+        if (module->flags & SLOT_VALUES_LOST)
+            strings_adopt(notes, xasprintf("%s could not keep all its value profiles; the edge "
+                                           "counts are complete",
+                                           path));
+    }
+}
+
+bool fail_with_problems(const struct strings *problems, struct error *error) {
+    for (size_t i = 0; i + 1 < problems->count && i < PRINTED_PROBLEM_LIMIT; i++)
+        notify("%s", problems->items[i]);
+    if (problems->count > PRINTED_PROBLEM_LIMIT + 1)
+        return fail(error, STATUS_DATA, "and %zu more problems\n'profctl check' lists them all",
+                    problems->count - PRINTED_PROBLEM_LIMIT);
+    return !problems->count || fail(error, STATUS_DATA, "%s", problems->items[problems->count - 1]);
+}

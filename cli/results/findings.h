@@ -1,0 +1,22 @@
+// What a survey means for the user, in words. A problem makes a command exit with STATUS_DATA; a
+// note changes nothing.
+#ifndef PROFCTL_CLI_RESULTS_FINDINGS_H
+#define PROFCTL_CLI_RESULTS_FINDINGS_H
+
+#include "cli/results/survey.h"
+
+// Data that is lost, damaged or was turned away.
+void find_problems(const struct survey *survey, struct strings *problems);
+// Counts that are there, but come with a caveat.
+void find_notes(const struct survey *survey, struct strings *notes);
+
+// Just the runs that died with their counts unwritten, in one session's folder or, with NULL, all.
+void find_unsaved_runs(const struct survey *survey, const char *folder, struct strings *problems);
+
+char *describe_loss(const struct loss *loss);
+char *describe_no_results(const char *dir);
+
+// Prints all but the last, which is left in `error` for main. True if there are none.
+bool fail_with_problems(const struct strings *problems, struct error *error);
+
+#endif

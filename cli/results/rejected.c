@@ -1,0 +1,63 @@
+#include "cli/results/rejected.h"
+
+#include "cli/base/file.h"
+#include "cli/results/output.h"
+#include "format/hash.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+// No glob for profiles finds a file of this name.
+static const char bad_suffix[] = ".bad", reason_suffix[] = ".reason";
+
+enum { REASON_SIZE_LIMIT = 1 << 20 };
+
+bool reject_file(const char *dir, const char *path, const char *reason, bool copy,
+                 struct error *error) {
+    struct stat status = {0};
+    stat(path, &status);
+    const uint64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    char *kept =
+        xasprintf("%s/" REJECTED_FOLDER "/%.128s-%016" PRIx64 "%s", dir, lbasename(path),
+                  hash_bytes(hash_bytes(0, path, strlen(path)), facts, sizeof facts), bad_suffix);
+    char *reason_path = concat(kept, reason_suffix, NULL), *line = concat(reason, "\n", NULL);
+    // The reason comes first, so that an interruption leaves no file without one.
+    bool ok = file_replace(reason_path, (struct span){(uint8_t *)line, strlen(line)}, error);
+    if (ok && copy)
+        ok = output_copy(path, kept, error);
+    else if (ok && rename(path, kept) != 0)
+        ok = fail(error, STATUS_DATA, "cannot set %s aside: %s", path, strerror(errno));
+    free(line);
+    free(reason_path);
+    free(kept);
+    return ok;
+}
+
+static char *describe(const char *kept) {
+    char *reason_path = concat(kept, reason_suffix, NULL);
+    struct buffer reason = {0};
+    struct error ignored = {0};
+    if (!file_read(reason_path, REASON_SIZE_LIMIT, &reason, &ignored) || !reason.size)
+        buffer_add_text(&reason, "a profile was damaged\n");
+    buffer_printf(&reason, "it was set aside as %s; delete that to accept the loss", kept);
+    error_clear(&ignored);
+    free(reason_path);
+    return buffer_take(&reason);
+}
+
+bool rejected_list(const char *dir, struct strings *messages, struct error *error) {
+    char *folder = path_join(dir, REJECTED_FOLDER);
+    struct strings names = {0};
+    bool ok = directory_list(folder, &names, error);
+    ARRAY_EACH (name, &names) {
+        char *kept = path_join(folder, *name);
+        if (ends_with(kept, bad_suffix))
+            strings_adopt(messages, describe(kept));
+        free(kept);
+    }
+    strings_free(&names);
+    free(folder);
+    return ok;
+}

@@ -1,0 +1,97 @@
+#include "cli/results/shards.h"
+
+#include "cli/base/file.h"
+#include "cli/base/json.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <unistd.h>
+
+static const char refused_format[] = "profctl-refused-shards";
+enum { REFUSED_VERSION = 1, NAMED_SHARD_LIMIT = 10 };
+
+// 0 if there is no number at `text`.
+static unsigned long read_number(const char *text, const char **rest) {
+    char *end = (char *)text;
+    unsigned long number = isdigit((unsigned char)*text) ? strtoul(text, &end, 10) : 0;
+    *rest = end;
+    return number;
+}
+
+bool shard_parse(const char *text, struct session *session, struct error *error) {
+    const char *rest;
+    unsigned long shard = read_number(text, &rest);
+    unsigned long count = *rest == '/' ? read_number(rest + 1, &rest) : 0;
+    if (*rest || !shard || shard > count || count > SHARD_LIMIT)
+        return fail(error, STATUS_USAGE,
+                    "--shard takes I/N, with I from 1 to N and N at most %d, not '%s'", SHARD_LIMIT,
+                    text);
+    session->shard = shard;
+    session->shard_count = count;
+    return true;
+}
+
+// NULL if no shard of that many is missing.
+static char *describe_gaps(const struct survey *survey, unsigned count) {
+    bool *present = xcalloc(count + 1, sizeof *present);
+    ARRAY_EACH (session, &survey->sessions)
+        if (session->shard_count == count)
+            present[session->shard] = true;
+    struct buffer list = {0};
+    unsigned missing = 0;
+    for (unsigned shard = 1; shard <= count; shard++)
+        if (!present[shard] && ++missing <= NAMED_SHARD_LIMIT)
+            buffer_printf(&list, "%s%u/%u", missing > 1 ? ", " : "", shard, count);
+    if (missing > NAMED_SHARD_LIMIT)
+        buffer_printf(&list, " and %u more", missing - NAMED_SHARD_LIMIT);
+    char *message = missing
+                        ? xasprintf("shard%s %s %s missing\n"
+                                    "give 'profctl collect' the results directory of each",
+                                    missing > 1 ? "s" : "", list.data, missing > 1 ? "are" : "is")
+                        : NULL;
+    buffer_free(&list);
+    free(present);
+    return message;
+}
+
+// Two suites may be split in different ways; each split has to be complete.
+void find_missing_shards(const struct survey *survey, struct strings *problems) {
+    struct map splits = {0};
+    ARRAY_EACH (session, &survey->sessions) {
+        unsigned count = session->shard_count;
+        void **seen = count ? map_place(&splits, &count, sizeof count) : NULL;
+        if (!seen || *seen)
+            continue;
+        *seen = session;
+        char *message = describe_gaps(survey, count);
+        if (message)
+            strings_adopt(problems, message);
+    }
+    map_free(&splits, NULL);
+}
+
+static char *refused_path(const char *dir) {
+    return path_join(dir, IMPORTED_FOLDER "/" REFUSED_SHARDS_FILE);
+}
+
+bool refused_shards_read(const char *dir, struct strings *messages, struct error *error) {
+    char *path = refused_path(dir);
+    bool missing = access(path, F_OK) != 0 && errno == ENOENT;
+    json_object *document =
+        missing ? NULL : json_read_document(path, refused_format, REFUSED_VERSION, error);
+    bool ok = missing || document;
+    json_get_strings(document, "messages", messages);
+    json_object_put(document);
+    free(path);
+    return ok;
+}
+
+bool refused_shards_write(const char *dir, const struct strings *messages, struct error *error) {
+    char *path = refused_path(dir);
+    json_object *document = json_new_document(refused_format, REFUSED_VERSION);
+    json_set_strings(document, "messages", messages);
+    bool ok = json_write_file(path, document, error);
+    json_object_put(document);
+    free(path);
+    return ok;
+}

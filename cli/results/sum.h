@@ -1,0 +1,15 @@
+// Adds up the counts of a survey's profiles in memory, on all cores.
+#ifndef PROFCTL_CLI_RESULTS_SUM_H
+#define PROFCTL_CLI_RESULTS_SUM_H
+
+#include "cli/results/built.h"
+#include "cli/results/results.h"
+
+// Fills in the tally and labels of `results`, and adds to its problems. Stock profiles need their
+// units matched first.
+void sum_all(struct survey *survey, const struct built *built, struct results *results);
+
+// Only GCC's slots, and no labels. Also sets each such module's sum_max.
+void sum_journals(struct survey *survey, struct tally *tally, struct strings *problems);
+
+#endif
