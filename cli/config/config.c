@@ -6,7 +6,6 @@
 #include "select/path.h"
 
 #include <unistd.h>
-#include "cli/report/pending.h"
 
 enum { CONFIG_SIZE_LIMIT = 1 << 20 };
 

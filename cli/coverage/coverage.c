@@ -3,8 +3,6 @@
 #include "cli/base/parallel.h"
 #include "cli/base/text.h"
 
-#pragma weak llvm_evaluate
-
 struct covered_file *coverage_file(struct coverage *coverage, const char *path) {
     void **place = map_place_text(&coverage->files, path);
     if (!*place) {
@@ -40,7 +38,7 @@ static int compare_outcomes(const void *left, const void *right) {
         size_t kept = 0;                                                                           \
         ARRAY_EACH (item, array) {                                                                 \
             if (kept && compare(&(array)->items[kept - 1], item) == 0)                             \
-                item->count = count_sum(item->count, (array)->items[--kept].count);           \
+                item->count = saturating_sum(item->count, (array)->items[--kept].count);           \
             (array)->items[kept++] = *item;                                                        \
         }                                                                                          \
         (array)->count = kept;                                                                     \
@@ -85,9 +83,9 @@ struct evaluation {
 static void evaluate_job(size_t index, size_t worker, void *context) {
     struct evaluation *all = context;
     struct share *share = index ? &all->gcov[worker] : &all->llvm;
-    if (!index && llvm_evaluate)
+    if (!index)
         llvm_evaluate(all->units, all->unit_count, all->tally, &share->coverage, &share->error);
-    else if (index && !share->error.message)
+    else if (!share->error.message)
         gcov_evaluate(&all->units[index - 1], 1, all->tally, &share->coverage, &share->error);
 }
 

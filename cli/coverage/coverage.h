@@ -43,11 +43,6 @@ struct coverage {
     struct map files; // path to struct covered_file
 };
 
-// Saturates.
-static inline uint64_t count_sum(uint64_t a, uint64_t b) {
-    return a + b < a ? UINT64_MAX : a + b;
-}
-
 // Evaluates the units. Afterwards each file's arrays are sorted by line, with no entry twice.
 bool coverage_evaluate(const struct record *units, size_t unit_count, const struct tally *tally,
                        struct coverage *coverage, struct error *error);

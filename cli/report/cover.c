@@ -3,7 +3,6 @@
 #include "cli/build/build.h"
 #include "cli/report/report.h"
 #include "cli/results/run.h"
-#include "cli/report/pending.h"
 
 static bool check_usage(const struct arguments *arguments, struct error *error) {
     const char *mode = option_value(arguments, "mode");
@@ -37,11 +36,9 @@ static bool measure(const struct arguments *arguments, const struct selection *s
         if (!build_run_command(command, error))
             notify("%s", error->message);
         command->environment = NULL;
-        // The report finds unmeasured steps itself, and knows which of them matter.
-        build_end(request->dir, error);
-        if (!run_finish(run, error))
-            strings_add(&request->losses, error->message);
         error_clear(error);
+        build_end(request->dir, &request->build_fault);
+        run_finish(run, &request->run_fault);
     }
     strings_free(&environment);
     return run;

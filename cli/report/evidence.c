@@ -1,7 +1,6 @@
 #include "cli/report/evidence.h"
 
 #include "select/path.h"
-#include "cli/report/pending.h"
 
 // NULL for a file that is no part of the change.
 static struct file_evidence *file_at(struct evidence *evidence, const char *path, bool changed) {
@@ -30,12 +29,13 @@ static void add_unit(struct evidence *evidence, const struct record *unit, enum 
         struct file_evidence *file = file_at(evidence, unit->files[function->file].path, false);
         if (!file)
             continue;
-        if (file->selected)
-            ARRAY_ADD(function->flags & RECORD_FUNCTION_UNUSED ? &file->unused_functions
-                                                               : &file->emitted_functions,
-                      {function->first_line, function->last_line});
-        file->reach = file->in_unit && file->reach > reach ? file->reach : reach;
-        file->in_unit = true;
+        struct line_range range = {function->first_line, function->last_line};
+        if (function->flags & RECORD_FUNCTION_UNUSED) {
+            ARRAY_ADD(&file->unused_functions, range);
+            continue;
+        }
+        ARRAY_ADD(&file->emitted_functions, range);
+        file->reach = file->reach > reach ? file->reach : reach;
     }
     for (size_t i = 0; i < unit->file_count; i++) {
         const char *path = unit->files[i].path;

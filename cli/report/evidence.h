@@ -16,8 +16,7 @@ struct file_evidence {
     ARRAY(uint64_t) hashes; // the different contents that units were compiled from
     bool compiled;          // some compiler read it
     bool escaped;           // one of them did so without a working plugin
-    bool in_unit;           // so `reach` has a meaning
-    enum unit_reach reach;  // of the unit that got furthest
+    enum unit_reach reach;  // the furthest that one of the emitted functions got
 };
 
 // Starts as all zeros.

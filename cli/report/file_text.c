@@ -1,14 +1,10 @@
 #include "cli/report/file_text.h"
 
-#include "cli/base/file.h"
-
-enum { SOURCE_SIZE_LIMIT = 1 << 30 };
+#include "cli/source/source.h"
 
 void file_text_read(struct file_text *text, const char *path) {
     struct buffer contents = {0};
-    struct error ignored = {0};
-    size_t size = file_read(path, SOURCE_SIZE_LIMIT, &contents, &ignored) ? contents.size : 0;
-    error_clear(&ignored);
+    size_t size = source_text_read(path, &contents) ? contents.size : 0;
     *text = (struct file_text){.bytes = buffer_take(&contents)};
 
     char *end = text->bytes + size;

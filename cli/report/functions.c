@@ -23,7 +23,7 @@ static void add_function(struct verdict_file *file, const struct covered_functio
     void **place = map_place_text(places, function->name);
     if (*place) {
         struct verdict_function *same = &file->functions.items[(uintptr_t)*place - 1];
-        same->count = count_sum(same->count, function->count);
+        same->count = saturating_sum(same->count, function->count);
         if (function->first_line <= same->last_line && function->last_line > same->last_line)
             same->last_line = function->last_line;
         return;

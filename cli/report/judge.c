@@ -140,12 +140,21 @@ static void add_absences(const struct evidence *evidence, const struct judging *
                                 : "the selection matched no function that was compiled");
 }
 
+static void add_unstored_faults(const struct evidence *evidence, const struct judging *judging,
+                                struct verdict *verdict) {
+    bool build_fault_is_stored = false;
+    ARRAY_EACH (step, &evidence->steps)
+        build_fault_is_stored |= !step->probe && step->outcome == STEP_UNMEASURED;
+    if (judging->build_fault && !build_fault_is_stored)
+        verdict_add_problem(verdict, SEVERITY_ERROR, "lost", NULL, "%s", judging->build_fault);
+    if (judging->run_fault && !evidence->results.problems.count)
+        verdict_add_problem(verdict, SEVERITY_ERROR, "lost", NULL, "%s", judging->run_fault);
+}
+
 static void weigh(const struct evidence *evidence, const struct judging *judging,
                   struct verdict *verdict, struct error *error) {
     add_messages(verdict, SEVERITY_NOTE, "run", &evidence->results.notes);
     add_messages(verdict, SEVERITY_ERROR, "lost", &evidence->results.problems);
-    if (!evidence->results.problems.count)
-        add_messages(verdict, SEVERITY_ERROR, "lost", judging->losses);
     if (verdict->mode == MODE_PGO || verdict->mode == MODE_USE) {
         error_set(error, STATUS_DATA,
                   "%s was built with --mode %s, which measures no lines\n"
@@ -170,10 +179,9 @@ void judge(const struct judging *judging, struct verdict *verdict) {
     verdict->origin = evidence.selection.origin;
     verdict->mode = evidence.selection.mode;
     verdict->root = xstrdup(evidence.selection.root);
+    add_unstored_faults(&evidence, judging, verdict);
     if (loaded)
         weigh(&evidence, judging, verdict, &error);
-    else
-        add_messages(verdict, SEVERITY_ERROR, "lost", judging->losses);
     if (error.message)
         verdict_add_problem(verdict, SEVERITY_ERROR, "unreadable", NULL, "%s", error.message);
     error_clear(&error);

@@ -7,9 +7,11 @@
 struct judging {
     const char *dir;
     const struct strings *excluded; // patterns of paths
-    const struct strings *losses;   // messages about data that the caller knows to be missing
     bool with_labels;               // finding the labels of lines costs an evaluation for each
     bool gated;                     // a list that selected nothing is then an error
+    // How `cover` saw the build and the run fail, or NULL. The directory tells the same, unless not
+    // even that could be stored.
+    const char *build_fault, *run_fault;
 };
 
 // Never fails: what cannot be read is a problem of the verdict.

@@ -14,33 +14,13 @@ static const char *skip_word(const char *text) {
     return text;
 }
 
-static bool starts_with_word(const char *text, const char *const *words) {
-    for (; *words; words++)
-        if (after_prefix(text, *words) == skip_word(text))
-            return true;
-    return false;
-}
-
 static bool starts_comment(const char *text) {
     return after_prefix(text, "//") || after_prefix(text, "/*");
 }
 
-bool is_certain_statement(const char *text) {
-    static const char *const statements[] = {"return", "if",    "for",      "while",     "switch",
-                                             "goto",   "break", "continue", "throw",     "delete",
-                                             "asm",    "call",  "co_await", "co_return", NULL};
-    static const char *const inert[] = {"static",        "extern",         "typedef", "using",
-                                        "enum",          "constexpr",      "assert",  "case",
-                                        "static_assert", "_Static_assert", "_Pragma", NULL};
-    text += strspn(text, " \t{}");
-    if (starts_with_word(text, statements))
-        return true;
-    if (starts_with_word(text, inert) || after_prefix(text, "(void)"))
-        return false;
-    for (; *text && !starts_comment(text); text++)
-        if (*text == '=' || *text == '(' || (strchr("+-<>", *text) && text[1] == *text))
-            return true;
-    return false;
+bool is_assertion(const char *text) {
+    text = skip_blanks(text);
+    return after_prefix(text, "assert") == skip_word(text);
 }
 
 bool is_macro_call(const char *text) {

@@ -4,9 +4,8 @@
 
 #include <stdbool.h>
 
-// In a function: whether a compiler would emit code for it, as against a declaration or a check
-// that the build may have switched off.
-bool is_certain_statement(const char *text);
+// In a function: a call of assert, which NDEBUG turns into nothing.
+bool is_assertion(const char *text);
 // Outside functions: such as TEST(...), which may well define one.
 bool is_macro_call(const char *text);
 // In a function's heading: whether an attribute keeps counters out.

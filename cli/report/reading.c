@@ -3,7 +3,6 @@
 #include "cli/report/file_text.h"
 #include "cli/report/line_shapes.h"
 #include "cli/source/source.h"
-#include "cli/report/pending.h"
 
 enum { NAMED_MACRO_LIMIT = 3 };
 
@@ -60,6 +59,14 @@ static bool neighbour_has_count(const struct reading *reading, const struct sour
     return false;
 }
 
+static bool holds_action(const struct reading *reading, const struct source_group *group) {
+    for (uint32_t number = group->first_line; number <= group->last_line; number++)
+        if (source_line(&reading->source, number)->acts &&
+            !is_assertion(file_text_line(&reading->text, number)))
+            return true;
+    return false;
+}
+
 // GCC gives no count to a mere declaration either, so the lack of one is not proof enough.
 static void find_disabled_groups(struct reading *reading) {
     const struct source *source = &reading->source;
@@ -69,8 +76,7 @@ static void find_disabled_groups(struct reading *reading) {
         reading->is_disabled[i + 1] =
             !has_count(reading, group->first_line, group->last_line) &&
             (reading->is_disabled[group->parent] || neighbour_has_count(reading, group) ||
-             any_line_is(reading, group->first_line, group->last_line, SOURCE_CODE,
-                         is_certain_statement));
+             holds_action(reading, group));
     }
 }
 
@@ -166,6 +172,8 @@ enum line_state reading_state(const struct reading *reading, uint32_t number) {
         state = LINE_NOT_MEASURED;
     else if (line->function)
         state = state_in_function(reading, number);
+    else if (line->kind == SOURCE_CODE && !reading->evidence->covered)
+        state = LINE_NOT_MEASURED; // a fragment that is included in a function's body
     else if (unseen && any_line_is(reading, number, number, SOURCE_DECLARATION, is_macro_call))
         state = LINE_NEVER_COMPILED;
     if (state == LINE_NO_CODE)

@@ -35,7 +35,8 @@ void report_request_free(struct report_request *request) {
     config_free(&request->config);
     free(request->dir);
     strings_free(&request->excluded);
-    strings_free(&request->losses);
+    error_clear(&request->build_fault);
+    error_clear(&request->run_fault);
     outputs_free(&request->outputs);
 }
 
@@ -43,7 +44,7 @@ int report_write(const struct report_request *request, struct error *error) {
     struct verdict verdict = {0};
     judge(&(struct judging){.dir = request->dir,
                             .excluded = &request->excluded,
-                            .losses = &request->losses,
+                            .build_fault = request->build_fault.message, .run_fault = request->run_fault.message,
                             .with_labels = outputs_show_labels(&request->outputs),
                             .gated = request->lines.given || request->branches.given},
           &verdict);

@@ -17,8 +17,7 @@ struct report_request {
     struct threshold lines, branches;
     struct strings excluded;
     struct outputs outputs;
-    // Messages about data that the caller knows to be missing.
-    struct strings losses;
+    struct error build_fault, run_fault; // see struct judging
 };
 
 // Adds the defaults of the configuration file, and checks all that can be checked before a build.
