@@ -77,6 +77,28 @@ static bool place(const struct draft *draft, struct placement *part, int64_t exp
     return false;
 }
 
+static size_t new_length(const struct placement *part) {
+    size_t length = 0;
+    for (const struct hunk_line *line = part->first; line < part->end; line++)
+        length += line->sign != '-';
+    return length;
+}
+
+// A hunk from the start or the end of its file fits exactly only there. Otherwise it could be
+// undone before a later patch that added lines next to it.
+static bool keeps_its_edges(const struct draft *draft, const struct hunk *hunk,
+                            const struct placement *part) {
+    size_t length = part->end - part->first, leading = 0, trailing = 0;
+    while (leading < length && part->first[leading].sign == ' ')
+        leading++;
+    while (trailing < length && (part->end - trailing - 1)->sign == ' ')
+        trailing++;
+    bool at_start = hunk->lines_before == 0;
+    bool at_end = trailing < leading || (at_start && trailing == 0);
+    return (!at_start || part->position == 0) &&
+           (!at_end || part->position + new_length(part) == draft->lines.count);
+}
+
 static const struct hunk *place_hunks(const struct draft *draft, const struct patch *patch,
                                       enum tolerance limit, struct placement *parts) {
     int64_t offset = 0, lowest = 0;
@@ -86,14 +108,13 @@ static const struct hunk *place_hunks(const struct draft *draft, const struct pa
         for (enum tolerance tolerance = FIT_EXACTLY; tolerance <= limit && !placed; tolerance++) {
             *parts = trim_context(hunk, tolerance);
             stated = hunk->lines_before + (parts->first - hunk->lines.items);
-            placed = place(draft, parts, stated + offset, lowest, tolerance);
+            placed = place(draft, parts, stated + offset, lowest, tolerance) &&
+                     (tolerance > FIT_EXACTLY || keeps_its_edges(draft, hunk, parts));
         }
         if (!placed)
             return hunk;
         offset = (int64_t)parts->position - stated;
-        lowest = parts->position;
-        for (const struct hunk_line *line = parts->first; line < parts->end; line++)
-            lowest += line->sign != '-';
+        lowest = parts->position + new_length(parts);
         parts++;
     }
     return NULL;

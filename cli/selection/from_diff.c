@@ -7,6 +7,7 @@
 // What a path held at the point that the undoing has reached.
 struct place {
     struct draft *draft; // NULL if there was no file
+    struct draft *moved; // what an undone rename took away, for a later patch that is yet to come
     bool deleted_later;  // so earlier patches to it do not matter
 };
 
@@ -98,7 +99,7 @@ static void undo_rename(struct tree *tree, const struct patch *patch, struct pla
     if (from && path_number < paths.count) {
         struct place *to = place_at(tree, paths.items[path_number]);
         struct draft *displaced = to->draft;
-        to->draft = from->draft;
+        to->draft = from->moved = from->draft;
         from->draft = displaced;
     } else {
         mark_deleted(tree, &paths);
@@ -145,7 +146,9 @@ static bool undo(struct tree *tree, const struct patch *patch, enum tolerance to
     for (size_t i = 0; i < paths.count && !done && !deletes; i++) {
         struct place *place = place_at(tree, paths.items[i]);
         deleted_later |= place->deleted_later;
-        done = place->draft && undo_in(tree, patch, tolerance, place->draft, misfit);
+        bool may_follow = !place->draft && !place->deleted_later && !patch->renamed_from;
+        struct draft *draft = may_follow ? place->moved : place->draft;
+        done = draft && undo_in(tree, patch, tolerance, draft, misfit);
         if (done && patch->renamed_from)
             undo_rename(tree, patch, place, i);
     }
