@@ -70,7 +70,7 @@ static void begin_unit(LLVMModuleRef module) {
 
 // With only a list, the pass filters and clang's own options decide how counters are updated.
 static bool promises_counts(void) {
-    return settings.hook_given || mode_given || settings.mode != MODE_COUNT;
+    return settings.hook_given || mode_given || getenv("PROFCTL_MODE");
 }
 
 static void finish_counters(void) {

@@ -64,6 +64,43 @@ static bool is_call(LLVMValueRef instruction) {
            has_prefix(name, "llvm.eh.sjlj.");
 }
 
+// Of a variable, at a fixed offset.
+static bool is_safe_address(LLVMValueRef address, bool written) {
+    for (; LLVMIsAGetElementPtrInst(address) || LLVMIsABitCastInst(address);
+         address = LLVMGetOperand(address, 0))
+        for (int i = 1; i < LLVMGetNumOperands(address); i++)
+            if (!LLVMIsAConstantInt(LLVMGetOperand(address, i)))
+                return false;
+    address = base_object(address);
+    return LLVMIsAAllocaInst(address) ||
+           (LLVMIsAGlobalVariable(address) && !(written && LLVMIsGlobalConstant(address)) &&
+            LLVMGetLinkage(address) != LLVMExternalWeakLinkage);
+}
+
+static bool may_stop(LLVMValueRef instruction) {
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+        return !is_safe_address(LLVMGetOperand(instruction, 0), false);
+    case LLVMStore:
+        return !is_safe_address(LLVMGetOperand(instruction, 1), true);
+    case LLVMSDiv:
+    case LLVMUDiv:
+    case LLVMSRem:
+    case LLVMURem: {
+        LLVMValueRef divisor = LLVMGetOperand(instruction, 1);
+        return !LLVMIsAConstantInt(divisor) || LLVMIsNull(divisor);
+    }
+    case LLVMAlloca:
+    case LLVMAtomicCmpXchg:
+    case LLVMAtomicRMW:
+    case LLVMCallBr:
+    case LLVMVAArg:
+        return true;
+    default:
+        return is_call(instruction) || has_prefix(callee_name(instruction), "llvm.coro.");
+    }
+}
+
 static void add_points(struct cutter *cutter, LLVMValueRef instruction, size_t run, bool ordinary) {
     source_place place = place_of(cutter, instruction);
     if (!place)
@@ -113,6 +150,7 @@ static void cut_block(struct cutter *cutter, const struct flow_block *block) {
     while (LLVMIsAPHINode(first) || LLVMIsALandingPadInst(first) || LLVMIsAAllocaInst(first))
         first = LLVMGetNextInstruction(first);
     size_t run = add_run(cutter, first, block->flow);
+    value_map_put(&cutter->runs.block_runs, block->code, run);
     bool suspending = false;
     for (LLVMValueRef at = first; at; at = LLVMGetNextInstruction(at)) {
         const char *callee = callee_name(at);
@@ -123,8 +161,10 @@ static void cut_block(struct cutter *cutter, const struct flow_block *block) {
         cutter->is_coroutine |= has_prefix(callee, "llvm.coro.id");
         suspending |= strcmp(callee, "llvm.coro.save") == 0;
         cutter->runs.items[run].returns = LLVMIsAReturnInst(at) && !cutter->is_coroutine;
+        cutter->runs.items[run].may_stop |= may_stop(at);
         if (!is_call(at))
             continue;
+        cutter->runs.items[run].has_call = true;
         if (LLVMIsAInvokeInst(at)) {
             cutter->runs.items[run].ends_in_call = true;
         } else if (may_cut_after(at, suspending)) {
@@ -164,4 +204,5 @@ void runs_free(struct runs *runs) {
     free(runs->items);
     free(runs->points);
     free(runs->counter_flows);
+    value_map_free(&runs->block_runs);
 }

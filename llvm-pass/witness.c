@@ -13,6 +13,7 @@ struct planner {
     struct runs runs;
     struct value_map first_run; // for each flow
     int32_t *next_run;          // with the same flow
+    struct note note;           // that is being added
     const struct region **owners; // the innermost region around each point
 };
 
@@ -91,21 +92,27 @@ static int32_t nearest_run(const struct planner *planner, uint64_t flow, source_
     return found == ABSENT ? first : found;
 }
 
-static void add_note(struct planner *planner, const struct region *region, uint32_t line,
-                     int32_t run_number) {
-    struct function *function = planner->function;
-    struct note note = {0, NOTE_NEVER, region - function->mapping.regions, line, 0};
-    struct run *run = run_number == ABSENT ? NULL : &planner->runs.items[run_number];
-    if (run && run->counter == ABSENT && run->witness == ABSENT) {
+static void add_probe(size_t run_number, void *context) {
+    struct planner *planner = context;
+    struct run *run = &planner->runs.items[run_number];
+    if (run->counter == ABSENT && run->witness == ABSENT) {
         run->witness = (int32_t)planner->unit->witness_count;
         // The other arm of a ?: sets the next byte, which nothing reads.
         planner->unit->witness_count += run->step ? 2 : 1;
     }
-    if (run) {
-        note.kind = run->counter == ABSENT ? NOTE_WITNESS : NOTE_COUNTER;
-        note.value = run->counter == ABSENT ? run->witness : run->counter;
-    }
-    *APPEND(function->notes, function->note_count) = note;
+    planner->note.kind = run->counter == ABSENT ? NOTE_WITNESS : NOTE_COUNTER;
+    planner->note.value = run->counter == ABSENT ? run->witness : run->counter;
+    *APPEND(planner->function->notes, planner->function->note_count) = planner->note;
+}
+
+static void add_note(struct planner *planner, const struct region *region, uint32_t line,
+                     int32_t run) {
+    struct function *function = planner->function;
+    planner->note = (struct note){0, NOTE_NEVER, region - function->mapping.regions, line, 0};
+    if (run == ABSENT)
+        *APPEND(function->notes, function->note_count) = planner->note;
+    else
+        runs_visit_stand_ins(&planner->runs, run, add_probe, planner);
 }
 
 static struct line_runs *survey(const struct planner *planner, const struct region *region,
@@ -148,6 +155,19 @@ static bool is_body(const struct function *function, const struct region *region
            source_character(function->source, region->start) == '{';
 }
 
+// In `a ? b : c` or `if (a) b; else c;` on one line, control has reached the line once it gets to
+// a. Returns the run of such an earlier statement, or ABSENT.
+static int32_t run_earlier_on_line(const struct planner *planner, const struct region *region) {
+    const struct runs *runs = &planner->runs;
+    uint32_t line = place_line(region->start);
+    size_t first = first_point_from(runs, place_at(line, 0));
+    int32_t found = ABSENT;
+    for (size_t i = first; i < runs->point_count && runs->points[i].place < region->start; i++)
+        if (runs->points[i].solid)
+            found = earlier(found, (int32_t)runs->points[i].run);
+    return found;
+}
+
 static void plan_lines(struct planner *planner, const struct region *region, uint64_t flow) {
     uint32_t first_line = place_line(region->start);
     size_t line_count = place_line(region->end) - first_line + 1;
@@ -168,7 +188,9 @@ static void plan_lines(struct planner *planner, const struct region *region, uin
     }
     int32_t rest = last == ABSENT ? nearest_run(planner, flow, region->start) : run_after(planner, last);
     // With no run to go by, the ordinary count stands.
-    for (size_t i = 0; i < line_count && (rest != ABSENT || !flow); i++) {
+    // A gap counts only for the lines that it runs into.
+    size_t first = region->kind == REGION_GAP;
+    for (size_t i = first; i < line_count && (rest != ABSENT || !flow); i++) {
         bool closes = i && i + 1 == line_count && chosen[i] == ABSENT &&
                       is_body(planner->function, region);
         if (closes && note_returns(planner, region, first_line + i))
@@ -177,16 +199,37 @@ static void plan_lines(struct planner *planner, const struct region *region, uin
             chosen[i] = lines[i].own;
         else if (chosen[i] == ABSENT)
             chosen[i] = rest;
-        if (i == 0 || chosen[i] != chosen[i - 1])
+        int32_t before = i == 0 && flow ? run_earlier_on_line(planner, region) : ABSENT;
+        if (before != ABSENT && before < chosen[i] && runs_dominates(&planner->runs, before, chosen[i]))
+            chosen[i] = before;
+        if (i == first || chosen[i] != chosen[i - 1])
             add_note(planner, region, first_line + i, chosen[i]);
     }
     free(chosen);
     free(lines);
 }
 
+static bool is_reported(const struct function *function, const struct view *view) {
+    for (size_t i = 0; i < function->note_count && function->notes[i].kind <= NOTE_HIDE; i++)
+        if (function->notes[i].kind == NOTE_SHOW && function->notes[i].subject == view->file &&
+            function->notes[i].line == view->first_line)
+            return true;
+    return view->file == function->mapping.views[0].file &&
+           view->first_line <= function->last_line && view->last_line >= function->first_line;
+}
+
 // All the code of a macro is at the place where it is expanded, so its lines share a run.
-static void plan_expanded(struct planner *planner, const struct region *region, uint64_t flow) {
-    const struct region *site = mapping_site(&planner->function->mapping, region);
+static void plan_expanded(struct planner *planner, const struct region *region,
+                          const struct term_values *flows) {
+    const struct mapping *mapping = &planner->function->mapping;
+    const struct view *view = &mapping->views[region->view];
+    if (!is_reported(planner->function, view) ||
+        (region->kind == REGION_GAP && place_line(region->start) == place_line(region->end)))
+        return;
+    const struct region *site = mapping_site(mapping, region);
+    const struct region *whole = &mapping->regions[view->first_region];
+    bool on_first_line = place_line(region->end) == place_line(whole->start);
+    uint64_t flow = term_value(flows, on_first_line ? whole->count : region->count);
     int32_t run = nearest_run(planner, flow, site->view == 0 ? site->start : 0);
     if (run != ABSENT || !flow)
         add_note(planner, region, place_line(region->start), run);
@@ -204,7 +247,7 @@ static void plan_function(struct planner *planner) {
         if (region->view == 0)
             plan_lines(planner, region, term_value(&flows, region->count));
         else
-            plan_expanded(planner, region, term_value(&flows, region->count));
+            plan_expanded(planner, region, &flows);
     }
     free(flows.operands);
     free(planner->next_run);
