@@ -23,7 +23,8 @@ static bool is_among(const char *path, const char *words, bool may_have_prefix) 
 }
 
 bool names_compiler(const char *path) {
-    return is_among(path, "cc c++ gcc g++ clang clang++ gfortran ", true);
+    return is_among(path, "cc c++ gcc g++ clang clang++ gfortran ", true) &&
+           strcmp(name_of(path), "cc1") != 0;
 }
 
 bool names_remote_wrapper(const char *path) {
