@@ -12,7 +12,7 @@ project = Project({
 project.change_area()
 project.run("rm Makefile && autoreconf -i")
 same(project.cover("./configure && make && ./main"), {"area.c:5": True})
-same(instrumented() - {"libshapes.so", "libshapes.so.0"}, {"area.o", "libshapes.so.0.0.0"})
+same(instrumented(), {"area.o", "libshapes.so.0.0.0"})
 same(project.remade(lambda: project.cover("make && ./main")), set())
 project.run("make")
 same(instrumented(), set())

@@ -44,7 +44,7 @@ finally:
     project.run("sccache --stop-server")
 
 port = free_port()
-with tempfile.TemporaryDirectory() as shared:
+with tempfile.TemporaryDirectory(dir="/tmp") as shared:
     os.chmod(shared, 0o777)  # under root, the server becomes another user
     log = Path(shared, "log")
     server = subprocess.Popen(["distccd", "--daemon", "--no-detach", "--listen", "127.0.0.1",

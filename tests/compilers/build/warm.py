@@ -44,7 +44,7 @@ for rules, remade, selected in [
     ("line:volume.c:3", {area}, {volume}),
     ("line:volume.c:3\nsrc:*/area.c", {area}, {area, volume}),
 ]:
-    project.write("rules", rules)
+    project.write("rules", f"{rules}\ndefault:skip")
     same(project.remade(lambda: project.build(make, "--list", "rules")) - {"main"}, remade)
     same(instrumented(), selected | {"main"})
 same(project.remade(lambda: project.build(make, "--list", "rules", "--mode", "count")),

@@ -129,9 +129,12 @@ def read_lines():
 
 
 def outputs():
-    return [path for path in Path().rglob("*")
-            if path.is_file() and path.parts[0][0] != "." and "CompilerId" not in str(path)
-            and path.suffix != ".bin" and path.read_bytes().startswith(b"\x7fELF")]
+    found = []
+    for folder, folders, names in os.walk("."):
+        folders[:] = [name for name in folders if name == ".libs" or name[0] not in ".0123456789"]
+        found += [Path(folder, name) for name in names]
+    return [path for path in found
+            if not path.is_symlink() and path.read_bytes().startswith(b"\x7fELF")]
 
 
 def contents():
