@@ -38,7 +38,7 @@ static bool is_choice(const char *choices, const char *value) {
 
 bool arguments_add(struct arguments *arguments, const struct option_spec *spec, const char *value,
                    struct error *error) {
-    if (spec->value && (!value || !*value))
+    if (spec->value && spec->value[0] != '[' && (!value || !*value))
         return fail(error, STATUS_USAGE, "--%s needs a value: %s", spec->name, spec->value);
     if (!spec->value && value)
         return fail(error, STATUS_USAGE, "--%s takes no value", spec->name);

@@ -77,6 +77,13 @@ void json_append(struct buffer *out, json_object *object) {
     buffer_add_byte(out, '\n');
 }
 
+void json_print(json_object *object) {
+    struct buffer text = {0};
+    json_append(&text, object);
+    fputs(text.data, stdout);
+    buffer_free(&text);
+}
+
 bool json_write_file(const char *path, json_object *object, struct error *error) {
     struct buffer text = {0};
     json_append(&text, object);

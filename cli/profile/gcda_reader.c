@@ -126,6 +126,8 @@ bool gcda_read(struct window file, struct gcda *gcda, gcda_visitor *visit, void 
         // A negative length stands for counters that are all zeros.
         uint64_t size =
             length > INT32_MAX && counter_kind(tag) < GCDA_KIND_COUNT ? 0 : length * unit;
+        if (tag == GCDA_TAG_COUNTERS)
+            gcda->arc_counters += (length > INT32_MAX ? (uint32_t)-length : length) * unit / 8;
         uint64_t end = in.position + size;
         in.failed |= size > stream_left(&in);
         const char *wrong = in.failed ? NULL : read_body(&in, tag, size, &reading);

@@ -30,7 +30,7 @@ unsigned gcov_version_major(uint32_t version);
 struct gcda {
     struct gcov_header header;
     bool is_marker;
-    uint64_t runs, functions;
+    uint64_t runs, functions, arc_counters;
 };
 
 // An array of counters that are not all zeros. Each is two 32-bit words, the low one first.

@@ -8,8 +8,7 @@ static bool survey_path(const char *path, struct shard *shard, struct error *err
         return built_load(path, &shard->built, error) &&
                survey_take(path, NULL, &shard->survey, error) &&
                (shard->built.steps.count || built_list_stored(&shard->built, error));
-    char *paths[] = {(char *)path, NULL};
-    survey_files(&(struct strings){paths, 1, 0}, &shard->survey);
+    survey_file(path, &shard->survey);
     return true;
 }
 

@@ -161,6 +161,12 @@ void survey_files(const struct strings *paths, struct survey *survey) {
     survey_read(&files, survey);
 }
 
+void survey_file(const char *path, struct survey *survey) {
+    struct survey_files files = {0};
+    ARRAY_ADD(&files, {xstrdup(path), NULL});
+    survey_read(&files, survey);
+}
+
 bool survey_is_empty(const struct survey *survey) {
     ARRAY_EACH (session, &survey->sessions)
         if (session->by_run)

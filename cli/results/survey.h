@@ -70,6 +70,7 @@ bool survey_take(const char *dir, const struct strings *more_files, struct surve
                  struct error *error);
 // Surveys just these files.
 void survey_files(const struct strings *paths, struct survey *survey);
+void survey_file(const char *path, struct survey *survey);
 void survey_free(struct survey *survey);
 
 bool survey_is_empty(const struct survey *survey);
