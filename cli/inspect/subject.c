@@ -39,7 +39,6 @@ static bool inspect_list(struct window file, struct subject *subject, struct err
     for (size_t i = 0; i < LENGTH(subjects); i++)
         json_set_number(subject->facts, subjects[i], counts[i]);
     json_set_number(subject->facts, "rules_that_allow", selecting);
-    json_set_bool(subject->facts, "can_select_code", list_may_select_file(list, NULL, NULL));
     list_free(list);
     return true;
 }
