@@ -40,6 +40,7 @@
 #include <tree-cfg.h>
 #include <tree-eh.h>
 #include <tree-into-ssa.h>
+#include <tree-iterator.h>
 #include <varasm.h>
 // clang-format on
 

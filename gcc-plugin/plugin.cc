@@ -4,6 +4,7 @@
 #include "gcc-plugin/counters.h"
 #include "gcc-plugin/descriptor.h"
 #include "gcc-plugin/filter.h"
+#include "gcc-plugin/jumps.h"
 #include "gcc-plugin/plain.h"
 #include "gcc-plugin/selection.h"
 #include "gcc-plugin/unit_record.h"
@@ -21,15 +22,18 @@ settings user;
 namespace {
 
 bool has_selection;
-int suspended_optimize; // the level to go back to, or 0
+
 
 bool is_profiling() {
     return !in_lto_p && (wants_counters() || flag_test_coverage || flag_branch_probabilities);
 }
 
 void before_unit(void *, void *) {
-    if (is_profiling())
-        withhold_profile_options();
+    if (!is_profiling())
+        return;
+    withhold_profile_options();
+    if (user.mode == MODE_HIT)
+        keep_conditional_jumps();
 }
 
 // A list with a digest belongs to the command: it never changes, and may be removed at any time.
@@ -50,17 +54,12 @@ void after_parsing_function(void *function, void *) {
 void before_pass(void *data, void *) {
     const auto *pass = static_cast<const opt_pass *>(data);
     auto is = [&](const char *name) { return pass->name && strcmp(pass->name, name) == 0; };
-    if (suspended_optimize)
-        optimize = std::exchange(suspended_optimize, 0);
     if (!is_profiling())
         return;
-    if (is("lower") || is("cfg")) {
-        if (!selection_of(current_function_decl))
-            return;
-        disclose_profile_options();
-        // When they optimise, these two drop the lines of jumps.
-        if (user.mode == MODE_HIT)
-            suspended_optimize = std::exchange(optimize, 0);
+    keep_jump_blocks(user.mode == MODE_HIT && is("cfg") && selection_of(current_function_decl));
+    if (is("lower")) {
+        if (selection_of(current_function_decl))
+            disclose_profile_options();
     } else if (is("einline") && optimize && witness_variable()) {
         confirm_witnesses();
     } else if (is("profile") && pass->type == SIMPLE_IPA_PASS) {
@@ -78,7 +77,8 @@ void before_optimization(void *, void *) {
         insert_witnesses();
     if (has_selection)
         return;
-    if (!selected_functions().empty() && wants_counters())
+    // The launcher wants to know of selected code that was never needed, and then compiles again.
+    if (!selected_functions().empty() && wants_counters() && getenv(RECORD_COPY_VARIABLE))
         emit_record({}, {});
     compile_plainly();
 }

@@ -165,6 +165,16 @@ const Selected *selection_of(tree function) {
     return place->second;
 }
 
+bool is_listed(tree function) {
+    for (; function; function = decl_function_context(function)) {
+        Range range = range_of(function);
+        if (range.source && range.source->may_be_selected &&
+            decide_quietly(subject_of(function), range).action == LIST_ALLOW)
+            return true;
+    }
+    return false;
+}
+
 void note_definition(tree function) {
     if (TREE_CODE(function) != FUNCTION_DECL || !is_users_code(function) || is_pgo() ||
         DECL_IN_SYSTEM_HEADER(function))

@@ -23,6 +23,9 @@ struct Selected {
 // statements are all its own.
 const Selected *selection_of(tree function);
 
+// Whether the list names the function or one around it. For use before it has statements.
+bool is_listed(tree function);
+
 // Remembers a definition, which GCC drops without a trace if nothing uses it.
 void note_definition(tree function);
 

@@ -94,6 +94,9 @@ uint64_t emit_record(const StockUnit &unit, const Notes &notes) {
     std::set<Line> measured = notes.lines;
     std::vector<record_witness> witnesses;
     for (const auto &[line, index] : witnessed_lines()) {
+        // Without optimisation gcov has every line that has code, and hit mode has no others.
+        if (!optimize && !notes.lines.count(line))
+            continue;
         witnesses.push_back({index, files.number_of(line.source), line.number, 0});
         measured.insert(line);
     }

@@ -47,6 +47,10 @@ def by_profctl(tree, command, rules, mode):
     return lines, taken, calls, json.loads((tree / "json").read_text())["totals"]
 
 
+def reached(lines):
+    return {(line, count > 0) for line, count in lines.items()}
+
+
 def check(source, level, names):
     shutil.rmtree(work, ignore_errors=True)
     for tree in "full", "ours":
@@ -78,8 +82,8 @@ def check(source, level, names):
 
 for source, names in ("awkward.c", ["clamp", "classify"]), ("awkward.cpp", ["larger", "fill"]):
     counted, hit = check(source, "-O0", names)
-    expected = {line: count > 0 for line, count in counted.items()}
-    # Hit mode gives the lines of -O0 at any level.
-    for witnessed in hit, check(source, "-O2", names)[1]:
-        reached = {line: count > 0 for line, count in witnessed.items()}
-        assert reached == expected, (source, sorted(reached.items() ^ expected.items()))
+    assert reached(hit) == reached(counted), (source, reached(hit) ^ reached(counted))
+    # Optimised, it still has them all. It adds the line that names an always_inline function.
+    optimised = reached(check(source, "-O2", names)[1])
+    assert reached(hit) <= optimised, (source, reached(hit) - optimised)
+    assert len(optimised - reached(hit)) <= 1, (source, optimised - reached(hit))
