@@ -168,6 +168,22 @@ static bool needs_attention(const struct page *page, const struct verdict_file *
     return finding_of(page->verdict, file, line).text[0];
 }
 
+static bool any_needs_attention(const struct page *page, const struct verdict_file *file,
+                                size_t start, size_t end) {
+    while (start < end && !needs_attention(page, file, &file->lines.items[start]))
+        start++;
+    return start < end;
+}
+
+// From its first row on.
+static bool function_needs_attention(const struct page *page, const struct verdict_file *file,
+                                     const struct verdict_line *first) {
+    size_t start = first - file->lines.items, end = start;
+    while (end < file->lines.count && file->lines.items[end].function == first->function)
+        end++;
+    return any_needs_attention(page, file, start, end);
+}
+
 static const char *line_classes(const struct verdict_line *line) {
     if (line->state == LINE_RAN)
         return "ran good";
@@ -213,7 +229,7 @@ static bool write_transition(struct page *page, const struct listing *listing,
     bool adjacent = previous && previous->number + 1 == line->number;
     bool same_function = previous && previous->function == line->function;
     if (!same_function && (line->function || !adjacent)) {
-        fputs("<h3>", page->out);
+        fputs(function_needs_attention(page, file, line) ? "<h3 class=\"missed\">" : "<h3>", page->out);
         put_markup(page->out, line->function ? file->functions.items[line->function - 1].name : "");
         fputs("</h3>\n", page->out);
     }
@@ -235,13 +251,6 @@ static bool starts_miss(const struct page *page, const struct verdict_file *file
             return !needs_attention(page, file, at - 1);
     }
     return true;
-}
-
-static bool any_needs_attention(const struct page *page, const struct verdict_file *file,
-                                size_t start, size_t end) {
-    while (start < end && !needs_attention(page, file, &file->lines.items[start]))
-        start++;
-    return start < end;
 }
 
 static void write_block(struct page *page, const struct listing *listing, size_t start, size_t end) {

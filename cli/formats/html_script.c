@@ -72,6 +72,10 @@ const char html_script[] =
     "  for (const line of all('.line.ran'))\n"
     "    line.classList.toggle('other-test', !!filter.value && !verdicts.get(line.dataset.tests));\n"
     "});\n"
+    "new ResizeObserver(([{target}]) => {\n"
+    "  const top = target.offsetHeight + 'px';\n"
+    "  for (const heading of all('h2')) heading.style.top = top;\n"
+    "}).observe(document.querySelector('header'));\n"
     "byId('next').disabled = byId('previous').disabled = byId('only').disabled = !misses.length;\n"
     "byId('controls').hidden = false;\n"
     "select(byId(location.hash.slice(1)));\n";

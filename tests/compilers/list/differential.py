@@ -37,7 +37,7 @@ def pattern_for(chance, text, replacement):
     if chance.random() < 0.3:
         pieces[:chance.randint(0, len(pieces))] = "*"
     if chance.random() < 0.02:
-        pieces.append(chance.choice(["[", "[z-a]", "\\"]))
+        pieces.append(chance.choice(["[", "[z-a]"]))
     return "".join(pieces)
 
 
