@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/config/entries.h"
+#include "cli/report/gate.h"
 #include "cli/selection/selection.h"
 #include "select/path.h"
 
@@ -88,6 +89,10 @@ static bool take_option(struct reading *reading, const struct config_entry *entr
         if (choice % 2 == 0)
             return true;
     }
+    struct threshold threshold;
+    if (value && after_prefix(entry->key, "fail-under") &&
+        !threshold_parse(entry->key, value, &threshold, error))
+        return false;
     return is_overridden(reading, entry->key) ||
            arguments_add(&reading->config->arguments, spec, value, error);
 }

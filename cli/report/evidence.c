@@ -35,6 +35,7 @@ static void add_unit(struct evidence *evidence, const struct record *unit, enum 
             continue;
         }
         ARRAY_ADD(&file->emitted_functions, range);
+        file->has_clang_mapping |= function->mapping.size > 0;
         file->reach = file->reach > reach ? file->reach : reach;
     }
     for (size_t i = 0; i < unit->file_count; i++) {
@@ -97,6 +98,18 @@ bool evidence_load(const char *dir, struct evidence *evidence, struct error *err
     if (ok)
         index_by_file(evidence);
     return ok;
+}
+
+bool evidence_has_count(const struct file_evidence *file, uint32_t first, uint32_t last) {
+    size_t low = 0, count = file->covered ? file->covered->lines.count : 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (file->covered->lines.items[middle].line < first)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && file->covered->lines.items[low].line <= last;
 }
 
 static void free_file(void *value) {

@@ -14,6 +14,7 @@ struct file_evidence {
     // The selected functions that some unit has code for, and those that some unit has none for.
     ARRAY(struct line_range) emitted_functions, unused_functions;
     ARRAY(uint64_t) hashes; // the different contents that units were compiled from
+    bool has_clang_mapping; // so each line of the emitted functions that it compiled has a count
     bool compiled;          // some compiler read it
     bool escaped;           // one of them did so without a working plugin
     enum unit_reach reach;  // the furthest that one of the emitted functions got
@@ -32,5 +33,8 @@ struct evidence {
 // On failure, holds what could be read.
 bool evidence_load(const char *dir, struct evidence *evidence, struct error *error);
 void evidence_free(struct evidence *evidence);
+
+// Whether any of these lines was measured.
+bool evidence_has_count(const struct file_evidence *file, uint32_t first, uint32_t last);
 
 #endif

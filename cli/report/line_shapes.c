@@ -23,6 +23,44 @@ bool is_assertion(const char *text) {
     return after_prefix(text, "assert") == skip_word(text);
 }
 
+// Just past the last character that is not white space or a comment.
+static const char *end_of_code(const char *text) {
+    const char *end = text;
+    for (; *text && !starts_comment(text); text++)
+        end = isspace((uint8_t)*text) ? end : text + 1;
+    return end;
+}
+
+bool opens_lambda(const char *text) {
+    const char *end = end_of_code(text);
+    for (const char *at = text; end > text && end[-1] == '{' && at < end; at++) {
+        const char *close = *at == '[' ? strchr(at, ']') : NULL;
+        bool is_subscript = at > text && (skip_word(at - 1) > at - 1 || strchr("])[", at[-1]));
+        if (close && !is_subscript && at[1] != '[' && strchr("({<", *skip_blanks(close + 1)))
+            return true;
+    }
+    return false;
+}
+
+bool is_constexpr_if(const char *text) {
+    return strstr(text, "if constexpr") || strstr(text, "if consteval");
+}
+
+bool is_else(const char *text) {
+    text += strspn(text, " \t}");
+    return after_prefix(text, "else") == skip_word(text);
+}
+
+bool ends_statement(const char *text) {
+    const char *end = end_of_code(text);
+    return end > text && end[-1] == ';';
+}
+
+bool is_lone_brace(const char *text) {
+    text = skip_blanks(text);
+    return *text == '{' && end_of_code(text) == text + 1;
+}
+
 bool is_macro_call(const char *text) {
     text = skip_blanks(text);
     size_t length = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");

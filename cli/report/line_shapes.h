@@ -6,6 +6,14 @@
 
 // In a function: a call of assert, which NDEBUG turns into nothing.
 bool is_assertion(const char *text);
+// In a function: whether the compiler drops the block that starts here unless something needs it.
+// That is a lambda, and in a function with `if constexpr`, a branch.
+bool opens_lambda(const char *text);
+bool is_constexpr_if(const char *text);
+bool is_else(const char *text);
+// Whether it ends with a semicolon, but for a comment.
+bool ends_statement(const char *text);
+bool is_lone_brace(const char *text);
 // Outside functions: such as TEST(...), which may well define one.
 bool is_macro_call(const char *text);
 // In a function's heading: whether an attribute keeps counters out.

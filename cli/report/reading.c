@@ -1,8 +1,7 @@
 #include "cli/report/reading.h"
 
-#include "cli/report/file_text.h"
+#include "cli/report/left_out.h"
 #include "cli/report/line_shapes.h"
-#include "cli/source/source.h"
 
 enum { NAMED_MACRO_LIMIT = 3 };
 
@@ -11,30 +10,12 @@ struct reading {
     struct source source;
     // The rest is there only if the selection names lines of the file.
     struct file_text text;
-    uint32_t *counted_before; // for each line, how many earlier ones have a count
-    bool *is_disabled;        // for each #if group inside a function
-    bool *is_unemitted;       // for each line: in a nested function that has no count at all
+    bool *left_out;
     uint32_t renumbered_from; // the first #line directive, or UINT32_MAX
 };
 
 uint32_t reading_line_count(const struct reading *reading) {
     return reading->source.lines.count;
-}
-
-static bool has_count(const struct reading *reading, uint32_t first, uint32_t last) {
-    last = last < reading_line_count(reading) ? last : reading_line_count(reading);
-    return first <= last && reading->counted_before[last + 1] > reading->counted_before[first];
-}
-
-static void index_counts(struct reading *reading) {
-    size_t size = (size_t)reading_line_count(reading) + 2;
-    uint32_t *before = reading->counted_before = xcalloc(size, sizeof *before);
-    if (reading->evidence->covered)
-        ARRAY_EACH (line, &reading->evidence->covered->lines)
-            if ((size_t)line->line + 1 < size)
-                before[line->line + 1] = 1;
-    for (size_t i = 1; i < size; i++)
-        before[i] += before[i - 1];
 }
 
 static bool any_line_is(const struct reading *reading, uint32_t first, uint32_t last,
@@ -44,51 +25,6 @@ static bool any_line_is(const struct reading *reading, uint32_t first, uint32_t 
             has_shape(file_text_line(&reading->text, number)))
             return true;
     return false;
-}
-
-// Whether the #else or #elif before or after the group leads to a count.
-static bool neighbour_has_count(const struct reading *reading, const struct source_group *group) {
-    const uint32_t neighbours[] = {group->first_line - 2, group->last_line + 2};
-    for (size_t i = 0; i < LENGTH(neighbours); i++) {
-        uint32_t place = source_line(&reading->source, neighbours[i])->group;
-        const struct source_group *other = place ? &reading->source.groups.items[place - 1] : NULL;
-        if (other && other->parent == group->parent &&
-            has_count(reading, other->first_line, other->last_line))
-            return true;
-    }
-    return false;
-}
-
-static bool holds_action(const struct reading *reading, const struct source_group *group) {
-    for (uint32_t number = group->first_line; number <= group->last_line; number++)
-        if (source_line(&reading->source, number)->acts &&
-            !is_assertion(file_text_line(&reading->text, number)))
-            return true;
-    return false;
-}
-
-// GCC gives no count to a mere declaration either, so the lack of one is not proof enough.
-static void find_disabled_groups(struct reading *reading) {
-    const struct source *source = &reading->source;
-    reading->is_disabled = xcalloc(source->groups.count + 1, sizeof *reading->is_disabled);
-    for (size_t i = 0; i < source->groups.count; i++) {
-        const struct source_group *group = &source->groups.items[i];
-        reading->is_disabled[i + 1] =
-            !has_count(reading, group->first_line, group->last_line) &&
-            (reading->is_disabled[group->parent] || neighbour_has_count(reading, group) ||
-             holds_action(reading, group));
-    }
-}
-
-// The first and last line of a lambda may have counts that belong to the function around it.
-static void find_unemitted_lines(struct reading *reading) {
-    uint32_t count = reading_line_count(reading);
-    reading->is_unemitted = xcalloc((size_t)count + 1, sizeof *reading->is_unemitted);
-    ARRAY_EACH (range, &reading->evidence->unused_functions)
-        if (range->last > range->first && !has_count(reading, range->first + 1, range->last - 1))
-            for (uint32_t number = range->first + 1; number < range->last && number <= count;
-                 number++)
-                reading->is_unemitted[number] = true;
 }
 
 static uint32_t first_line_directive(const struct reading *reading) {
@@ -104,9 +40,7 @@ struct reading *reading_open(const struct file_evidence *evidence) {
     source_read(&reading->source, evidence->path);
     if (evidence->selected) {
         file_text_read(&reading->text, evidence->path);
-        index_counts(reading);
-        find_disabled_groups(reading);
-        find_unemitted_lines(reading);
+        reading->left_out = find_left_out_lines(evidence, &reading->source, &reading->text);
         reading->renumbered_from = first_line_directive(reading);
     }
     return reading;
@@ -115,9 +49,7 @@ struct reading *reading_open(const struct file_evidence *evidence) {
 void reading_close(struct reading *reading) {
     source_free(&reading->source);
     file_text_free(&reading->text);
-    free(reading->counted_before);
-    free(reading->is_disabled);
-    free(reading->is_unemitted);
+    free(reading->left_out);
     free(reading);
 }
 
@@ -136,15 +68,15 @@ static bool was_emitted(const struct reading *reading, uint32_t number) {
 static enum line_state state_in_function(const struct reading *reading, uint32_t number) {
     const struct source_line *line = source_line(&reading->source, number);
     const struct source_function *function = &reading->source.functions.items[line->function - 1];
-    if (has_count(reading, function->first_line, function->last_line)) {
-        bool left_out = reading->is_disabled[line->group] || reading->is_unemitted[number];
-        if (line->kind != SOURCE_CODE || (!left_out && number < reading->renumbered_from))
+    if (evidence_has_count(reading->evidence, function->first_line, function->last_line)) {
+        if (line->kind != SOURCE_CODE)
             return LINE_NO_CODE;
-        if (left_out && number < reading->renumbered_from)
-            return LINE_NOT_COMPILED;
-        return reading->renumbered_from > function->first_line ? LINE_NOT_MEASURED : LINE_NO_CODE;
+        if (number > reading->renumbered_from && !reading->evidence->has_clang_mapping)
+            return line->acts ? LINE_NOT_MEASURED : LINE_NO_CODE;
+        return reading->left_out[number] ? LINE_NOT_COMPILED : LINE_NO_CODE;
     }
-    bool in_heading = number <= function->body_line && line->kind >= SOURCE_DECLARATION;
+    bool in_heading = number <= function->body_line && line->kind >= SOURCE_DECLARATION &&
+                      !is_lone_brace(file_text_line(&reading->text, number));
     if (line->kind != SOURCE_CODE && !in_heading)
         return LINE_NO_CODE;
     bool opts_out = any_line_is(reading, function->first_line, function->body_line,
@@ -160,7 +92,7 @@ static const struct source_macro *uncounted_macro(const struct reading *reading,
     const struct source_macro *macro =
         line->kind == SOURCE_MACRO && line->macro ? &reading->source.macros.items[line->macro - 1]
                                                   : NULL;
-    return macro && !has_count(reading, macro->first_line, macro->last_line) ? macro : NULL;
+    return macro && !evidence_has_count(reading->evidence, macro->first_line, macro->last_line) ? macro : NULL;
 }
 
 enum line_state reading_state(const struct reading *reading, uint32_t number) {

@@ -13,10 +13,7 @@ const struct option_spec gate_options[] = {
 static bool read_threshold(const struct arguments *arguments, const char *option,
                            struct threshold *threshold, struct error *error) {
     const char *text = option_value(arguments, option);
-    return !text || threshold_parse(text, threshold) ||
-           fail(error, STATUS_USAGE,
-                "--%s takes a percentage from 0 to 100, such as 80 or 99.5, not '%s'", option,
-                text);
+    return !text || threshold_parse(option, text, threshold, error);
 }
 
 bool report_request_read(const struct arguments *given, struct report_request *request,
