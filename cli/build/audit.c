@@ -17,10 +17,7 @@ static bool looks_like_probe(const struct step *step, const struct map *probe_ou
     ARRAY_EACH(source, &step->sources)
         if (exists(*source))
             return false;
-    ARRAY_EACH(input, &step->inputs)
-        if (!map_get_text(probe_outputs, *input))
-            return false;
-    return step->sources.count || step->inputs.count;
+    return step->lone_input ? map_get_text(probe_outputs, step->lone_input) != NULL : step->sources.count > 0;
 }
 
 static bool was_replaced(const struct step *step) {

@@ -121,8 +121,8 @@ int link_plain_sources(struct job *job, enum voice voice) {
 bool link_describe(struct job *job, const char *module, struct error *error) {
     struct step *step = &job->step;
     ARRAY_EACH(word, &job->call->words)
-        if (word->role == ROLE_INPUT && word->kind == INPUT_OTHER)
-            strings_adopt(&step->inputs, path_canonical(word->text, NULL));
+        if (word->role == ROLE_INPUT && word->kind == INPUT_OTHER && job->call->input_count == 1)
+            step->lone_input = path_canonical(word->text, NULL);
     struct elf_summary summary = {0};
     struct error unreadable = {0};
     bool stored = true;

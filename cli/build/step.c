@@ -29,7 +29,7 @@ bool step_save(const char *dir, const struct step *step, struct error *error) {
     json_set_bool(document, "probe", step->probe);
     json_set_strings(document, "sources", &step->sources);
     json_set_strings(document, "files", &step->files);
-    json_set_strings(document, "inputs", &step->inputs);
+    json_set_text(document, "lone_input", step->lone_input);
     json_object *units = json_add_array(document, "units");
     ARRAY_EACH(id, &step->units)
         json_set_id(json_append_object(units), "id", *id);
@@ -59,11 +59,11 @@ static bool step_from_json(json_object *document, struct step *step) {
         .probe = json_get_bool(document, "probe"),
         .selection_key = json_get_id(document, "selection_key"),
         .output_state = json_get_id(document, "output_state"),
+        .lone_input = json_get_text(document, "lone_input"),
         .stamp = json_get_text(document, "stamp"),
     };
     json_get_strings(document, "sources", &step->sources);
     json_get_strings(document, "files", &step->files);
-    json_get_strings(document, "inputs", &step->inputs);
     json_get_strings(document, "reads", &step->reads);
     size_t count = 0;
     json_object *units = json_get_array(document, "units", &count);
@@ -134,7 +134,7 @@ void step_free(struct step *step) {
     strings_free(&step->reads);
     strings_free(&step->sources);
     strings_free(&step->files);
-    strings_free(&step->inputs);
+    free(step->lone_input);
     ARRAY_FREE(&step->units);
     *step = (struct step){0};
 }

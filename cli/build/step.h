@@ -1,6 +1,7 @@
 // The step log, steps/ in the results directory: one entry for each output that a compiler made
 // under profctl. A new step for an output replaces the old one. `build` first drops the steps that
 // its selection or a later plain build has outdated, so readers may take every step as current.
+// It also drops those of compiles that read no selected file, which nothing needs any more.
 // With flags by hand there are no steps.
 #ifndef PROFCTL_CLI_BUILD_STEP_H
 #define PROFCTL_CLI_BUILD_STEP_H
@@ -28,7 +29,6 @@ struct step {
     // The files that the compiler read, sources and headers, in which the list can select code.
     // A selected file that is in no step's `files` was never compiled.
     struct strings files;
-    struct strings inputs; // of a link: the objects and libraries that it named by path
     // Each is stored as units/ID.unit, with ID in 16 hex digits. For a link, the records found in
     // the module: with none, it is "linked, no counters".
     ARRAY(uint64_t) units;
@@ -37,6 +37,7 @@ struct step {
     struct strings reads;   // see scope_names; empty if `files` is
     uint64_t selection_key; // of the part of the selection that concerns them
     uint64_t output_state;  // a hash of the output's size and time
+    char *lone_input; // of a link that has just one, as those of configure checks do; else NULL
     char *stamp;            // see cli/build/warm.h; may be NULL
 };
 

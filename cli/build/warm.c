@@ -49,7 +49,7 @@ static bool still_holds(const struct review *review, const struct step *step, co
     if (step->probe || step->outcome == STEP_UNMEASURED)
         return false;
     if (step->outcome == STEP_PLAIN && !step->files.count)
-        return true;
+        return step->links && (!step->stamp || step->selection_key == key_of_step(review->selection, review->mode_key, step));
     ARRAY_EACH(path, &step->files)
         if (is_newer_than_output(*path, review->dir, step, place))
             return false;
