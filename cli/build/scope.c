@@ -111,11 +111,23 @@ static bool guesses_named_header(const struct selection *selection, const struct
     return false;
 }
 
+// Headers seldom include sources, and the dependency file will tell if one does.
+static bool can_skip_headers(const struct call *call, const struct selection *selection) {
+    ARRAY_EACH(file, &selection->files)
+        if (input_kind_of(file->path) == INPUT_OTHER)
+            return false;
+    ARRAY_EACH(dir, &call->include_dirs)
+        if (dir->is_system && call->depfile_omits_system)
+            return false;
+    return selection->origin == SELECTION_CHANGE && selection->mode <= MODE_HIT && has_usable_depfile(call);
+}
+
 void scope_find(const struct call *call, const struct selection *selection, struct scope *scope) {
+    scope->reads.skips_headers = can_skip_headers(call, selection);
     reads_scan(call, &scope->reads);
     bool is_listed_later = has_usable_depfile(call) && !scope->reads.has_unlisted;
     bool may_have_missed = scope->reads.incomplete && selection->origin != SELECTION_ALL &&
-                           !(is_listed_later && !call->hides_includes);
+                           !scope->reads.skips_headers && !(is_listed_later && !call->hides_includes);
     if (has_only_c_sources(call) &&
         (may_have_missed || may_concern_system_headers(selection) ||
          (!is_listed_later && guesses_named_header(selection, scope))))
@@ -163,6 +175,8 @@ bool scope_verify(const struct call *call, const struct selection *selection, st
     size_t scanned = scope->reads.count;
     struct strings relevant = {0};
     ARRAY_EACH(name, &listed) {
+        if (scope->reads.skips_headers && input_kind_of(*name) == INPUT_OTHER)
+            continue;
         if (map_get_text(&scope->reads.seen, *name) || may_be_missed_file(selection, *name)) {
             strings_add(&relevant, *name);
             reads_add(&scope->reads, *name);

@@ -6,6 +6,8 @@ from project import Project, contents, instrumented, same
 
 project = Project({
     "computed.c": '#define NAME "shape.h"\n#include NAME\nint computed(void) { return twice(1); }\n',
+    "unity.c": '#include "unity.h"\n',
+    "unity.h": '#include "area.c"\n',
     "forced.c": "int forced(void) { return twice(1); }\n",
     "disabled.c": '#if 0\n#include "shape.h"\n#endif\nint disabled;\n',
     "lib/odd.c": '  /* a */ # /* b */ include \\\n <shape.h>\nint odd(void) { return twice(1); }\n',
@@ -28,7 +30,14 @@ for depfile in ["", "-MD", "-MMD"]:
     same(instrumented(), {"computed.o", "forced.o", "odd.o"})
     same(project.steps()["disabled.o"]["files"], [])
 
+# A source that is included, here by way of a header.
 project.run("git checkout -q shape.h")
+project.change_area()
+for depfile in ["", "-MD"]:
+    project.build(f"rm -f *.o; $CC {depfile} -c unity.c main.c")
+    same(instrumented(), {"unity.o"})
+
+project.run("git checkout -q area.c")
 project.edit("sum.hpp", "a + b", "b + a")
 for objects in ["first.o second.o", "second.o first.o"]:
     same(project.cover(f"{sys.argv[3]} -c first.cpp second.cpp && {sys.argv[3]} {objects} && ./a.out"),
