@@ -15,6 +15,8 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME unit-${name} COMMAND unit-${name})
 endforeach()
 
+add_subdirectory(fuzz)
+
 # lit sees the suites through the generated configuration in tests/NAME of the build tree.
 function(profctl_add_lit_suites name id)
   list(JOIN ${id}_CC " " cc)

@@ -1,0 +1,16 @@
+# Every test build compiles the targets, so that they keep up with the parsers. ./run links them.
+option(PROFCTL_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+
+add_custom_target(fuzzers)
+file(GLOB targets CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS targets)
+  get_filename_component(name "${source}" NAME_WE)
+  if(PROFCTL_FUZZ)
+    add_executable(fuzz-${name} "${source}")
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${name} OBJECT "${source}")
+  endif()
+  target_link_libraries(fuzz-${name} PRIVATE profctl_cli)
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()

@@ -1,0 +1,8 @@
+// Raw LLVM profiles.
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (input_is(data, size, PROFILE_RAW))
+        read_as_profile(data, size);
+    return 0;
+}

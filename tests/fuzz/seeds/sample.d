@@ -1,0 +1,3 @@
+a.o: a.c dir\ name/b.h \
+ c$$.h
+b.h:
