@@ -49,7 +49,7 @@ def cover(cc: str, tree: Path, changed: change.Change, mode: str, command: str) 
     diff, lcov = tree.with_suffix(".diff"), tree.with_suffix(".info")
     diff.write_bytes(change.as_diff(tree, changed))
     subprocess.run(["profctl", "cover", "--diff", diff, "--mode", mode, "--lcov", lcov, "--",
-                    command], cwd=tree, check=True,
+                    command], cwd=tree, check=True, stdout=subprocess.DEVNULL,
                    env={**os.environ, "CC": cc, "CXX": stock.cxx(cc)})
     return stock.read_lcov(lcov.read_text(), tree)
 
