@@ -15,6 +15,9 @@
 
 // If this variable names a file, a plugin also appends its record there.
 #define RECORD_COPY_VARIABLE "PROFCTL_RECORD_TO"
+// If this one is set, the clang pass ends the compile of a unit that gets no counters, with success
+// but no output. The launcher compiles such a unit plainly anyway.
+#define STOP_IF_PLAIN_VARIABLE "PROFCTL_STOP_IF_PLAIN"
 
 struct record_file {
     const char *path;     // absolute and canonical

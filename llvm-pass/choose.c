@@ -55,16 +55,21 @@ static void consider_expansion_site(struct unit *unit, struct function *function
     struct source *source = sources_find_location(&unit->sources, function->code);
     if (!source)
         return;
-    struct function site = {.code = function->code};
     if (strcmp(source->path, function->source->path) == 0 &&
         LLVMGetDebugLocLine(function->code) <= function->last_line)
         return;
-    choose_locate(unit, &site);
-    query = at_lines(query, site.source, site.first_line, site.last_line);
+    if (!source_line_is_in_macro(function->source, function->first_line))
+        return;
+    uint32_t first = LLVMGetDebugLocLine(function->code);
+    uint32_t last = place_line(source_call_end(source, place_at(first, 1)));
+    query = at_lines(query, source, first, last);
     struct list_decision decision = decide(unit, &query);
-    if (decision.action == LIST_ALLOW && decision.line &&
-        source_line_is_in_macro(function->source, function->first_line))
+    if (decision.action == LIST_ALLOW && decision.line) {
         function->decision = decision;
+        function->site.source = source;
+        function->site.first_line = first;
+        function->site.last_line = last;
+    }
 }
 
 // A macro's own lines have the right count only if every function that expands it is selected.

@@ -23,6 +23,7 @@ void counters_find(struct unit *unit) {
         function->counters = LLVMGetNamedGlobal(unit->module, with_hash);
         if (!function->counters)
             function->counters = LLVMGetNamedGlobal(unit->module, function->counters_name);
+        unit->counted_functions += function->counters != NULL;
         free(with_hash);
     }
 }

@@ -1,6 +1,5 @@
 #include "format/descriptor.h"
 #include "format/record.h"
-#include "llvm-pass/shim.h"
 #include "llvm-pass/unit.h"
 #include "llvm-pass/versions.h"
 
@@ -45,6 +44,15 @@ static void add_function(struct unit *unit, struct function *function, struct re
         .hash = function->hash,
         .mapping = {(const uint8_t *)mapping.data, mapping.size},
     };
+    *APPEND(record->functions, record->function_count) = entry;
+    if (!function->site.source)
+        return;
+    entry.file = file_number(record, function->site.source);
+    entry.first_line = function->site.first_line;
+    entry.last_line = function->site.last_line;
+    entry.flags |= RECORD_FUNCTION_PART;
+    entry.key = entry.hash = 0;
+    entry.mapping = (struct span){0};
     *APPEND(record->functions, record->function_count) = entry;
 }
 
@@ -94,10 +102,10 @@ static void embed_record(LLVMModuleRef module, struct span record) {
         LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &text, 1)));
 }
 
-static void copy_record(LLVMModuleRef module, struct span record) {
+static char *copy_record(struct span record) {
     const char *path = getenv(RECORD_COPY_VARIABLE);
     if (!path || !*path)
-        return;
+        return NULL;
     int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     for (ssize_t written = 0; file >= 0 && record.size && written >= 0;) {
         written = write(file, record.data, record.size);
@@ -105,10 +113,8 @@ static void copy_record(LLVMModuleRef module, struct span record) {
             record = (struct span){record.data + written, record.size - written};
     }
     if (file >= 0 && close(file) == 0 && !record.size)
-        return;
-    char *message = select_format("cannot write %s: %s", path, strerror(errno));
-    shim_error(module, message);
-    free(message);
+        return NULL;
+    return select_format("cannot write %s: %s", path, strerror(errno));
 }
 
 struct words {
@@ -152,7 +158,8 @@ static LLVMValueRef declare_hook(LLVMModuleRef module) {
     return hook;
 }
 
-static void add_descriptor(const struct unit *unit, uint32_t function_count) {
+static void add_descriptor(const struct unit *unit) {
+    uint32_t function_count = unit->counted_functions;
     const struct settings *settings = unit->settings;
     LLVMContextRef context = LLVMGetModuleContext(unit->module);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
@@ -198,18 +205,16 @@ static void add_descriptor(const struct unit *unit, uint32_t function_count) {
     free(words.items);
 }
 
-void emit_unit(struct unit *unit) {
+char *emit_unit(struct unit *unit) {
     struct buffer record = {0};
     encode_record(unit, &record);
     if (!record.size)
-        return;
+        return NULL;
     embed_record(unit->module, buffer_span(&record));
-    copy_record(unit->module, buffer_span(&record));
+    char *problem = copy_record(buffer_span(&record));
     buffer_free(&record);
 
-    uint32_t counted = 0;
-    for (size_t i = 0; i < unit->function_count; i++)
-        counted += unit->functions[i].counters != NULL;
-    if (counted)
-        add_descriptor(unit, counted);
+    if (unit->counted_functions)
+        add_descriptor(unit);
+    return problem;
 }

@@ -31,7 +31,7 @@ struct graph {
 };
 
 static uint64_t random_flow(struct graph *graph) {
-    return hash_word(1, ++graph->seed);
+    return hash_word(0, ++graph->seed);
 }
 
 static size_t block_number(const struct graph *graph, LLVMBasicBlockRef block) {

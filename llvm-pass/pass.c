@@ -1,4 +1,5 @@
 // The order of the steps, for each kind of instrumentation.
+#include "format/record.h"
 #include "llvm-pass/shim.h"
 #include "llvm-pass/unit.h"
 
@@ -79,7 +80,8 @@ static void finish_counters(void) {
         counters_harden(&unit, progress.frontend && settings.mode == MODE_COUNT);
     if (settings.section)
         counters_move(&unit);
-    emit_unit(&unit);
+    if (succeeded(emit_unit(&unit)) && !unit.counted_functions && getenv(STOP_IF_PLAIN_VARIABLE))
+        shim_abandon_unit();
 }
 
 // --coverage beside frontend instrumentation, which knows only some of the functions.

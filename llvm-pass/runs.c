@@ -128,7 +128,7 @@ static void take_increment(struct cutter *cutter, LLVMValueRef call, size_t run)
     uint32_t counter = constant_operand(call, INCREMENT_INDEX);
     uint64_t flow = runs->items[run].flow;
     if (strcmp(callee_name(call), "llvm.instrprof.increment.step") == 0) {
-        uint64_t taken = flow ? hash_word(2, counter) : 0;
+        uint64_t taken = flow ? hash_word(UINT64_MAX, counter) : 0;
         size_t second_arm = add_run(cutter, call, flow - taken);
         runs->items[second_arm].step = LLVMGetOperand(call, INCREMENT_STEP);
         run = add_run(cutter, call, taken);

@@ -8,6 +8,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Compression.h>
 #include <llvm/Support/MD5.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Support/StringSaver.h>
 
 using namespace llvm;
@@ -108,6 +109,11 @@ extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
 
 void shim_error(LLVMModuleRef module, const char *message) {
     unwrap(module)->getContext().emitError(Twine("profctl: ") + message);
+}
+
+void shim_abandon_unit() {
+    sys::RunInterruptHandlers();
+    _Exit(0);
 }
 
 uint64_t shim_md5(const char *text, size_t size) {

@@ -38,6 +38,8 @@ void pass_handle(enum pass_event event, LLVMModuleRef module);
 // What the shim provides.
 
 void shim_error(LLVMModuleRef module, const char *message);
+// Ends the compiler with success, but with no output.
+void shim_abandon_unit(void);
 uint64_t shim_md5(const char *text, size_t size);
 bool shim_inflate(const uint8_t *data, size_t size, uint8_t *out, size_t out_size);
 // NULL unless the name is mangled. The caller frees the result.

@@ -23,6 +23,10 @@ struct function {
     // Only under frontend instrumentation.
     LLVMValueRef name_variable, mapping_variable;
     struct mapping mapping; // no views if it has none; their files index unit.mapped_files
+    struct {
+        struct source *source;
+        uint32_t first_line, last_line;
+    } site; // if it was selected by the lines that expand the macro that defines it
     struct note *notes;     // with files numbered likewise
     size_t note_count;
 };
@@ -34,7 +38,7 @@ struct unit {
     unsigned decided; // has the bit of the section that the decisions were taken for
     struct sources sources;
     struct function *functions;
-    size_t function_count;
+    size_t function_count, counted_functions;
 
     uint32_t mapping_version;
     struct source **mapped_files;
@@ -91,7 +95,8 @@ void counters_harden(struct unit *unit, bool exact);
 void counters_move(struct unit *unit);
 
 // emit.c: the record, and the descriptor if there are counters.
-void emit_unit(struct unit *unit);
+// Returns what is wrong, or NULL; the caller frees it.
+char *emit_unit(struct unit *unit);
 
 // linkage.c: makes the linker prefer this unit's copy of each inline function that counts.
 void linkage_prefer_instrumented(struct unit *unit);

@@ -76,7 +76,7 @@ static void make_environment(const struct job *job, const struct attempt *attemp
     if (job->call->stage != STAGE_OBJECT)
         strings_add(environment, "CCACHE_DISABLE=1");
     else if (!has_cache(job) && job->selection->mode != MODE_USE)
-        strings_add(environment, "PROFCTL_STOP_IF_PLAIN=1"); // clang then writes no object
+        strings_add(environment, STOP_IF_PLAIN_VARIABLE "=1"); // clang then writes no object
     for (char **entry = environ; *entry; entry++) {
         size_t i = 0;
         while (i < LENGTH(replaced) && !after_prefix(*entry, replaced[i]))

@@ -1,6 +1,7 @@
 // Templates, lambdas, constructors, destructors, local classes and exceptions.
 // RUN: marked.py %cc %t '$CXX -std=c++17 -O0 classes.cpp -o program && ./program' %s
-// RUN: marked.py %cc %t '$CXX -std=c++17 -O2 classes.cpp -o program && ./program' %s --modes hit
+// RUN: marked.py %cc %t '$CXX -std=c++17 -O2 classes.cpp -o program && ./program' %s \
+// RUN:   --modes hit --no-stock
 
 volatile int sink;
 

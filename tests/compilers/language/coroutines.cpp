@@ -3,7 +3,7 @@
 // RUN:   --modes hit --no-stock
 // RUN: sed '/^ *.. Nothing resumes/{n;d}' %s > %t/finished.cpp
 // RUN: marked.py %cc %t/count '$CXX -std=c++20 finished.cpp -o program && ./program' \
-// RUN:   %t/finished.cpp --modes count
+// RUN:   %t/finished.cpp --modes count --no-stock
 #include <coroutine>
 
 volatile int sink;
