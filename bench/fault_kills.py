@@ -1,0 +1,28 @@
+"""Kills a program at random moments, from before its start-up to well into its work."""
+import os
+import random
+import subprocess
+import sys
+import time
+
+from fault_runtimes import Plain
+
+from fault_trial import case_directory
+
+
+def readable_after_kills(runtime: Plain, kills: int) -> int:
+    """Counts the kills after which stock tools agree with the program's own count of its calls."""
+    dice = random.Random(1)
+    good = 0
+    for _ in range(kills):
+        with case_directory(runtime.tree.parent) as directory:
+            own_count = directory / "calls"
+            own_count.write_bytes(bytes(8))
+            process = subprocess.Popen(["./events", "spin", own_count], cwd=runtime.tree,
+                                       env={**os.environ, **runtime.variables(directory)})
+            time.sleep(dice.uniform(0, 0.005))
+            process.kill()
+            process.wait()
+            calls = int.from_bytes(own_count.read_bytes(), sys.byteorder)
+            good += runtime.count(directory) in (calls, calls + 1)
+    return good

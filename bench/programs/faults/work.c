@@ -1,0 +1,6 @@
+// The function whose calls are counted.
+volatile int work_done;
+
+void work(void) {
+    work_done++;
+}

@@ -1,0 +1,7 @@
+SECTIONS {
+    .probes : {
+        probes_begin = .;
+        KEEP(*(probe_counters))
+        probes_end = .;
+    }
+} INSERT AFTER .data;

@@ -1,0 +1,5 @@
+volatile int work_done;
+
+void work(void) {
+    work_done++;
+}
