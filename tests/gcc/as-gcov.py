@@ -73,7 +73,7 @@ def check(source, level, names):
     rules = "".join(f"fun:{name}*\n" for name in names)
     chosen = set()
     for first, line in enumerate(text):
-        if not line.startswith(" ") and any(f" {name}(" in line for name in names):
+        if line.endswith("{") and line[0] != " " and any(f" {name}(" in line for name in names):
             chosen.update(range(first + 1, text.index("}", first) + 2))
     some = by_profctl(work / "ours", command, rules.replace("fun:", "fun:*"), "count")[0]
     assert some and some == {n: lines[n] for n in lines if n in chosen}, (source, level, some)

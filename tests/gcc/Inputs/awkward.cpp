@@ -1,9 +1,15 @@
 // Functions that share lines, and functions that the compiler adds.
 #include <cstdio>
-#include <functional>
-#include <stdexcept>
-#include <string>
-#include <vector>
+
+struct TooMany {};
+
+struct Items {
+    int *cells;
+    explicit Items(int count) : cells(new int[count]) {}
+    ~Items() {
+        delete[] cells;
+    }
+};
 
 static int seed() {
     return 3;
@@ -11,7 +17,7 @@ static int seed() {
 
 struct Named {
     virtual ~Named() = default;
-    virtual std::string name() const = 0;
+    virtual const char *name() const = 0;
 };
 
 struct Sized {
@@ -25,13 +31,13 @@ struct Sized {
 
 struct Box : Named, virtual Sized {
     int side = seed();
-    std::vector<int> items;
+    Items items;
 
     explicit Box(int count) : items(count) {
         if (count > 4)
-            throw std::length_error("too many");
+            throw TooMany();
     }
-    std::string name() const override {
+    const char *name() const override {
         return side > 5 ? "large" : "small";
     }
     int size() const override {
@@ -49,8 +55,8 @@ static int fill(int count) {
     try {
         Box box(count);
         const Sized &sized = box;
-        return sized.size() + static_cast<int>(box.name().size());
-    } catch (const std::length_error &) {
+        return sized.size() + box.name()[0] / 50;
+    } catch (const TooMany &) {
         return -1;
     } catch (...) {
         throw;
@@ -61,7 +67,7 @@ static const int at_start = larger(seed(), 1);
 
 int main(int argc, char **) {
     int sum = at_start;
-    std::function<void(int)> add = [&](int value) {
+    auto add = [&](int value) {
         if (value < 0)
             return;
         sum += value;
