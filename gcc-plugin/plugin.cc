@@ -89,7 +89,8 @@ void after_profile_pass() {
         return;
     for_each_body([](cgraph_node *) {
         rewrite_counter_updates();
-        fence_witnesses();
+        if (flag_sanitize & SANITIZE_THREAD)
+            make_witnesses_atomic();
         cgraph_edge::rebuild_edges();
     });
     prefer_instrumented_copies();
@@ -212,7 +213,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
         exit(FATAL_EXIT_CODE);
     const char *name = plugin->base_name;
     register_callback(name, PLUGIN_FINISH_UNIT, after_unit, nullptr);
-    add_pass(name, new WitnessPass("*profctl_hoist", hoist_witnesses), PASS_POS_INSERT_BEFORE, "pre");
+    add_pass(name, new WitnessPass("*profctl_hoist", hoist_witnesses), PASS_POS_INSERT_BEFORE, "laddress");
     add_pass(name, new WitnessPass("*profctl_guard", guard_witnesses), PASS_POS_INSERT_BEFORE, "optimized");
     // The link may run in another directory, where the list is not found; nor does it need one.
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)

@@ -5,12 +5,6 @@
 
 namespace profctl {
 
-static bool is_barrier(gimple *statement) {
-    auto *assembly = statement ? dyn_cast<gasm *>(statement) : nullptr;
-    return assembly && !gimple_asm_string(assembly)[0] && !gimple_asm_ninputs(assembly) &&
-           !gimple_asm_noutputs(assembly) && !gimple_asm_nclobbers(assembly);
-}
-
 static bool hoist_from(class loop *each) {
     bool is_changed = false;
     basic_block before = loop_preheader_edge(each)->src;
@@ -24,8 +18,6 @@ static bool hoist_from(class loop *each) {
         }
         unlink_stmt_vdef(statement);
         gsi_move_to_bb_end(&at, before);
-        if (is_barrier(gsi_stmt(at)))
-            gsi_move_to_bb_end(&at, before);
         is_changed = true;
     }
     return is_changed;

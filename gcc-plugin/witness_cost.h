@@ -13,6 +13,7 @@ void hoist_witnesses();
 
 // Threads that write one cache line slow each other down, and threads that read it do not. So a
 // witness is set only if it is clear. After all optimisation, which the branches would hinder.
+// They also keep the instruction scheduler from moving what may trap across a witness.
 void guard_witnesses();
 
 } // namespace profctl

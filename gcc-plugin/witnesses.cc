@@ -74,20 +74,14 @@ void confirm_witnesses() {
     });
 }
 
-void fence_witnesses() {
+void make_witnesses_atomic() {
     for_each_statement([](gimple_stmt_iterator &at) {
         if (witness_index(gsi_stmt(at)) < 0)
             return;
-        if (flag_sanitize & SANITIZE_THREAD) {
-            tree byte = build_fold_addr_expr(gimple_assign_lhs(gsi_stmt(at)));
-            replace_statement(at, gimple_build_call(builtin_decl_explicit(BUILT_IN_ATOMIC_STORE_1),
-                                                    3, byte, build_one_cst(unsigned_char_type_node),
-                                                    build_int_cst(integer_type_node, MEMMODEL_RELAXED)));
-        } else if (optimize) {
-            gasm *barrier = gimple_build_asm_vec("", nullptr, nullptr, nullptr, nullptr);
-            gimple_asm_set_volatile(barrier, true);
-            gsi_insert_after(&at, barrier, GSI_NEW_STMT);
-        }
+        tree byte = build_fold_addr_expr(gimple_assign_lhs(gsi_stmt(at)));
+        replace_statement(at, gimple_build_call(builtin_decl_explicit(BUILT_IN_ATOMIC_STORE_1), 3, byte,
+                                                build_one_cst(unsigned_char_type_node),
+                                                build_int_cst(integer_type_node, MEMMODEL_RELAXED)));
     });
 }
 

@@ -13,9 +13,8 @@ void insert_witnesses();
 // The others stood in cleanups that can never run.
 void confirm_witnesses();
 
-// Keeps the instruction scheduler from moving what may trap across the current function's
-// witnesses. Not before the profile pass, which takes the barriers for calls.
-void fence_witnesses();
+// In the current function, for ThreadSanitizer.
+void make_witnesses_atomic();
 
 // -1 for any other statement than the setting of a witness.
 HOST_WIDE_INT witness_index(gimple *statement);
