@@ -1,6 +1,26 @@
 #include "cli/base/text.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include <ctype.h>
+
+// These two stand in for libiberty's, which guess the size of the result from the format. They do
+// not know %zu, and then take a number for a string.
+char *xvasprintf(const char *format, va_list arguments) {
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        xmalloc_failed(strlen(format));
+    return text;
+}
+
+char *xasprintf(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = xvasprintf(format, arguments);
+    va_end(arguments);
+    return text;
+}
 
 const char *after_prefix(const char *text, const char *prefix) {
     size_t length = strlen(prefix);

@@ -1,4 +1,4 @@
-// Strings and lists of strings. xstrdup, xasprintf and the like come from libiberty.
+// Strings and lists of strings. xstrdup, xasprintf and the like are declared by libiberty.
 #ifndef PROFCTL_CLI_BASE_TEXT_H
 #define PROFCTL_CLI_BASE_TEXT_H
 

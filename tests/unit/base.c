@@ -68,6 +68,9 @@ static void test_record_round_trip_and_damage(void) {
 }
 
 int main(void) {
+    char *formatted = xasprintf("%zu unit%s", (size_t)2, "s");
+    CHECK_TEXT(formatted, "2 units");
+    free(formatted);
     test_map_keeps_values_and_order();
     test_json_keeps_any_bytes();
     test_shell_words();
