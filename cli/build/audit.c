@@ -20,31 +20,49 @@ static bool looks_like_probe(const struct step *step, const struct map *probe_ou
     return step->lone_input ? map_get_text(probe_outputs, step->lone_input) != NULL : step->sources.count > 0;
 }
 
-static bool was_replaced(const struct step *step) {
-    uint64_t state = step->compiles ? output_state(step->output) : 0;
+enum fate { FATE_UNCHANGED, FATE_EDITED, FATE_REPLACED };
+
+// Tests may do as they like with programs, so only an object counts as replaced.
+static enum fate fate_of(const struct step *step) {
+    uint64_t state = step->outcome == STEP_INSTRUMENTED ? output_state(step->output) : 0;
     if (!state || state == step->output_state)
-        return false;
+        return FATE_UNCHANGED;
     struct elf_summary summary = {0};
     struct error ignored = {0};
-    bool is_plain = elf_summarize(step->output, &summary, &ignored) && summary.type == ET_REL &&
-                    !summary.recorded_units.count && !summary.has_counters;
+    enum fate fate = FATE_UNCHANGED;
+    if (elf_summarize(step->output, &summary, &ignored)) {
+        if (summary.recorded_units.count || summary.has_counters)
+            fate = step->stamp ? FATE_EDITED : FATE_UNCHANGED;
+        else if (summary.type == ET_REL && step->compiles)
+            fate = FATE_REPLACED;
+    }
     elf_summary_free(&summary);
     error_clear(&ignored);
-    return is_plain;
+    return fate;
+}
+
+// strip and objcopy give a file a new time, with which a plain build would keep it.
+static bool stamp_again(const char *dir, struct step *step, struct error *error) {
+    free(step->stamp);
+    step->stamp = stamp_create(dir, step->output, error);
+    step->output_state = output_state(step->output);
+    return step->stamp != NULL;
 }
 
 static bool revise(const char *dir, struct step *step, struct map *probe_outputs,
                    struct error *error) {
-    if (!step->probe && 
-        looks_like_probe(step, probe_outputs)) {
+    enum fate fate = fate_of(step);
+    if (!step->probe && looks_like_probe(step, probe_outputs)) {
         step->probe = true;
         *map_place_text(probe_outputs, step->output) = step;
-    } else if (step->outcome == STEP_INSTRUMENTED && was_replaced(step)) {
+    } else if (fate == FATE_REPLACED) {
         step->outcome = STEP_UNMEASURED;
         step->reason = xstrdup("a compiler that profctl did not see replaced the instrumented object\n"
                                "put 'profctl cc' in front of that compiler; see 'profctl help build'");
-    } else {
+    } else if (fate == FATE_UNCHANGED) {
         return true;
+    } else if (!stamp_again(dir, step, error)) {
+        return false;
     }
     return step_save(dir, step, error);
 }

@@ -125,6 +125,8 @@ bool build_run_command(struct user_command *command, struct error *error) {
 }
 
 bool build_end(const char *dir, struct error *error) {
+    if (!selection_is_saved(dir))
+        return fail(error, STATUS_DATA, "the build removed %s\ngive --dir a place that it leaves alone", dir);
     return audit_steps(dir, error);
 }
 

@@ -95,8 +95,13 @@ static int launch(const struct arguments *arguments, const struct call *call, ch
                                 : by_hand_selection(arguments, dir, &selection, &is_new, error) &&
                                       (!is_new || by_hand_save(&selection, dir, error));
     signal(SIGCHLD, SIG_DFL); // NOLINT(cert-err33-c): an ignored one would hide exit statuses
-    int status =
-        ready ? run_jobs(call, &selection, dir, is_intercepted, error) : (int)error->status;
+    int status = error->status;
+    if (ready) {
+        status = run_jobs(call, &selection, dir, is_intercepted, error);
+    } else if (is_intercepted && !selection_is_saved(dir)) {
+        error_clear(error); // the build removed the results; it goes on, and build_end tells
+        status = run_compiler(call->original, NULL, VOICE_NORMAL);
+    }
     selection_free(&selection);
     free(dir);
     return status;

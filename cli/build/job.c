@@ -67,6 +67,11 @@ static void describe_reads(struct job *job) {
         scope_names(&job->scope, &step->reads);
 }
 
+static bool give_name(const struct job *job, const char *draft, struct error *error) {
+    return equal(draft, job->output) || rename(draft, job->output) == 0 ||
+           fail(error, STATUS_DATA, "cannot write %s: %s", job->output, strerror(errno));
+}
+
 bool job_finish(struct job *job, const char *draft, struct error *error) {
     struct step *step = &job->step;
     if ((step->links || job->call->stage == STAGE_PARTIAL_LINK) && !link_describe(job, draft, error))
@@ -81,10 +86,15 @@ bool job_finish(struct job *job, const char *draft, struct error *error) {
         return false;
     step->selection_key = warm_step_key(job->selection, job->dir, step);
     step->output_state = output_state(draft);
-    if (!step_save(job->dir, step, error))
+    // Were a stamped output to appear first, a kill could leave it trusted and unlogged.
+    if (step->stamp)
+        return step_save(job->dir, step, error) && give_name(job, draft, error);
+    if (!give_name(job, draft, error))
         return false;
-    return equal(draft, job->output) || rename(draft, job->output) == 0 ||
-           fail(error, STATUS_DATA, "cannot write %s: %s", job->output, strerror(errno));
+    // A full or read-only results directory need not fail a call that has nothing selected.
+    if (!step_save(job->dir, step, error) && !step->files.count && !step->units.count)
+        error_clear(error);
+    return !error->message;
 }
 
 // A device or a pipe cannot be replaced by a draft, and is never run.

@@ -77,7 +77,7 @@ void link_add_runtimes(struct job *job, struct strings *argv) {
             strings_add(&flags, other);
         free(other);
     }
-    if (flags.count && job->call->names_language)
+    if (flags.count && job->call->names_language && !job->selection->stock_runtime)
         strings_add(argv, "-xnone");
     ARRAY_EACH(flag, &flags)
         strings_add(argv, *flag);

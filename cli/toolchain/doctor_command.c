@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 static const struct option_spec doctor_options[] = {
@@ -71,11 +70,6 @@ static bool run_probe(const struct toolchain *toolchain, const char *folder, boo
     return passed;
 }
 
-static bool can_run_programs_of(const struct toolchain *toolchain) {
-    struct utsname host;
-    return uname(&host) == 0 && equal(host.machine, toolchain->machine);
-}
-
 static bool probe(struct toolchain *toolchain, struct error *error) {
     if (!toolchain_provide(toolchain, error))
         return false;
@@ -84,7 +78,7 @@ static bool probe(struct toolchain *toolchain, struct error *error) {
     bool passed = mkdtemp(folder) != NULL ||
                   fail(error, STATUS_DATA, "cannot make %s: %s", folder, strerror(errno));
     if (passed) {
-        passed = run_probe(toolchain, folder, can_run_programs_of(toolchain), error);
+        passed = run_probe(toolchain, folder, toolchain_is_native(toolchain), error);
         struct error ignored = {0};
         tree_remove(folder, &ignored);
         error_clear(&ignored);
@@ -115,7 +109,7 @@ static bool examine(const char *compiler, struct map *examined) {
             print_finding("FAIL", subject, problem.message);
         else
             print_finding("ok", subject,
-                          can_run_programs_of(&toolchain) ? NULL : "compiled and linked, not run");
+                          toolchain_is_native(&toolchain) ? NULL : "compiled and linked, not run");
         free(subject);
     }
     bool is_fine = !problem.message;

@@ -20,7 +20,7 @@ static const struct {
 // A build that failed is not tried again by each of the compiles that waited for it.
 enum { FAILURE_MEMORY_SECONDS = 120 };
 
-static char *find_part(const char *id, const char *name) {
+static char *find_under_id(const char *id, const char *name) {
     char *folders[] = {installed_path("lib/profctl"), user_cache_path("lib")};
     char *found = NULL;
     for (size_t i = 0; i < LENGTH(folders); i++) {
@@ -30,6 +30,18 @@ static char *find_part(const char *id, const char *name) {
         else
             free(path);
         free(folders[i]);
+    }
+    return found;
+}
+
+// clang --target=x86_64-linux-gnu calls the vendor "unknown", and without the option "pc".
+static char *find_part(const char *id, const char *name) {
+    char *found = find_under_id(id, name);
+    const char *vendor = found ? NULL : strstr(id, "-unknown-");
+    if (vendor) {
+        char *other = xasprintf("%.*s-pc-%s", (int)(vendor - id), id, vendor + strlen("-unknown-"));
+        found = find_under_id(other, name);
+        free(other);
     }
     return found;
 }
@@ -84,7 +96,12 @@ static char *missing_package(const struct toolchain *toolchain) {
                           "../../../include/llvm/Passes/PassBuilder.h"))
             return xasprintf("llvm-%u-dev", toolchain->major);
     } else if (!compiler_has(toolchain, "-print-file-name=plugin", "include/gcc-plugin.h")) {
-        return xasprintf("gcc-%u-plugin-dev", toolchain->major);
+        bool is_cross = !toolchain_is_native(toolchain);
+        char *package = xasprintf("gcc-%u-plugin-dev%s%s", toolchain->major, is_cross ? "-" : "",
+                                  is_cross ? toolchain->triple : "");
+        for (char *at = package; (at = strchr(at, '_'));)
+            *at = '-';
+        return package;
     }
     if (!have_program("cmake"))
         return xstrdup("cmake");
@@ -208,7 +225,7 @@ bool toolchain_provide(struct toolchain *toolchain, struct error *error) {
     bool provided = false;
     if (!equal(wanted, toolchain->id))
         error_set(error, STATUS_DATA,
-                  "there is no runtime for %s\ninstall GCC %u for %s, then run 'profctl doctor'",
+                  "there is no runtime for %s\ninstall GCC %u for %s, and run 'profctl doctor --cc' on it",
                   wanted, toolchain->major, toolchain->machine);
     else if ((package = missing_package(toolchain)))
         error_set(error, STATUS_DATA, "there is no plugin for %s\ninstall %s, and profctl builds one",

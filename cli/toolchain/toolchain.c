@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 const char *const family_names[FAMILY_COUNT] = {"gcc", "clang"};
@@ -29,10 +30,14 @@ char *installed_path(const char *below_prefix) {
 
 char *user_cache_path(const char *name) {
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (cache && *cache == '/')
-        return concat(cache, "/profctl/" PROFCTL_VERSION "/", name, NULL);
-    return home && *home == '/' ? concat(home, "/.cache/profctl/" PROFCTL_VERSION "/", name, NULL)
-                                : NULL;
+    bool has_cache = cache && *cache == '/';
+    if (!has_cache && !(home && *home == '/'))
+        return NULL;
+    // The size tells apart builds of profctl between two releases.
+    struct stat program = {0};
+    stat("/proc/self/exe", &program);
+    return xasprintf("%s%s/profctl/" PROFCTL_VERSION "-%llx/%s", has_cache ? cache : home,
+                     has_cache ? "" : "/.cache", (unsigned long long)program.st_size, name);
 }
 
 // Where the compiler's answer is kept. A script, or a cache that poses as a compiler, can stand
@@ -150,6 +155,11 @@ bool toolchain_from_text(const char *text, struct toolchain *toolchain, struct e
     bool known = toolchain_identify(command, NULL, toolchain, error);
     freeargv(words);
     return known;
+}
+
+bool toolchain_is_native(const struct toolchain *toolchain) {
+    struct utsname host;
+    return uname(&host) == 0 && equal(host.machine, toolchain->machine);
 }
 
 char *toolchain_tool(const struct toolchain *toolchain, const char *name) {

@@ -28,6 +28,9 @@ bool toolchain_identify(char *const *command, const char *dir, struct toolchain 
 // The same for a path, or for what a Makefile could have in CC: "ccache clang --target=TRIPLE".
 bool toolchain_from_text(const char *text, struct toolchain *toolchain, struct error *error);
 
+// Whether its programs are for this machine.
+bool toolchain_is_native(const struct toolchain *toolchain);
+
 // Finds the plugin and the runtime beside profctl or in the user's cache.
 bool toolchain_locate(struct toolchain *toolchain);
 // The same, but builds them into the cache if need be. Fails with what to install.

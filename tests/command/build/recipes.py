@@ -5,6 +5,7 @@ from project import Project, instrumented, same
 rest = "volume.c main.c"
 for rules in [
     f"main: area.c\n\t$(CC) area.c {rest} -o main",
+    f"main: area.c\n\t$(CC) area.c {rest} -o main && strip main",
     f"main: area.c\n\t$(CC) -c area.c && $(CC) area.o {rest} -o main && rm area.o",
     f"main: moved.o\n\t$(CC) moved.o {rest} -o main\nmoved.o: area.c\n\t$(CC) -c area.c && mv area.o $@",
     f"main: lib.a\n\t$(CC) {rest} lib.a -o main\nlib.a: area.o\n\tar rcuU lib.a area.o",
@@ -26,6 +27,9 @@ always = ["--base", "HEAD", "--hook", "always"]
 same(project.remade(lambda: project.build("make", *always)), {"area.o", "main", "other"})
 same(project.remade(lambda: project.build("make", *always)), set())
 same(project.remade(lambda: project.run("make")), {"area.o", "main", "other"})
+
+# A build that removes the results is not harmed.
+assert "the build removed" in project.build("git clean -qfdx && make check", status=3)
 
 # A selected file that is generated, and out of date, is still generated.
 project = Project({"Makefile": "made.o: made.c\nmade.c: made.c.in\n\tcp made.c.in made.c\n",
