@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 profctl_module_include_dir(gcc-plugin include_dir)
 
 function(profctl_add_gcc_objects target id)

@@ -10,6 +10,7 @@ constexpr int most_steps = 24;
 struct Run {
     WitnessPlan::Site site;
     std::set<Line> lines;
+    std::set<Line> marked; // only by debug statements
     bool can_stop = false;   // control may enter it and never leave
     bool has_effect = false; // others can tell that it ran
     enum { UNPLANNED, PLANNING, PLANNED } state = UNPLANNED;
@@ -77,12 +78,16 @@ class Planner {
         basic_block block;
         FOR_EACH_BB_FN (block, cfun)
             find_runs(block);
-        add_line(runs[single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun))->index].front(),
-                 DECL_SOURCE_LOCATION(current_function_decl));
+        add_line(runs[single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun))->index].front().lines, DECL_SOURCE_LOCATION(current_function_decl));
         FOR_EACH_BB_FN (block, cfun)
             for (Run &run : runs[block->index])
                 for (Line line : run.lines)
                     holders[line].push_back(&run);
+        // When optimising with -g, gcov also has lines without code, such as declarations.
+        FOR_EACH_BB_FN (block, cfun)
+            for (Run &run : runs[block->index])
+                for (Line line : run.marked)
+                    holders.insert({line, {&run}});
         for (const auto &[line, candidates] : holders)
             for (Run *run : candidates)
                 if (!follows_any(*run, candidates))
@@ -97,34 +102,42 @@ class Planner {
     std::map<Line, std::vector<Run *>> holders;
     WitnessPlan result;
 
-    void add_line(Run &run, location_t location) {
+    void add_line(std::set<Line> &lines, location_t location) const {
         Line line = line_at(location);
         if (function.contains(line))
-            run.lines.insert(line);
+            lines.insert(line);
     }
 
     void find_runs(basic_block block) {
         std::vector<Run> &found = runs[block->index];
-        found.push_back({{block, nullptr}, {}, false, false, Run::UNPLANNED, {}});
+        found.emplace_back().site = {block, nullptr};
+        // GCC moves the debug statements at the end of a branch into the block where branches meet.
+        bool trusts_marks = single_pred_p(block);
         for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
             gimple *statement = gsi_stmt(at);
             Run &run = found.back();
-            add_line(run, gimple_location(statement));
-            if (is_gimple_debug(statement) || gimple_clobber_p(statement))
+            if (is_gimple_debug(statement)) {
+                if (trusts_marks)
+                    add_line(run.marked, gimple_location(statement));
+                continue;
+            }
+            add_line(run.lines, gimple_location(statement));
+            trusts_marks |= gimple_code(statement) != GIMPLE_LABEL;
+            if (gimple_clobber_p(statement))
                 continue;
             bool is_last = ends_run(statement);
             run.can_stop |= can_stop_at(statement);
             run.has_effect |= gimple_store_p(statement) && !is_own_variable(statement);
             auto *call = dyn_cast<gcall *>(statement);
             if (is_last && !stmt_ends_bb_p(statement) && !(call && gimple_call_must_tail_p(call)))
-                found.push_back({{block, statement}, {}, false, false, Run::UNPLANNED, {}});
+                found.emplace_back().site = {block, statement};
         }
         if (!single_succ_p(block) || !is_ordinary(single_succ_edge(block)))
             return;
         // The jump follows a call that ends the block only if that call returns.
         gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
         if (!last || !stmt_ends_bb_p(last))
-            add_line(found.back(), single_succ_edge(block)->goto_locus);
+            add_line(found.back().lines, single_succ_edge(block)->goto_locus);
     }
 
     static bool is_own_variable(gimple *store) {

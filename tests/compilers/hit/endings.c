@@ -1,6 +1,6 @@
 // A line is covered if and only if control reached it, however the process ends.
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s unit.c
-// RUN: for level in -O0 -O2; do \
+// RUN: for level in -O0 "-O2 -g"; do \
 // RUN:   profctl cover --all --lcov lcov -- "%cc $level unit.c -o program && \
 // RUN:     for ending in 0 1 2 3 4 5 6 7 8; do ./program \$ending; done; true" && \
 // RUN:   marks lcov unit.c || exit 1; done
@@ -120,6 +120,14 @@ static int folded(int x) {
     return result; // RAN
 }
 
+#define BUMP(x) do { (x)++; } while (0)
+
+static void ends_in_macro(void) {
+    if (zero)
+        BUMP(sink); // MISSED
+    sink = 1; // RAN
+}
+
 int main(int argc, char **argv) {
     int ending = atoi(argv[argc - 1]);
     void (*const endings[])(void) = {segfault_in_library,
@@ -133,6 +141,7 @@ int main(int argc, char **argv) {
         endings[ending]();
     if (ending == 7)
         segfault(nowhere);
+    ends_in_macro();
     sink = folded(3); // RAN
     return 0;
 }
