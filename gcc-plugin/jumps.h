@@ -1,5 +1,6 @@
-// When it optimises, GCC drops the lines of `break`, `continue`, `goto` and `return` while it builds
-// the CFG. Hit mode reports those lines at every level, so they have to last until it has seen them.
+// When it optimises, GCC drops the lines of `break`, `continue`, `goto` and `return` while it
+// builds the CFG. Hit mode reports those lines at every level, so they have to last until it has
+// seen them.
 #ifndef PROFCTL_GCC_PLUGIN_JUMPS_H
 #define PROFCTL_GCC_PLUGIN_JUMPS_H
 

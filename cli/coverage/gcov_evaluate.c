@@ -65,8 +65,8 @@ static void index_record(struct unit *unit) {
         struct record_function *function = &record->functions[i];
         if (function->flags & RECORD_FUNCTION_UNUSED)
             continue;
-        ARRAY_ADD(&unit->selected,
-                  {{unit->file_numbers[function->file], function->first_line}, function->last_line});
+        ARRAY_ADD(&unit->selected, {{unit->file_numbers[function->file], function->first_line},
+                                    function->last_line});
         if (!(function->flags & RECORD_FUNCTION_PART))
             *map_place_text(&unit->functions, function->name) = function;
     }
@@ -96,8 +96,8 @@ static bool is_selected(const struct unit *unit, struct position position) {
 static struct line *line_at(struct unit *unit, struct position position) {
     void **place = map_place(&unit->lines, &position, sizeof position);
     if (!*place)
-        *place = xmemdup(&(struct line){.position = position}, sizeof(struct line),
-                         sizeof(struct line));
+        *place =
+            xmemdup(&(struct line){.position = position}, sizeof(struct line), sizeof(struct line));
     return *place;
 }
 
@@ -165,7 +165,9 @@ static void find_shares(struct unit *unit) {
             struct position position = {place->file, place->line};
             bool is_own = place->file == graph->file && place->line >= graph->function.first_line &&
                           place->line <= graph->function.last_line;
-            size_t group = graph->function.artificial ? SIZE_MAX : has_group[i] && is_own ? i + 1 : 0;
+            size_t group = graph->function.artificial ? SIZE_MAX
+                           : has_group[i] && is_own   ? i + 1
+                                                      : 0;
             if (is_reported(unit, position))
                 ARRAY_ADD(&unit->shares, {position, group, graph, place->block, place->owns_block});
         }
@@ -225,7 +227,8 @@ static void add_conditions(const struct unit *unit, struct outcomes *outcomes,
 
 // As gcov does: by flow if the line owns any block, or else as the sum of the blocks that touch it.
 static uint64_t count_group(struct unit *unit, const struct share *first, const struct share *end) {
-    struct outcomes outcomes = {line_at(unit, first->position), file_at(unit, first->position), 0, 0};
+    struct outcomes outcomes = {line_at(unit, first->position), file_at(unit, first->position), 0,
+                                0};
     ARRAY(uint32_t) owned = {0};
     int64_t by_flow = 0, by_sum = 0;
     bool owns_any = false;
@@ -305,7 +308,8 @@ static bool evaluate_unit(struct unit *unit, struct error *error) {
         return false;
     index_record(unit);
     ARRAY_EACH (graph, &unit->graphs)
-        if (is_counted(unit, graph) && !gcov_graph_solve(graph, counters_of(unit, graph, GCDA_ARCS)))
+        if (is_counted(unit, graph) &&
+            !gcov_graph_solve(graph, counters_of(unit, graph, GCDA_ARCS)))
             return fail(error, STATUS_DATA,
                         "the counts of %s do not fit its graph in %s\nbuild and run it again",
                         graph->function.name, unit->record->source);

@@ -1,5 +1,5 @@
-// GCC counts only the arcs outside a spanning tree. The others follow, since what flows into a block
-// flows out of it.
+// GCC counts only the arcs outside a spanning tree. The others follow, since what flows into a
+// block flows out of it.
 #include "cli/base/text.h"
 #include "cli/coverage/gcov_graph.h"
 
@@ -51,7 +51,8 @@ struct balance {
     uint32_t open_arcs; // their indexes, combined by XOR: the index itself once one is left
 };
 
-// Takes the leaves off the spanning tree one by one. Nothing balances at its root, the entry and exit.
+// Takes the leaves off the spanning tree one by one. Nothing balances at its root, the entry and
+// exit.
 static void derive_arcs(struct gcov_graph *graph) {
     struct balance *balances = xcalloc(graph->block_count, sizeof *balances);
     for (uint32_t i = 0; i < graph->arcs.count; i++) {
@@ -148,7 +149,8 @@ static int64_t take_loop(struct loops *loops, size_t start) {
             at = visit->parent;
             continue;
         }
-        const struct gcov_arc *arc = &loops->graph->arcs.items[block->first_out + visit->next_arc++];
+        const struct gcov_arc *arc =
+            &loops->graph->arcs.items[block->first_out + visit->next_arc++];
         size_t to = position_of(loops, arc->to);
         if (to == loops->count || to < start || *left_on_path(loops, at) <= 0)
             continue;

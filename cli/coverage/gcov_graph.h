@@ -51,8 +51,8 @@ void gcov_graphs_free(struct gcov_graphs *graphs);
 // Gives each arc and block its count. NULL stands for zeros. False if the counters do not fit.
 bool gcov_graph_solve(struct gcov_graph *graph, const struct tally_values *counters);
 
-// How often control came to a line that owns these blocks, which are sorted and may repeat: once for
-// each entry from elsewhere, and once for each turn of a loop among them.
+// How often control came to a line that owns these blocks, which are sorted and may repeat: once
+// for each entry from elsewhere, and once for each turn of a loop among them.
 int64_t gcov_line_count(const struct gcov_graph *graph, const uint32_t *blocks, size_t count);
 
 // Damaged counters must not overflow.

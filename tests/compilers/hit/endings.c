@@ -17,9 +17,9 @@ int *volatile nowhere;
 static jmp_buf back;
 
 static void segfault(const int *pointer) {
-    sink = 1;            // RAN
-    if (*pointer > 3) {  // RAN
-        sink = 2;        // MISSED
+    sink = 1;           // RAN
+    if (*pointer > 3) { // RAN
+        sink = 2;       // MISSED
     } else {
         sink = 3; // MISSED
     }
@@ -27,9 +27,9 @@ static void segfault(const int *pointer) {
 }
 
 static void segfault_in_library(void) {
-    sink = 1;                             // RAN
+    sink = 1;                            // RAN
     sink = (int)strlen((char *)nowhere); // RAN
-    sink = 2;                             // MISSED
+    sink = 2;                            // MISSED
 }
 
 static void segfault_on_a_later_turn(void) {
@@ -120,12 +120,15 @@ static int folded(int x) {
     return result; // RAN
 }
 
-#define BUMP(x) do { (x)++; } while (0)
+#define BUMP(x)                                                                                    \
+    do {                                                                                           \
+        (x)++;                                                                                     \
+    } while (0)
 
 static void ends_in_macro(void) {
     if (zero)
         BUMP(sink); // MISSED
-    sink = 1; // RAN
+    sink = 1;       // RAN
 }
 
 int main(int argc, char **argv) {

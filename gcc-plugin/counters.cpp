@@ -8,7 +8,8 @@ static unsigned largest_page() {
 }
 
 void choose_counter_updates() {
-    // The driver asks for atomic updates whenever it sees -pthread, but threads need no such option.
+    // The driver asks for atomic updates whenever it sees -pthread, but threads need no such
+    // option.
     bool is_users_choice = global_options_set.x_flag_profile_update &&
                            flag_profile_update != PROFILE_UPDATE_PREFER_ATOMIC;
     if (is_users_choice || is_pgo())
@@ -23,7 +24,8 @@ bool is_element_of(tree reference, const char *prefix) {
     tree array = TREE_OPERAND(reference, 0);
     if (TREE_CODE(array) == MEM_REF) // as LTO reads it back
         array = get_base_address(array);
-    return VAR_P(array) && DECL_NAME(array) && starts_with(IDENTIFIER_POINTER(DECL_NAME(array)), prefix);
+    return VAR_P(array) && DECL_NAME(array) &&
+           starts_with(IDENTIFIER_POINTER(DECL_NAME(array)), prefix);
 }
 
 static bool is_arc_counter(tree reference) {
@@ -32,7 +34,8 @@ static bool is_arc_counter(tree reference) {
 
 // The counter that the statement increments atomically, or null.
 static tree atomically_incremented(gimple *statement) {
-    if (!gimple_call_builtin_p(statement, BUILT_IN_ATOMIC_FETCH_ADD_8) || gimple_call_lhs(statement))
+    if (!gimple_call_builtin_p(statement, BUILT_IN_ATOMIC_FETCH_ADD_8) ||
+        gimple_call_lhs(statement))
         return NULL_TREE;
     tree address = gimple_call_arg(statement, 0);
     bool is_ours = TREE_CODE(address) == ADDR_EXPR && is_arc_counter(TREE_OPERAND(address, 0));
@@ -122,7 +125,7 @@ LiveBounds place_live_variables(const std::vector<tree> &variables) {
         bounds.begin = new_bound("__profctl_live_begin");
     for (tree variable : variables) {
         keep_in_section(variable, user.section ? user.section : GCOV_COUNTER_SECTION,
- DECL_USER_ALIGN(variable) ? DECL_ALIGN_UNIT(variable) : 8);
+                        DECL_USER_ALIGN(variable) ? DECL_ALIGN_UNIT(variable) : 8);
         if (user.section)
             emit_next(variable);
     }

@@ -18,14 +18,31 @@ static const gcc_options &level_defaults() {
     return *defaults;
 }
 
-// By name, since the options differ among versions. 
-static const char *const implied_by_profiles[] = {
-    "fbranch-probabilities", "fprofile-values", "fvpt", "fprofile-reorder-functions",
-    "finline-functions", "fipa-cp", "fipa-cp-clone", "fipa-bit-cp", "fdevirtualize-speculatively",
-    "fpeel-loops", "ftracer", "fpredictive-commoning", "fsplit-loops", "funswitch-loops",
-    "fgcse-after-reload", "ftree-loop-vectorize", "ftree-slp-vectorize", "fvect-cost-model=",
-    "fversion-loops-for-strides", "ftree-loop-distribute-patterns", "ftree-loop-distribution",
-    "floop-interchange", "floop-unroll-and-jam", "funroll-loops"};
+// By name, since the options differ among versions.
+static const char *const implied_by_profiles[] = {"fbranch-probabilities",
+                                                  "fprofile-values",
+                                                  "fvpt",
+                                                  "fprofile-reorder-functions",
+                                                  "finline-functions",
+                                                  "fipa-cp",
+                                                  "fipa-cp-clone",
+                                                  "fipa-bit-cp",
+                                                  "fdevirtualize-speculatively",
+                                                  "fpeel-loops",
+                                                  "ftracer",
+                                                  "fpredictive-commoning",
+                                                  "fsplit-loops",
+                                                  "funswitch-loops",
+                                                  "fgcse-after-reload",
+                                                  "ftree-loop-vectorize",
+                                                  "ftree-slp-vectorize",
+                                                  "fvect-cost-model=",
+                                                  "fversion-loops-for-strides",
+                                                  "ftree-loop-distribute-patterns",
+                                                  "ftree-loop-distribution",
+                                                  "floop-interchange",
+                                                  "floop-unroll-and-jam",
+                                                  "funroll-loops"};
 
 static void reset_implied_options() {
     auto *defaults = const_cast<gcc_options *>(&level_defaults());

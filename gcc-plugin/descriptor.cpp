@@ -44,8 +44,9 @@ class Words {
         vec<constructor_elt, va_gc> *values = nullptr;
         for (size_t i = 0; i < words.size(); i++)
             CONSTRUCTOR_APPEND_ELT(values, size_int(i),
-                                   targets.count(i) ? distance(variable, i * 4, targets[i], word_type)
-                                                    : build_int_cst(word_type, words[i]));
+                                   targets.count(i)
+                                       ? distance(variable, i * 4, targets[i], word_type)
+                                       : build_int_cst(word_type, words[i]));
         tree initializer = build_constructor(TREE_TYPE(variable), values);
         TREE_CONSTANT(initializer) = 1;
         TREE_STATIC(initializer) = 1;
@@ -71,7 +72,8 @@ class Words {
 };
 
 tree hook_function() {
-    tree hook = build_fn_decl(GCOV_HOOK_SYMBOL, build_function_type_list(void_type_node, NULL_TREE));
+    tree hook =
+        build_fn_decl(GCOV_HOOK_SYMBOL, build_function_type_list(void_type_node, NULL_TREE));
     SET_DECL_ASSEMBLER_NAME(hook, DECL_NAME(hook));
     DECL_VISIBILITY(hook) = VISIBILITY_HIDDEN;
     DECL_VISIBILITY_SPECIFIED(hook) = 1;

@@ -40,7 +40,8 @@ static Subject subject_of(tree function) {
     const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
     subject.mangled = name + (name[0] == '*');
     if (starts_with(subject.mangled.c_str(), "_Z")) {
-        if (char *demangled = abi::__cxa_demangle(subject.mangled.c_str(), nullptr, nullptr, nullptr))
+        if (char *demangled =
+                abi::__cxa_demangle(subject.mangled.c_str(), nullptr, nullptr, nullptr))
             subject.demangled = take_string(demangled);
     } else if (DECL_NAME(function) && subject.mangled != IDENTIFIER_POINTER(DECL_NAME(function))) {
         // Fortran's procedures, C's nested functions, and names given by asm("name").
@@ -238,7 +239,8 @@ bool is_selected_line(Line line) {
 static bool holds_selected_function(tree block) {
     for (; block; block = BLOCK_CHAIN(block)) {
         tree origin = BLOCK_ABSTRACT_ORIGIN(block);
-        if (origin && TREE_CODE(origin) == FUNCTION_DECL && selected_origins.count(DECL_UID(origin)))
+        if (origin && TREE_CODE(origin) == FUNCTION_DECL &&
+            selected_origins.count(DECL_UID(origin)))
             return true;
         if (holds_selected_function(BLOCK_SUBBLOCKS(block)))
             return true;

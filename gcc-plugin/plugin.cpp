@@ -23,7 +23,6 @@ namespace {
 
 bool has_selection;
 
-
 bool is_profiling() {
     return !in_lto_p && (wants_counters() || flag_test_coverage || flag_branch_probabilities);
 }
@@ -213,8 +212,10 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
         exit(FATAL_EXIT_CODE);
     const char *name = plugin->base_name;
     register_callback(name, PLUGIN_FINISH_UNIT, after_unit, nullptr);
-    add_pass(name, new WitnessPass("*profctl_hoist", hoist_witnesses), PASS_POS_INSERT_BEFORE, "laddress");
-    add_pass(name, new WitnessPass("*profctl_guard", guard_witnesses), PASS_POS_INSERT_BEFORE, "optimized");
+    add_pass(name, new WitnessPass("*profctl_hoist", hoist_witnesses), PASS_POS_INSERT_BEFORE,
+             "laddress");
+    add_pass(name, new WitnessPass("*profctl_guard", guard_witnesses), PASS_POS_INSERT_BEFORE,
+             "optimized");
     // The link may run in another directory, where the list is not found; nor does it need one.
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return 0;
@@ -224,8 +225,10 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
     register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, after_parsing_function, nullptr);
     register_callback(name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
     register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_optimization, nullptr);
-    add_pass(name, new UnitPass("*profctl_counters", after_profile_pass), PASS_POS_INSERT_AFTER, "profile");
-    add_pass(name, new UnitPass("*profctl_mark", expect_stock_unit), PASS_POS_INSERT_AFTER, "emutls");
+    add_pass(name, new UnitPass("*profctl_counters", after_profile_pass), PASS_POS_INSERT_AFTER,
+             "profile");
+    add_pass(name, new UnitPass("*profctl_mark", expect_stock_unit), PASS_POS_INSERT_AFTER,
+             "emutls");
     add_pass(name, new AfterTables, PASS_POS_INSERT_BEFORE, "whole-program");
     return 0;
 }

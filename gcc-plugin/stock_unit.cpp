@@ -70,8 +70,8 @@ void remove_stock_unit() {
     std::vector<symtab_node *> stock;
     symtab_node *node;
     FOR_EACH_SYMBOL(node)
-        if (is_stock(node))
-            stock.push_back(node);
+    if (is_stock(node))
+        stock.push_back(node);
     for (symtab_node *each : stock)
         each->remove();
 }

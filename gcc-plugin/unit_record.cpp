@@ -107,11 +107,18 @@ uint64_t emit_record(const StockUnit &unit, const Notes &notes) {
                          (!notes.bytes.empty() && !has_line_in(measured, function->ranges[0]));
         for (const Range &range : function->ranges) {
             bool is_part = &range != function->ranges.data();
-            uint32_t flags = (function->is_local ? RECORD_FUNCTION_LOCAL : 0) |
-                             (is_part ? RECORD_FUNCTION_PART : 0) |
-                             (is_unused && !has_line_in(measured, range) ? RECORD_FUNCTION_UNUSED : 0);
-            functions.push_back({function->name.c_str(), files.number_of(range.source), range.first,
-                                 range.last, flags, 0, 0, {}});
+            uint32_t flags =
+                (function->is_local ? RECORD_FUNCTION_LOCAL : 0) |
+                (is_part ? RECORD_FUNCTION_PART : 0) |
+                (is_unused && !has_line_in(measured, range) ? RECORD_FUNCTION_UNUSED : 0);
+            functions.push_back({function->name.c_str(),
+                                 files.number_of(range.source),
+                                 range.first,
+                                 range.last,
+                                 flags,
+                                 0,
+                                 0,
+                                 {}});
         }
     }
     bool is_training = user.mode == MODE_PGO || flag_profile_values;

@@ -10,7 +10,7 @@ constexpr int most_steps = 24;
 struct Run {
     WitnessPlan::Site site;
     std::set<Line> lines;
-    std::set<Line> marked; // only by debug statements
+    std::set<Line> marked;   // only by debug statements
     bool can_stop = false;   // control may enter it and never leave
     bool has_effect = false; // others can tell that it ran
     enum { UNPLANNED, PLANNING, PLANNED } state = UNPLANNED;
@@ -78,7 +78,8 @@ class Planner {
         basic_block block;
         FOR_EACH_BB_FN (block, cfun)
             find_runs(block);
-        add_line(runs[single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun))->index].front().lines, DECL_SOURCE_LOCATION(current_function_decl));
+        add_line(runs[single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun))->index].front().lines,
+                 DECL_SOURCE_LOCATION(current_function_decl));
         FOR_EACH_BB_FN (block, cfun)
             for (Run &run : runs[block->index])
                 for (Line line : run.lines)
@@ -165,8 +166,9 @@ class Planner {
         edge way;
         edge_iterator each;
         FOR_EACH_EDGE (way, each, from->succs)
-            if (!is_ordinary(way) || (way->dest != goal && (runs[way->dest->index].size() != 1 ||
-                                                            !surely_arrives(way->dest, goal, steps))))
+            if (!is_ordinary(way) ||
+                (way->dest != goal &&
+                 (runs[way->dest->index].size() != 1 || !surely_arrives(way->dest, goal, steps))))
                 return false;
         return true;
     }

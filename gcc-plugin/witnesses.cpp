@@ -79,9 +79,10 @@ void make_witnesses_atomic() {
         if (witness_index(gsi_stmt(at)) < 0)
             return;
         tree byte = build_fold_addr_expr(gimple_assign_lhs(gsi_stmt(at)));
-        replace_statement(at, gimple_build_call(builtin_decl_explicit(BUILT_IN_ATOMIC_STORE_1), 3, byte,
-                                                build_one_cst(unsigned_char_type_node),
-                                                build_int_cst(integer_type_node, MEMMODEL_RELAXED)));
+        replace_statement(at,
+                          gimple_build_call(builtin_decl_explicit(BUILT_IN_ATOMIC_STORE_1), 3, byte,
+                                            build_one_cst(unsigned_char_type_node),
+                                            build_int_cst(integer_type_node, MEMMODEL_RELAXED)));
     });
 }
 
