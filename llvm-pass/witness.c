@@ -228,7 +228,10 @@ static void plan_expanded(struct planner *planner, const struct region *region,
         return;
     const struct region *site = mapping_site(mapping, region);
     const struct region *whole = &mapping->regions[view->first_region];
-    bool on_first_line = place_line(region->end) == place_line(whole->start);
+    // The arms of a ?: need no witnesses of their own to tell whether the line was reached.
+    bool on_first_line = whole->kind == REGION_CODE && region->start > whole->start &&
+                         region->end <= whole->end &&
+                         place_line(region->end) == place_line(whole->start);
     uint64_t flow = term_value(flows, on_first_line ? whole->count : region->count);
     int32_t run = nearest_run(planner, flow, site->view == 0 ? site->start : 0);
     if (run != ABSENT || !flow)

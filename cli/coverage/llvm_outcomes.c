@@ -160,6 +160,19 @@ static void find_pairs(struct decision *decision) {
     }
 }
 
+// In the order of the source.
+static uint32_t position_of(const struct decision *decision, const struct region *condition) {
+    const struct mapping *mapping = &decision->instance->mapping;
+    source_place place = mapping_site(mapping, condition)->start;
+    uint32_t position = 0;
+    for (size_t i = 0; i < decision->count; i++) {
+        const struct region *other = decision->conditions[i].region;
+        source_place other_place = mapping_site(mapping, other)->start;
+        position += other_place < place || (other_place == place && other < condition);
+    }
+    return position;
+}
+
 static void add_decision(const struct llvm_instance *instance, const struct region *whole,
                          const struct region *const *owners, struct map *seen,
                          struct covered_file *file) {
@@ -176,16 +189,14 @@ static void add_decision(const struct llvm_instance *instance, const struct regi
         free(vector);
         find_pairs(&decision);
         const struct region *site = mapping_site(mapping, whole);
-        uint32_t group = group_of(seen, site, REGION_DECISION), index = 0;
-        for (size_t i = 0; i < mapping->region_count; i++) {
-            const struct region *region = &mapping->regions[i];
-            if (owners[i] != whole || (size_t)region->condition.id >= decision.count)
-                continue;
+        uint32_t group = group_of(seen, site, REGION_DECISION);
+        for (size_t i = 0; i < decision.count; i++) {
+            const struct region *region = decision.conditions[i].region;
             // A constant can never be shown to decide.
             if (region->count && region->false_count)
-                ARRAY_ADD(&file->outcomes, {OUTCOME_CONDITION, place_line(site->start), group, index,
-                                            decision.conditions[region->condition.id].decides});
-            index++;
+                ARRAY_ADD(&file->outcomes, {OUTCOME_CONDITION, place_line(site->start), group,
+                                            position_of(&decision, region),
+                                            decision.conditions[i].decides});
         }
     }
     ARRAY_FREE(&decision.vectors);
