@@ -58,6 +58,8 @@ static enum line_state state_of(const struct file_judge *judge, uint32_t number,
                                 const struct covered_line *measured) {
     if (judge->file.stale)
         return measured || !judge->evidence->covered ? LINE_NOT_MEASURED : LINE_NO_CODE;
+    if (reading_distrusts(judge->reading, number))
+        measured = NULL;
     enum line_state state;
     if (measured && measured->count)
         state = LINE_RAN;

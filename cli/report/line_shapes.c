@@ -84,9 +84,9 @@ static const char *directive_name(const char *text) {
     return *text == '#' ? skip_blanks(text + 1) : "";
 }
 
-bool is_line_directive(const char *text) {
-    const char *name = directive_name(text);
-    return isdigit((uint8_t)*name) || after_prefix(name, "line") == skip_word(name);
+const char *line_directive_operands(const char *text) {
+    const char *name = directive_name(text), *rest = after_prefix(name, "line");
+    return isdigit((uint8_t)*name) ? name : rest == skip_word(name) ? rest : NULL;
 }
 
 bool is_empty_definition(const char *text) {

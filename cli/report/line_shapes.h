@@ -18,8 +18,8 @@ bool is_lone_brace(const char *text);
 bool is_macro_call(const char *text);
 // In a function's heading: whether an attribute keeps counters out.
 bool refuses_instrumentation(const char *text);
-// A directive: #line, or its short form "# 12".
-bool is_line_directive(const char *text);
+// A directive: what follows #line, or the "#" of its short form "# 12". NULL for any other.
+const char *line_directive_operands(const char *text);
 // The first line of a #define: whether it has no body, as an include guard has none.
 bool is_empty_definition(const char *text);
 

@@ -2,6 +2,7 @@
 
 #include "cli/report/left_out.h"
 #include "cli/report/line_shapes.h"
+#include "cli/report/renumbering.h"
 
 enum { NAMED_MACRO_LIMIT = 3 };
 
@@ -10,28 +11,11 @@ struct reading {
     struct source source;
     // The rest is there only if the selection names lines of the file.
     struct file_text text;
-    bool *left_out;
-    uint32_t renumbered_from; // the first #line directive, or UINT32_MAX
+    bool *left_out, *renumbered;
 };
 
 uint32_t reading_line_count(const struct reading *reading) {
     return reading->source.lines.count;
-}
-
-static bool any_line_is(const struct reading *reading, uint32_t first, uint32_t last,
-                        enum source_kind kind, bool (*has_shape)(const char *text)) {
-    for (uint32_t number = first; number <= last; number++)
-        if (source_line(&reading->source, number)->kind == kind &&
-            has_shape(file_text_line(&reading->text, number)))
-            return true;
-    return false;
-}
-
-static uint32_t first_line_directive(const struct reading *reading) {
-    for (uint32_t number = 1; number <= reading_line_count(reading); number++)
-        if (any_line_is(reading, number, number, SOURCE_DIRECTIVE, is_line_directive))
-            return number;
-    return UINT32_MAX;
 }
 
 struct reading *reading_open(const struct file_evidence *evidence) {
@@ -41,7 +25,8 @@ struct reading *reading_open(const struct file_evidence *evidence) {
     if (evidence->selected) {
         file_text_read(&reading->text, evidence->path);
         reading->left_out = find_left_out_lines(evidence, &reading->source, &reading->text);
-        reading->renumbered_from = first_line_directive(reading);
+        if (!evidence->has_clang_mapping)
+ reading->renumbered = find_renumbered_lines(evidence->path, &reading->source, &reading->text);
     }
     return reading;
 }
@@ -50,12 +35,17 @@ void reading_close(struct reading *reading) {
     source_free(&reading->source);
     file_text_free(&reading->text);
     free(reading->left_out);
+    free(reading->renumbered);
     free(reading);
 }
 
 bool reading_is_blank(const struct reading *reading, uint32_t number) {
     return number <= reading_line_count(reading) &&
            source_line(&reading->source, number)->kind <= SOURCE_COMMENT;
+}
+
+bool reading_distrusts(const struct reading *reading, uint32_t number) {
+    return reading->renumbered && number <= reading_line_count(reading) && reading->renumbered[number];
 }
 
 static bool was_emitted(const struct reading *reading, uint32_t number) {
@@ -65,24 +55,25 @@ static bool was_emitted(const struct reading *reading, uint32_t number) {
     return false;
 }
 
+static bool opts_out(const struct reading *reading, const struct source_function *function) {
+    for (uint32_t number = function->first_line; number <= function->body_line; number++)
+        if (refuses_instrumentation(file_text_line(&reading->text, number)))
+            return true;
+    return false;
+}
+
 static enum line_state state_in_function(const struct reading *reading, uint32_t number) {
     const struct source_line *line = source_line(&reading->source, number);
     const struct source_function *function = &reading->source.functions.items[line->function - 1];
-    if (evidence_has_count(reading->evidence, function->first_line, function->last_line)) {
-        if (line->kind != SOURCE_CODE)
-            return LINE_NO_CODE;
-        if (number > reading->renumbered_from && !reading->evidence->has_clang_mapping)
-            return line->acts ? LINE_NOT_MEASURED : LINE_NO_CODE;
-        return reading->left_out[number] ? LINE_NOT_COMPILED : LINE_NO_CODE;
-    }
+    bool is_code = line->kind == SOURCE_CODE, distrusted = reading_distrusts(reading, number);
+    if (!distrusted &&
+        evidence_has_count(reading->evidence, function->first_line, function->last_line))
+        return is_code && reading->left_out[number] ? LINE_NOT_COMPILED : LINE_NO_CODE;
     bool in_heading = number <= function->body_line && line->kind >= SOURCE_DECLARATION &&
                       !is_lone_brace(file_text_line(&reading->text, number));
-    if (line->kind != SOURCE_CODE && !in_heading)
+    if (!is_code && !in_heading)
         return LINE_NO_CODE;
-    bool opts_out = any_line_is(reading, function->first_line, function->body_line,
-                                SOURCE_DECLARATION, refuses_instrumentation) ||
-                    refuses_instrumentation(file_text_line(&reading->text, function->body_line));
-    return opts_out || number > reading->renumbered_from || was_emitted(reading, number)
+    return distrusted || opts_out(reading, function) || was_emitted(reading, number)
                ? LINE_NOT_MEASURED
                : LINE_NOT_COMPILED;
 }
@@ -106,8 +97,9 @@ enum line_state reading_state(const struct reading *reading, uint32_t number) {
         state = state_in_function(reading, number);
     else if (line->kind == SOURCE_CODE && !reading->evidence->covered)
         state = LINE_NOT_MEASURED; // a fragment that is included in a function's body
-    else if (unseen && any_line_is(reading, number, number, SOURCE_DECLARATION, is_macro_call))
-        state = LINE_NEVER_COMPILED;
+    else if (line->kind == SOURCE_DECLARATION && is_macro_call(file_text_line(&reading->text, number)) &&
+             (unseen || reading->evidence->escaped || was_emitted(reading, number)))
+        state = LINE_NOT_MEASURED; // it defines a function, or may
     if (state == LINE_NO_CODE)
         return state;
     return unseen ? LINE_NEVER_COMPILED : reading->evidence->escaped ? LINE_NOT_MEASURED : state;

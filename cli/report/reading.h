@@ -15,7 +15,9 @@ void reading_close(struct reading *reading);
 uint32_t reading_line_count(const struct reading *reading);
 // Whether the line is there, and holds nothing but white space and comments.
 bool reading_is_blank(const struct reading *reading, uint32_t number);
-// The state of a line with no count.
+// Whether a count under this number may be that of another line.
+bool reading_distrusts(const struct reading *reading, uint32_t number);
+// The state of a line with no count that can be trusted.
 enum line_state reading_state(const struct reading *reading, uint32_t number);
 
 // By the comments of lcov and gcovr.
