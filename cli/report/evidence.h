@@ -14,7 +14,7 @@ struct file_evidence {
     // The selected functions that some unit has code for, and those that some unit has none for.
     ARRAY(struct line_range) emitted_functions, unused_functions;
     ARRAY(uint64_t) hashes; // the different contents that units were compiled from
-    bool has_clang_mapping; // so each line of the emitted functions that it compiled has a count
+    bool has_clang_mapping; // which ignores #line, and should count every line that it compiled
     bool compiled;          // some compiler read it
     bool escaped;           // one of them did so without a working plugin
     enum unit_reach reach;  // the furthest that one of the emitted functions got

@@ -42,7 +42,7 @@ static bool neighbour_has_count(const struct search *search, const struct source
 static void mark_disabled_groups(const struct search *search) {
     ARRAY_EACH (group, &search->source->groups)
         if (!evidence_has_count(search->evidence, group->first_line, group->last_line) &&
-            (neighbour_has_count(search, group) || holds_action(search, group)))
+            (search->evidence->has_clang_mapping || neighbour_has_count(search, group) || holds_action(search, group)))
             mark(search, group->first_line, group->last_line);
 }
 
@@ -78,11 +78,6 @@ static void mark_dropped_blocks(const struct search *search,
 bool *find_left_out_lines(const struct file_evidence *evidence, const struct source *source,
                           const struct file_text *text) {
     struct search search = {evidence, source, text, xcalloc(source->lines.count + 1, sizeof(bool))};
-    if (evidence->has_clang_mapping) {
-        ARRAY_EACH (function, &source->functions)
-            mark(&search, function->body_line + 1, function->last_line);
-        return search.left_out;
-    }
     mark_disabled_groups(&search);
     mark_unused_functions(&search);
     ARRAY_EACH (function, &source->functions)

@@ -1,6 +1,5 @@
-// The lines that the compiler left out of functions that it did emit. clang counts every line that
-// it compiled. GCC gives no count to declarations or to parts of a statement either, so there it
-// takes more than the lack of one.
+// The lines that the compiler left out of functions that it did emit. GCC gives no count to
+// declarations or to parts of a statement either, so it takes more than the lack of one.
 #ifndef PROFCTL_CLI_REPORT_LEFT_OUT_H
 #define PROFCTL_CLI_REPORT_LEFT_OUT_H
 

@@ -67,8 +67,13 @@ static enum line_state state_in_function(const struct reading *reading, uint32_t
     const struct source_function *function = &reading->source.functions.items[line->function - 1];
     bool is_code = line->kind == SOURCE_CODE, distrusted = reading_distrusts(reading, number);
     if (!distrusted &&
-        evidence_has_count(reading->evidence, function->first_line, function->last_line))
-        return is_code && reading->left_out[number] ? LINE_NOT_COMPILED : LINE_NO_CODE;
+        evidence_has_count(reading->evidence, function->first_line, function->last_line)) {
+        if (is_code && reading->left_out[number])
+            return LINE_NOT_COMPILED;
+        return line->acts && reading->evidence->has_clang_mapping && number > function->body_line
+                   ? LINE_NOT_MEASURED
+                   : LINE_NO_CODE;
+    }
     bool in_heading = number <= function->body_line && line->kind >= SOURCE_DECLARATION &&
                       !is_lone_brace(file_text_line(&reading->text, number));
     if (!is_code && !in_heading)
