@@ -18,8 +18,9 @@ def event(name: str, argument: str, needs_root: bool = False) -> Case:
 
 
 def in_the_way(name: str, spoil: str) -> Case:
-    return Case(name, f'./events calls 0; for f in "$OUT"/*; do {spoil}; done; ./events return; '
-                      'status=$?; cat "$CASE/victim"; exit $status')
+    return Case(name, "./events calls 0; "
+                      f'for f in $(find "$OUT" -type f ! -name "*.json"); do {spoil}; done; '
+                      './events return; status=$?; cat "$CASE/victim"; exit $status')
 
 
 def failing(call: str, error: str) -> str:

@@ -59,7 +59,7 @@ def attempt(runtime: Plain, case: Case) -> Outcome:
             cwd=runtime.tree, start_new_session=True, text=True, errors="replace",
             env={**os.environ, **runtime.variables(directory), "CASE": str(directory)},
             stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-        patience = 10 if case.calls <= 1000 and not isinstance(runtime, Profctl) else 300
+        patience = 10 if case.calls <= 1000 and not isinstance(runtime, Profctl) else 120
         try:
             output, errors = process.communicate(timeout=patience)
         except subprocess.TimeoutExpired:
