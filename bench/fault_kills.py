@@ -14,15 +14,18 @@ def readable_after_kills(runtime: Plain, kills: int) -> int:
     """Counts the kills after which stock tools agree with the program's own count of its calls."""
     dice = random.Random(1)
     good = 0
-    for _ in range(kills):
+    for number in range(kills):
         with case_directory(runtime.tree.parent) as directory:
             own_count = directory / "calls"
             own_count.write_bytes(bytes(8))
             process = subprocess.Popen(["./events", "spin", own_count], cwd=runtime.tree,
                                        env={**os.environ, **runtime.variables(directory)})
-            time.sleep(dice.uniform(0, 0.005))
+            # On a busy machine, all the kills might otherwise come before main.
+            while number % 2 and not any(own_count.read_bytes()) and process.poll() is None:
+                time.sleep(0.001)
+            time.sleep(dice.uniform(0, 0.002))
             process.kill()
             process.wait()
             calls = int.from_bytes(own_count.read_bytes(), sys.byteorder)
-            good += runtime.count(directory) in (calls, calls + 1)
+            good += process.returncode < 0 and runtime.count(directory) in (calls, calls + 1)
     return good

@@ -1,4 +1,5 @@
 """The columns of the fault matrix: how each runtime is built, started and read."""
+import functools
 import json
 import re
 import shlex
@@ -11,6 +12,11 @@ import harness
 import stock
 
 SOURCES = harness.BENCH / "programs/faults"
+
+
+@functools.cache
+def profdata(cc: str) -> str:
+    return stock.llvm_tool(cc, "llvm-profdata")
 
 
 class Plain:
@@ -57,8 +63,8 @@ class Plain:
         files = [path for path in folder.glob("*.profraw") if path.is_file()]
         if not files:
             return 0
-        result = subprocess.run([stock.llvm_tool(self.cc, "llvm-profdata"), "merge", "--text",
-                                 "-o", "-", *files], capture_output=True, text=True)
+        result = subprocess.run([profdata(self.cc), "merge", "--text", "-o", "-", *files],
+                                capture_output=True, text=True)
         if result.returncode or result.stderr:
             return None
         return sum(map(int, re.findall(r"^work\n(?:.*\n){5}(\d+)", result.stdout, re.M)))

@@ -18,6 +18,7 @@ shutil.rmtree(work, ignore_errors=True)
 work.mkdir(parents=True)
 os.chdir(work)
 ordinary = Path("default.profraw" if stock.is_clang(cc) else "work.gcda")
+profdata = stock.llvm_tool(cc, "llvm-profdata") if stock.is_clang(cc) else None
 os.environ["LLVM_PROFILE_FILE"] = "default.profraw"
 
 
@@ -31,8 +32,7 @@ def flags(which):
 
 def stock_count(files):
     if stock.is_clang(cc):
-        lines = output(stock.llvm_tool(cc, "llvm-profdata"), "merge", "--text", "-o-", *files)
-        lines = lines.splitlines()
+        lines = output(profdata, "merge", "--text", "-o", "-", *files).splitlines()
         return int(lines[lines.index("work") + 6])
     return int(output(stock.sibling(cc, "gcov"), "-tb", *files).split("work called ")[1].split()[0])
 
@@ -85,4 +85,5 @@ for earlier in 0, 100:
                     is_reported = count == earlier and "Input/output error" in result.stderr
                     assert count == earlier + 10 or is_reported, f"{count}: {about}"
                 trials += 1
-assert trials > 80, trials
+print(trials, "trials")
+assert trials > 80

@@ -38,7 +38,7 @@ expect() {
 # calls FILE...: how often work() ran, according to stock tools. They must not complain.
 calls() {
     if is_clang; then
-        llvm-profdata merge --text -o - "$@" 2>&1 |
+        "$($cc -print-prog-name=llvm-profdata)" merge --text -o - "$@" 2>&1 |
             awk '/^(warning|error)/ { print } $0 == "work" { at = NR + 6 } NR == at { n += $0 }
                  END { print n + 0 }'
     else
