@@ -148,7 +148,7 @@ char *glob_escape(const char *text) {
     char *glob = select_allocated(malloc(2 * strlen(text) + 1));
     char *out = glob;
     for (; *text; text++) {
-        if (strchr("*?[{\\", *text))
+        if (strchr(GLOB_SIGNS, *text))
             *out++ = '\\';
         *out++ = *text;
     }

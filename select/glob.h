@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define GLOB_SIGNS "*?[{\\"
+
 // Says what is wrong with a glob, or else returns NULL and how many alternatives it has.
 const char *glob_check(const char *glob, unsigned *alternative_count);
 // One alternative of a checked glob, which the caller frees. The rest of this header takes those.

@@ -78,6 +78,7 @@ struct list_range {
     const char *path; // canonical
     unsigned first, last;
     size_t rule;
+    bool is_glob; // so the rule also covers other files, which list_mark_matches can find
 };
 
 // The ranges of the line: rules, sorted by path and first line. They may overlap.

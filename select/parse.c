@@ -32,7 +32,7 @@ struct parser {
 };
 
 // Lets "./src/*" and a path through a symbolic link match the canonical name of a file.
-static void add_canonical_form(struct list *list, const char *glob, size_t rule) {
+static void add_canonical_form(const struct list *list, struct patterns *patterns, const char *glob, size_t rule) {
     char *plain = select_allocated(malloc(strlen(glob) + 1));
     const char *wild = glob_take_plain(glob, plain);
     const char *slash = strrchr(plain, '/');
@@ -43,7 +43,7 @@ static void add_canonical_form(struct list *list, const char *glob, size_t rule)
     if (canonical && strcmp(spelled, canonical) != 0 && !(below && strcmp(spelled, below) == 0)) {
         char *start = select_format("%s%s", canonical[1] ? canonical : "", plain + length);
         char *escaped = glob_escape(start);
-        patterns_add_glob(&list->files, select_format("%s%s", escaped, wild), rule);
+        patterns_add_glob(patterns, select_format("%s%s", escaped, wild), rule);
         free(escaped);
         free(start);
     }
@@ -63,8 +63,8 @@ static char *add_glob(struct parser *parser, struct patterns *patterns, const ch
                              LIST_SIZE_LIMIT >> 20);
     for (unsigned i = 0; i < count; i++) {
         char *alternative = glob_alternative(glob, i);
-        if (patterns == &parser->list->files)
-            add_canonical_form(parser->list, alternative, rule);
+        if (patterns == &parser->list->files || patterns == &parser->list->range_globs)
+            add_canonical_form(parser->list, patterns, alternative, rule);
         patterns_add_glob(patterns, alternative, rule);
     }
     return NULL;
@@ -154,6 +154,19 @@ static char *parse_default(struct parser *parser, struct rule *rule, const char 
     return NULL;
 }
 
+static char *parse_lines(struct parser *parser, const struct rule *rule, const char *text) {
+    struct list *list = parser->list;
+    if (rule->shown.why_ignored)
+        return select_format("%s", rule->shown.why_ignored);
+    parser->has_line_to_allow |= rule->shown.action == LIST_ALLOW;
+    char *glob = NULL;
+    char *fault = ranges_parse(list, text, &glob);
+    if (glob && !fault)
+        fault = add_glob(parser, &list->range_globs, glob, rule - list->rules);
+    free(glob);
+    return fault;
+}
+
 static char *parse_pattern(struct parser *parser, struct rule *rule, const char *pattern) {
     struct list *list = parser->list;
     switch (rule->shown.subject) {
@@ -162,10 +175,7 @@ static char *parse_pattern(struct parser *parser, struct rule *rule, const char 
     case LIST_FILES:
         return add_pattern(parser, &list->files, pattern, rule - list->rules);
     case LIST_LINES:
-        if (rule->shown.why_ignored)
-            return select_format("%s", rule->shown.why_ignored);
-        parser->has_line_to_allow |= rule->shown.action == LIST_ALLOW;
-        return ranges_parse(list, pattern);
+        return parse_lines(parser, rule, pattern);
     default:
         return parse_default(parser, rule, pattern);
     }
@@ -250,6 +260,7 @@ static void finish(const struct parser *parser) {
     }
     patterns_index(&list->names);
     patterns_index(&list->files);
+    patterns_index(&list->range_globs);
     ranges_index(list);
 }
 
@@ -315,9 +326,9 @@ struct list *list_load(const char *path, const char *root, char **message) {
 void list_free(struct list *list) {
     if (!list)
         return;
-    for (size_t i = 0; i < list->range_path_count; i++)
-        free(list->range_paths[i]);
-    free(list->range_paths);
+    for (size_t i = 0; i < list->rule_count; i++)
+        free(list->rules[i].path);
+    patterns_free(&list->range_globs);
     free(list->ranges);
     patterns_free(&list->names);
     patterns_free(&list->files);

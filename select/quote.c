@@ -1,5 +1,6 @@
 #include "select/quote.h"
 
+#include "select/glob.h"
 #include "select/memory.h"
 
 #include <stdbool.h>
@@ -12,7 +13,7 @@ static bool is_control(unsigned char byte) {
 }
 
 char *path_quote(const char *path) {
-    bool needs_quotes = path[0] == '"' || path[0] == ' ';
+    bool needs_quotes = path[0] == '"' || path[0] == ' ' || strpbrk(path, GLOB_SIGNS);
     for (const char *at = path; *at; at++)
         needs_quotes |= is_control(*at);
     if (!needs_quotes)

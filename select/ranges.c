@@ -1,4 +1,5 @@
 // The line: rules.
+#include "select/glob.h"
 #include "select/memory.h"
 #include "select/path.h"
 #include "select/quote.h"
@@ -17,10 +18,10 @@ static bool read_line_number(const char **at, unsigned *number) {
     return value >= 1 && value <= UINT_MAX;
 }
 
-static char *parse_numbers(struct list *list, const char *path, const char *at) {
+static char *parse_numbers(struct list *list, const struct rule *rule, const char *at) {
     for (;; at++) {
         const char *start = at;
-        struct list_range range = {.path = path, .rule = list->rule_count - 1};
+        struct list_range range = {rule->path, 0, 0, rule - list->rules, rule->has_glob};
         bool valid = read_line_number(&at, &range.first);
         range.last = range.first;
         if (valid && *at == '-') {
@@ -38,7 +39,7 @@ static char *parse_numbers(struct list *list, const char *path, const char *at) 
     }
 }
 
-char *ranges_parse(struct list *list, const char *text) {
+char *ranges_parse(struct list *list, const char *text, char **glob) {
     const char *colon = text;
     char *spelled;
     if (*text == '"') {
@@ -52,9 +53,14 @@ char *ranges_parse(struct list *list, const char *text) {
     if (!colon || *colon != ':' || !*spelled) {
         fault = select_format("a line rule needs a path and lines, as in line:src/a.c:10-20,31");
     } else {
-        char *path = path_canonical(spelled, list->root);
-        *APPEND(list->range_paths, list->range_path_count) = path;
-        fault = parse_numbers(list, path, colon + 1);
+        struct rule *rule = &list->rules[list->rule_count - 1];
+        unsigned alternatives;
+        rule->path = path_canonical(spelled, list->root);
+        rule->has_glob =
+            *text != '"' && strpbrk(spelled, GLOB_SIGNS) && !glob_check(spelled, &alternatives);
+        if (rule->has_glob)
+            *glob = select_allocated(strdup(spelled));
+        fault = parse_numbers(list, rule, colon + 1);
     }
     free(spelled);
     return fault;
@@ -82,8 +88,18 @@ void ranges_index(struct list *list) {
     }
 }
 
-void ranges_search(const struct list *list, const char *path, unsigned first, unsigned last,
-                   rule_visitor *visit, void *context) {
+struct range_search {
+    const struct list *list;
+    unsigned first, last;
+    rule_visitor *visit;
+    void *context;
+};
+
+// `only` is the one rule to look at, or NULL for all.
+static void search_path(const struct range_search *search, const char *path,
+                        const struct rule *only) {
+    const struct list *list = search->list;
+    unsigned first = search->first, last = search->last;
     size_t end = 0;
     for (size_t high = list->range_count; end < high;) {
         size_t middle = end + (high - end) / 2;
@@ -96,9 +112,24 @@ void ranges_search(const struct list *list, const char *path, unsigned first, un
         const struct indexed_range *entry = &list->ranges[end];
         if (entry->furthest < first || strcmp(entry->range.path, path) != 0)
             return;
-        if (entry->range.last >= first)
-            visit(entry->range.rule, context);
+        if (entry->range.last >= first && (!only || only == &list->rules[entry->range.rule]))
+            search->visit(entry->range.rule, search->context);
     }
+}
+
+static void search_rule(size_t index, void *context) {
+    const struct range_search *search = context;
+    search_path(search, search->list->rules[index].path, &search->list->rules[index]);
+}
+
+void ranges_search(const struct list *list, const char *path, unsigned first, unsigned last,
+                   rule_visitor *visit, void *context) {
+    struct range_search search = {list, first, last, visit, context};
+    search_path(&search, path, NULL);
+    const char *below = path_below(path, list->root);
+    patterns_search(&list->range_globs, path, search_rule, &search);
+    if (below)
+        patterns_search(&list->range_globs, below, search_rule, &search);
 }
 
 size_t list_range_count(const struct list *list) {

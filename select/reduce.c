@@ -15,7 +15,7 @@ static void write_patterns(const struct list *list, const bool *matched, int sec
         const struct rule *rule = &list->rules[i];
         enum list_subject subject = rule->shown.subject;
         if (rule->sections >> section & 1 &&
-            (subject == LIST_NAMES || (subject == LIST_FILES && matched[i])))
+            (subject == LIST_NAMES || ((subject == LIST_FILES || rule->has_glob) && matched[i])))
             *APPEND(texts, count) = rule->shown.text;
     }
     if (count)
@@ -46,8 +46,9 @@ static void write_lines(const struct list *list, const bool *matched, int sectio
     bool starts_rule = true;
     for (size_t i = 0; i <= list->range_count; i++) {
         const struct list_range *range = i < list->range_count ? list_range(list, i) : NULL;
-        if (range && !(matched[range->rule] && list->rules[range->rule].sections >> section & 1 &&
-                       list->rules[range->rule].shown.action == action))
+        const struct rule *rule = range ? &list->rules[range->rule] : NULL;
+        if (range && (!matched[range->rule] || rule->has_glob || !(rule->sections >> section & 1) ||
+                      rule->shown.action != action))
             continue;
         bool same_file = range && pending.path && strcmp(pending.path, range->path) == 0;
         if (same_file && range->first - 1 <= pending.last) {

@@ -15,6 +15,8 @@ struct rule {
     struct list_rule shown;
     unsigned sections; // a bit for each list_section; none if the rule is ignored
     unsigned rank;     // of all the rules that match, the lowest decides
+    char *path;        // of a line: rule, canonical
+    bool has_glob;     // in that path
 };
 
 struct indexed_range {
@@ -31,16 +33,16 @@ struct list {
     struct patterns names, files;
     struct indexed_range *ranges;
     size_t range_count;
-    char **range_paths;
-    size_t range_path_count;
+    struct patterns range_globs;
     struct list_decision defaults[SECTION_COUNT];
     unsigned sections_allowing_names;
 };
 
 // Sorts the ranges, once they are all there.
 void ranges_index(struct list *list);
-// Parses "PATH:10-20,31" for the list's newest rule. Returns what is wrong, or NULL.
-char *ranges_parse(struct list *list, const char *text);
+// Parses "PATH:10-20,31" for the list's newest rule. Returns what is wrong, or NULL. If PATH is
+// also a glob, sets *glob to a copy of it.
+char *ranges_parse(struct list *list, const char *text, char **glob);
 void ranges_search(const struct list *list, const char *path, unsigned first, unsigned last,
                    rule_visitor *visit, void *context);
 

@@ -1,4 +1,4 @@
-// The added and changed lines of the tree's source files, and the two ways to find them.
+// The added and changed lines of the tree's source files, and the ways to find them.
 #ifndef PROFCTL_CLI_SELECTION_CHANGE_H
 #define PROFCTL_CLI_SELECTION_CHANGE_H
 
@@ -18,6 +18,9 @@ bool change_from_git(struct change *change, const struct repository *repository,
 // The tree at `root` must already have the diff applied. Alters the text.
 bool change_from_diff(struct change *change, const char *name, struct buffer *text,
                       const char *root, struct error *error);
+
+// What the line: rules of the selection's list name.
+void change_from_list(struct change *named, const struct selection *selection);
 
 // Ranges may come in any order, and overlap.
 void change_add(struct change *change, const char *path, uint32_t first, uint32_t last);

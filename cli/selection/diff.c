@@ -82,9 +82,9 @@ static bool malformed(const struct reader *reader, unsigned line, const char *ca
 }
 
 // A name ends at a tab, or at a date if the tab became spaces.
-static size_t plain_name_length(const char *text) {
+static size_t plain_name_length(const char *text, bool from_git) {
     size_t length = strcspn(text, "\t");
-    for (size_t i = 1; i < length && !text[length]; i++) {
+    for (size_t i = 1; i < length && !text[length] && !from_git; i++) {
         const char *shape = " 0000-00-00 00:00", *at = text + i;
         while (*shape && (*shape == '0' ? isdigit((unsigned char)*at) : *at == *shape))
             shape++, at++;
@@ -97,8 +97,9 @@ static size_t plain_name_length(const char *text) {
 }
 
 static bool read_name(const struct reader *reader, const char *text, char **name) {
+    bool from_git = reader->diff->patches.items[reader->diff->patches.count - 1].from_git;
     free(*name);
-    *name = *text == '"' ? path_unquote(&text) : xstrndup(text, plain_name_length(text));
+    *name = *text == '"' ? path_unquote(&text) : xstrndup(text, plain_name_length(text, from_git));
     if (!*name)
         return malformed(reader, reader->number, "the quoted file name is damaged");
     if (equal(*name, "/dev/null")) {

@@ -4,6 +4,7 @@
 #include "cli/selection/diff.h"
 #include "cli/selection/git.h"
 #include "cli/selection/sources.h"
+#include "cli/source/language.h"
 #include "cli/source/source.h"
 #include "select/path.h"
 
@@ -45,9 +46,10 @@ static bool add_untracked(struct comparison *comparison, const char *name) {
     char *path = path_join(top, name);
     struct buffer text = {0};
     bool ok = true;
-    if (file_type(comparison, name) == S_IFREG && !path_below(path, comparison->results_dir) &&
-        !is_by_product(top, name) && sources_contain(&comparison->sources, name) &&
-        !source_is_binary(path) && !source_text_read(path, &text))
+    // The costliest test comes last: it may search the tree.
+    if (language_of(name) != LANGUAGE_OTHER && !path_below(path, comparison->results_dir) &&
+        !is_by_product(top, name) && file_type(comparison, name) == S_IFREG &&
+        !source_is_binary(path) && sources_contain(&comparison->sources, name) && !source_text_read(path, &text))
         ok = fail(comparison->error, STATUS_USAGE, "cannot read the untracked source %s", path);
     uint32_t count = 0;
     for (size_t i = 0; i < text.size; i++)

@@ -3,6 +3,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/results_dir.h"
+#include "cli/base/tree.h"
 #include "cli/selection/change.h"
 #include "cli/selection/diff.h"
 #include "cli/selection/git.h"
@@ -10,7 +11,6 @@
 #include "select/quote.h"
 
 #include <iconv.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 const struct option_spec selection_options[] = {
@@ -115,12 +115,7 @@ static bool select_list(struct selection *selection, const char *path, struct er
                    rule->text, rule->why_ignored);
     }
     struct change named = {0};
-    for (size_t i = 0; i < list_range_count(list); i++) {
-        const struct list_range *range = list_range(list, i);
-        const struct list_rule *rule = list_rule(list, range->rule);
-        if (rule->action == LIST_ALLOW && !rule->why_ignored)
-            change_add(&named, range->path, range->first, range->last);
-    }
+    change_from_list(&named, selection);
     change_finish(&named, selection);
     return true;
 }
@@ -170,8 +165,7 @@ static bool select_all(struct selection *selection, struct error *error) {
 static bool find_root(const struct arguments *arguments, struct selection *selection,
                       struct repository *repository, struct error *error) {
     const char *root = option_value(arguments, "root");
-    struct stat status;
-    if (root && (stat(root, &status) != 0 || !S_ISDIR(status.st_mode)))
+    if (root && !is_directory(root))
         return fail(error, STATUS_USAGE, "--root %s is not a directory", root);
     selection->root = path_canonical(root ? root : ".", NULL);
     bool needs_git = option_value(arguments, "base") != NULL;

@@ -1,9 +1,8 @@
 #include "cli/selection/sources.h"
 
+#include "cli/base/tree.h"
 #include "cli/selection/git.h"
 #include "cli/source/language.h"
-
-#include <unistd.h>
 
 static void add_included_name(struct sources *sources, const char *line) {
     const char *name = line + strcspn(line, "\"<'") + 1;
@@ -52,13 +51,9 @@ void sources_free(struct sources *sources) {
 }
 
 static bool holds_any(const char *directory, const char *const *names) {
-    bool found = false;
-    for (; *names && !found; names++) {
-        char *path = concat(directory, "/", *names, NULL);
-        found = access(path, F_OK) == 0;
-        free(path);
-    }
-    return found;
+    while (*names && !directory_has(directory, *names))
+        names++;
+    return *names != NULL;
 }
 
 static bool is_build_tree(const char *directory) {

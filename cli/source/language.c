@@ -14,7 +14,7 @@ static const struct {
     {LANGUAGE_FREE_FORTRAN, "f90 f95 f03 f08 f18"},
     {LANGUAGE_OTHER, "md rst txt adoc html css js ts json xml yml yaml toml ini cfg conf py sh pl rb "
                      "go rs java cmake mk am ac m4 build gn gni bzl bazel ninja patch diff po png "
-                     "jpg svg pdf s asm o a so log gcno gcda profraw profdata info gitignore "
+                     "jpg svg pdf s asm o d a so log gcno gcda profraw profdata info gitignore "
                      "gitattributes"},
 };
 

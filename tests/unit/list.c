@@ -64,7 +64,10 @@ static void test_paths(void) {
     CHECK(selects_lines("line:a:b,[c]*=skip.c:5", "a:b,[c]*=skip.c", 5, 5));
     CHECK(selects_lines("line:\"new\\nline\\351.c\":5", "new\nline\351.c", 5, 5));
     CHECK(selects_lines("src:key=value.c", "key=value.c", 1, 1));
-    CHECK(!selects_lines("line:*.c:5", "a.c", 5, 5));
+    CHECK(selects_lines("line:./{a,b}/*.c:5", "b/a.c", 5, 5));
+    CHECK(selects_lines("line:a\\[1].c:5", "a[1].c", 5, 5));
+    CHECK(selects_lines("line:a[.c:5", "a[.c", 5, 5));
+    CHECK(!selects_lines("line:*.c:5\nline:\"*.c\":6", "a.c", 6, 6));
 }
 
 static void test_lines(void) {
@@ -158,7 +161,7 @@ static const char *const random_rules[] = {
     "fun:f",      "!fun:g",        "function:h=skip", "src:a.c",         "!src:b.c",
     "src:*",      "source:?.c=skip", "source:c.c=allow", "line:a.c:2-3,9", "line:a.c:4",
     "line:b.c:5", "line:b.c:5-6=forbid", "[llvm]",      "[*]",             "default:skip",
-    "default:allow", "src:a.c=skip",
+    "default:allow", "src:a.c=skip", "line:*.c:7",
 };
 
 static void check_reduction(const struct list *list, const char *path) {

@@ -110,12 +110,13 @@ def test_edits_that_the_index_hides(tree):
 def test_any_legal_path(tree):
     names = ["with space.c", "co:lon,1-2.c", "[*?{a,b}].c", "back\\slash.c", "a=skip.c", "-dash.c",
              "new\nline.c", '"quote.c', "tab\t.c", " lead.c", os.fsdecode(b"latin\xe9.c"),
-             "a/b/c.c", "dir /x.c", ":colon.c"]
+             "a/b/c.c", "dir /x.c", ":colon.c", "at 2020-01-01 10:00.c"]
     start(tree, *names)
     for name in names:
         touch(tree, name, 5)
     quoted = {"new\nline.c": r'"new\nline.c"', '"quote.c': r'"\"quote.c"', "tab\t.c": r'"tab\t.c"',
-              " lead.c": '" lead.c"'}
+              " lead.c": '" lead.c"', "[*?{a,b}].c": '"[*?{a,b}].c"',
+              "back\\slash.c": r'"back\\slash.c"'}
     expected = [f"{quoted.get(name, name)}:5" for name in sorted(names)]
     expect(tree.rules(*BASE), expected)
     for setting in "core.quotePath=true", "core.quotePath=false", "diff.noprefix=true":
