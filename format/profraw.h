@@ -14,6 +14,7 @@
 
 // The upper half of the version holds flags.
 #define PROFRAW_IR (UINT64_C(1) << 56)
+#define PROFRAW_CONTEXT_SENSITIVE (UINT64_C(1) << 57)
 #define PROFRAW_BYTE_COUNTERS (UINT64_C(1) << 60) // one byte each: 0 if reached, else 0xff
 
 // The only binary id of an empty marker.

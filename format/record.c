@@ -15,7 +15,7 @@ static const struct {
     size_t offset;
 } properties[] = {PROPERTY(family), PROPERTY(compiler), PROPERTY(kind),
                   PROPERTY(mode),   PROPERTY(source),   PROPERTY(root),
-                  PROPERTY(digest), PROPERTY(options),  PROPERTY(gcda_path)};
+                  PROPERTY(digest), PROPERTY(options),  PROPERTY(gcda_path), PROPERTY(stem)};
 enum { PROPERTY_COUNT = sizeof properties / sizeof *properties };
 
 static const char **property(struct record *record, size_t index) {

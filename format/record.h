@@ -36,7 +36,7 @@ struct record_function {
     const char *name; // mangled
     uint32_t file, first_line, last_line, flags;
     // What finds its counters. clang: the name's MD5 and the structural hash. GCC: 0, since the
-    // notes have the idents.
+    // notes have the idents; in training there are none, and the key is the ident.
     uint64_t key, hash;
     struct span mapping; // clang's coverage mapping; its file numbers index `files`
 };
@@ -59,6 +59,7 @@ struct record {
     const char *digest;   // of the list
     const char *options;  // those of the compiler's options that shape the counters
     const char *gcda_path;
+    const char *stem; // in training, GCC's name for side files, which goes into its idents
     struct span notes; // GCC's .gcno
     struct record_file *files;
     struct record_function *functions;

@@ -7,6 +7,7 @@
 #include "gcc-plugin/jumps.h"
 #include "gcc-plugin/plain.h"
 #include "gcc-plugin/selection.h"
+#include "gcc-plugin/trained.h"
 #include "gcc-plugin/unit_record.h"
 #include "gcc-plugin/witness_cost.h"
 #include "gcc-plugin/witnesses.h"
@@ -28,6 +29,7 @@ bool is_profiling() {
 }
 
 void before_unit(void *, void *) {
+    load_trained_profile();
     if (!is_profiling())
         return;
     withhold_profile_options();
@@ -65,6 +67,7 @@ void before_pass(void *data, void *) {
         for_each_body([](cgraph_node *) { confirm_witnesses(); });
         hide_unselected_functions();
         choose_counter_updates();
+        show_trained_names();
     }
 }
 
@@ -83,6 +86,7 @@ void before_optimization(void *, void *) {
 }
 
 void after_profile_pass() {
+    restore_names();
     reveal_unselected_functions();
     if (!wants_counters())
         return;

@@ -66,6 +66,16 @@ bool has_line_in(const std::set<Line> &lines, const Range &range) {
     return next != lines.end() && range.contains(*next);
 }
 
+void add_idents(std::vector<record_function> &functions) {
+    std::map<std::string, uint32_t> idents;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION (node)
+        if (node->profile_id && !DECL_EXTERNAL(node->decl))
+            idents[node->asm_name()] = node->profile_id;
+    for (record_function &function : functions)
+        function.key = idents[function.name];
+}
+
 void append_to_copy(const buffer &encoded) {
     const char *path = getenv(RECORD_COPY_VARIABLE);
     if (!path || !*path)
@@ -122,8 +132,10 @@ uint64_t emit_record(const StockUnit &unit, const Notes &notes) {
         }
     }
     bool is_training = user.mode == MODE_PGO || flag_profile_values;
-    if (is_training)
+    if (is_training) {
         files.add_all_inputs();
+        add_idents(functions);
+    }
 
     std::string options = shaping_options();
     record contents = {};
@@ -135,6 +147,7 @@ uint64_t emit_record(const StockUnit &unit, const Notes &notes) {
     contents.root = user.root;
     contents.digest = user.digest;
     contents.options = options.c_str();
+    contents.stem = is_training ? aux_base_name : nullptr;
     contents.gcda_path = unit.gcda_path.c_str();
     contents.notes = {reinterpret_cast<const uint8_t *>(notes.bytes.data()), notes.bytes.size()};
     contents.files = files.entries.data();

@@ -58,6 +58,7 @@ static void begin_unit(LLVMModuleRef module) {
     progress.frontend = frontend_is_instrumented(module);
     if (!progress.frontend) {
         middle_end_read(&unit);
+        succeeded(trained_apply(&unit));
         return;
     }
     unit.section = LIST_FRONTEND;

@@ -84,6 +84,9 @@ void middle_end_restore(struct unit *unit);
 // Takes the names and hashes that instrumentation gave the functions.
 void middle_end_identify(struct unit *unit);
 
+// trained.c: applies the trained= option. Returns what is wrong, or NULL; the caller frees it.
+char *trained_apply(struct unit *unit);
+
 // counters.c: the counters, once LLVM has made them.
 
 // What LLVM will call the counters of the function with this __profn_ variable.

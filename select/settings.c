@@ -8,9 +8,9 @@
 const char *const hook_names[] = {"auto", "always", "never", NULL};
 const char *const mode_names[] = {"count", "hit", "pgo", "use", NULL};
 
-enum key { KEY_LIST, KEY_ROOT, KEY_HOOK, KEY_SECTION, KEY_EXPLAIN, KEY_MODE, KEY_DIR, KEY_DIGEST };
+enum key { KEY_LIST, KEY_ROOT, KEY_HOOK, KEY_SECTION, KEY_EXPLAIN, KEY_MODE, KEY_DIR, KEY_DIGEST, KEY_TRAINED };
 const char *const setting_keys[] = {"list", "root", "hook",   "section", "explain",
-                                    "mode", "dir",  "digest", NULL};
+                                    "mode", "dir",  "digest", "trained", NULL};
 
 // Each word for no is followed by its word for yes.
 static const char *const switch_words[] = {"0", "1", "no", "yes", "false", "true", "off", "on", NULL};
@@ -53,6 +53,8 @@ static char *set(struct settings *settings, enum key key, const char *value) {
         return replace(&settings->root, value);
     case KEY_DIR:
         return replace(&settings->results_dir, value);
+    case KEY_TRAINED:
+        return replace(&settings->trained_path, value);
     case KEY_DIGEST:
         return replace(&settings->digest, value);
     case KEY_SECTION:

@@ -11,7 +11,7 @@ enum mode { MODE_COUNT, MODE_HIT, MODE_PGO, MODE_USE };
 // NULL-terminated, in the order of their enums.
 extern const char *const hook_names[];
 extern const char *const mode_names[];
-// list, root, hook, section, explain, mode, dir and digest; NULL-terminated.
+// list, root, hook, section, explain, mode, dir, digest and trained; NULL-terminated.
 extern const char *const setting_keys[];
 
 // Starts as all zeros.
@@ -21,6 +21,7 @@ struct settings {
     char *section;     // NULL for the default
     char *results_dir; // for a program that finds no PROFCTL_DIR; may be NULL
     char *digest;      // of the list: unused but for making compiler caches see a change
+    char *trained_path; // see select/trained.h; may be NULL
     enum hook hook;
     enum mode mode;
     bool explain;

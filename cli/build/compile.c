@@ -5,7 +5,6 @@
 #include "cli/build/link.h"
 #include "cli/build/records.h"
 #include "cli/build/stamp.h"
-#include "cli/pgo/unit.h"
 #include "cli/toolchain/flags.h"
 #include "format/hash.h"
 #include "format/record.h"
@@ -25,7 +24,8 @@ static uint64_t digest_of(const struct job *job, const char *list) {
     return hash_word(digest, output_state(job->toolchain.plugin));
 }
 
-static bool add_plugin_flags(struct job *job, struct strings *flags, struct error *error) {
+static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, struct strings *flags,
+                             struct error *error) {
     struct strings names = {0};
     scope_names(&job->scope, &names);
     char *list = scope_list(job->selection, &names);
@@ -35,10 +35,13 @@ static bool add_plugin_flags(struct job *job, struct strings *flags, struct erro
         .selection = job->selection,
         .dir = job->dir,
         .list_path = list_path,
-        .digest = digest_of(job, list),
+        .digest = digest_of(job, list) + pgo->digest,
+        .trained_path = pgo->trained_path,
         .keeps_remarks = job->call->has_remarks,
     };
     add_compile_flags(&instrumentation, flags);
+    ARRAY_EACH (flag, &pgo->flags)
+        strings_add(flags, *flag);
     if (job->call->uses_legacy_passes)
         strings_add(flags, "-fno-legacy-pass-manager");
     bool stored = !list || list_path;
@@ -51,6 +54,7 @@ static bool add_plugin_flags(struct job *job, struct strings *flags, struct erro
 // One try at compiling with the plugin.
 struct attempt {
     struct strings flags;
+    struct pgo_compile pgo;
     const char *draft; // where the output goes
     char *copy_path; // where the plugin copies its records
 };
@@ -75,7 +79,7 @@ static void make_environment(const struct job *job, const struct attempt *attemp
                     (char *[]){"CCACHE_CPP2=1", "DISTCC_HOSTS=localhost", "ICECC=no", NULL});
     if (job->call->stage != STAGE_OBJECT)
         strings_add(environment, "CCACHE_DISABLE=1");
-    else if (!has_cache(job) && job->selection->mode != MODE_USE)
+    else if (!has_cache(job) && !attempt->pgo.trained_path)
         strings_add(environment, STOP_IF_PLAIN_VARIABLE "=1"); // clang then writes no object
     for (char **entry = environ; *entry; entry++) {
         size_t i = 0;
@@ -138,35 +142,31 @@ static bool draft_is_plain(const struct job *job) {
            !call->emits_bitcode && !has_cache(job);
 }
 
-static struct pgo_unit pgo_unit_of(const struct job *job) {
-    return (struct pgo_unit){.call = job->call, .scope = &job->scope, .toolchain = &job->toolchain,
-                             .selection = job->selection, .dir = job->dir,
-                             .output = job->step.output};
-}
-
 // Leaves the output at the draft if it is to be kept from there, and else at its own name.
 static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *keeps_draft,
                                struct error *error) {
-    struct pgo_unit unit = pgo_unit_of(job);
+    struct pgo_unit unit = job_pgo_unit(job);
+    struct pgo_compile *pgo = &attempt->pgo;
     bool uses_profile = job->selection->mode == MODE_USE;
-    if (uses_profile && !pgo_add_use_flags(&unit, &attempt->flags, error))
+    if (!pgo_plan_compile(&unit, pgo, error))
         return error->status;
-    if (uses_profile && !attempt->flags.count)
+    if (pgo->refusal.message)
+        job_give_up(job, &pgo->refusal);
+    if (pgo->is_plain)
         return job_run_plainly(job, VOICE_NORMAL);
-    if (!add_plugin_flags(job, &attempt->flags, error))
+    if (!add_plugin_flags(job, pgo, &attempt->flags, error))
         return error->status;
     if (!uses_profile)
         link_note_toolchain(job);
     int status = run_attempt(job, attempt);
     if (status)
         return uses_profile ? status : fall_back(job, status);
-    if (uses_profile)
-        job->step.outcome = STEP_OPTIMIZED;
+    if (uses_profile || pgo->counts_at_link)
+        job->step.outcome = uses_profile ? STEP_OPTIMIZED : STEP_INSTRUMENTED;
     else if (!find_records(job, attempt, error))
         return error->status;
     *keeps_draft = job->step.outcome != STEP_PLAIN;
-    if (*keeps_draft && job->selection->mode == MODE_PGO &&
-        !pgo_note_training_unit(&unit, &job->step, error))
+    if (!pgo_note_compile(&unit, pgo, &job->step, error))
         return error->status;
     *keeps_draft |= draft_is_plain(job);
     // Its warnings have been shown already.
@@ -192,6 +192,7 @@ static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
     unlink(attempt.copy_path);
     free(attempt.copy_path);
     strings_free(&attempt.flags);
+    pgo_compile_free(&attempt.pgo);
     return status;
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/build/scope.h"
 #include "cli/build/step.h"
+#include "cli/pgo/unit.h"
 #include "cli/toolchain/toolchain.h"
 
 struct job {
@@ -22,6 +23,11 @@ int job_run(const struct call *call, const struct selection *selection, const ch
             bool is_intercepted, struct error *error);
 
 bool job_identify(struct job *job, struct error *error);
+
+static inline struct pgo_unit job_pgo_unit(const struct job *job) {
+    return (struct pgo_unit){job->call,      &job->scope, &job->toolchain,
+                             job->selection, job->dir,    job->step.output};
+}
 
 // What a quiet program prints is shown only if it fails.
 enum voice { VOICE_NORMAL, VOICE_QUIET, VOICE_SILENT };

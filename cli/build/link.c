@@ -69,6 +69,10 @@ static void add_own_runtime(struct job *job, struct strings *flags) {
 void link_add_runtimes(struct job *job, struct strings *argv) {
     struct error ignored = {0};
     struct strings flags = {0};
+    if (job->selection->mode >= MODE_PGO && job->call->emits_bitcode && job_identify(job, &ignored)) {
+        struct pgo_unit unit = job_pgo_unit(job);
+        pgo_add_link_flags(&unit, argv);
+    }
     if (job->selection->mode != MODE_USE && job_identify(job, &ignored)) {
         add_own_runtime(job, &flags);
         char *other =

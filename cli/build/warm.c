@@ -21,10 +21,6 @@ struct review {
     struct map kept_stamps;
 };
 
-static uint64_t key_of_mode(const struct selection *selection, const char *dir) {
-    return selection->mode == MODE_USE ? pgo_profile_key(dir) : 0;
-}
-
 static uint64_t key_of_step(const struct selection *selection, uint64_t mode_key,
                             const struct step *step) {
     return hash_word(step->files.count ? scope_key(selection, &step->reads) : options_key(selection),
@@ -33,7 +29,7 @@ static uint64_t key_of_step(const struct selection *selection, uint64_t mode_key
 
 uint64_t warm_step_key(const struct selection *selection, const char *dir,
                        const struct step *step) {
-    return key_of_step(selection, key_of_mode(selection, dir), step);
+    return key_of_step(selection, pgo_profile_key(selection, dir), step);
 }
 
 static bool is_still_selected(const struct review *review, const struct step *step) {
@@ -122,7 +118,7 @@ static bool load_or_forget(const char *dir, struct steps *steps, struct error *e
 static bool review_steps(const struct selection *selection, const char *dir, bool intercepts,
                          struct error *error) {
     struct review review = {
-        .selection = selection, .dir = dir, .mode_key = key_of_mode(selection, dir)};
+        .selection = selection, .dir = dir, .mode_key = pgo_profile_key(selection, dir)};
     struct steps steps = {0};
     bool done = load_or_forget(dir, &steps, error);
     ARRAY_EACH(step, &steps)

@@ -1,10 +1,13 @@
-// What the compiler launcher asks about one unit in the modes pgo and use.
+// What the compiler launcher asks about one call in the modes pgo and use.
 #ifndef PROFCTL_CLI_PGO_UNIT_H
 #define PROFCTL_CLI_PGO_UNIT_H
 
 #include "cli/build/scope.h"
 #include "cli/build/step.h"
 #include "cli/toolchain/toolchain.h"
+
+// Starts each line of a refusal.
+#define PGO_STALE_PREFIX "stale profile for "
 
 struct pgo_unit {
     const struct call *call;
@@ -15,15 +18,28 @@ struct pgo_unit {
     const char *output; // canonical
 };
 
-// After a compile in pgo mode; the step has the ids of its records.
-bool pgo_note_training_unit(const struct pgo_unit *unit, const struct step *step,
-                            struct error *error);
+// Starts as all zeros, which is also what it stays in the other modes.
+struct pgo_compile {
+    bool is_plain; // the user's own command is to be run
+    struct error refusal; // why it gets no profile, if that must fail the build
+    bool counts_at_link; // under LTO, clang's second round adds its counters there
+    struct strings flags;
+    char *trained_path; // for the plugin's trained=, or NULL
+    uint64_t digest;    // of what a compiler cache cannot see
+    struct provenances *sources; // of a training compile
+};
 
-// Before a compile in use mode: appends the options that name the profile. With none appended, the
-// user's own command is run. A failure fails the compile.
-bool pgo_add_use_flags(const struct pgo_unit *unit, struct strings *flags, struct error *error);
+// Before the compile. A failure fails it.
+bool pgo_plan_compile(const struct pgo_unit *unit, struct pgo_compile *compile, struct error *error);
+// After it; the step has the ids of its records.
+bool pgo_note_compile(const struct pgo_unit *unit, struct pgo_compile *compile,
+                      const struct step *step, struct error *error);
+void pgo_compile_free(struct pgo_compile *compile);
 
-// Changes with the profile, and so makes `build --mode use` compile again. Every compile asks.
-uint64_t pgo_profile_key(const char *dir);
+// Appends what a link needs for optimising at link time.
+void pgo_add_link_flags(const struct pgo_unit *unit, struct strings *flags);
+
+// Changes with the profile that a build uses, and so makes it compile again; 0 if it uses none.
+uint64_t pgo_profile_key(const struct selection *selection, const char *dir);
 
 #endif

@@ -124,7 +124,7 @@ static bool read_function(struct stream *in, const struct profraw *profile, uint
     cursor_span(&record, (uint64_t)profile->word_size * 2);
     function->counters.size = (uint64_t)cursor_u32(&record) * profraw_counter_size(profile);
     for (unsigned kind = 0; kind < profraw_value_kinds(profile->version); kind++)
-        function->has_values |= cursor_integer(&record, 2) != 0;
+        function->has_values |= (function->value_sites[kind] = cursor_integer(&record, 2)) != 0;
     if (has_bitmap) {
         cursor_span(&record, 2);
         function->bitmap.size = cursor_u32(&record);
@@ -215,6 +215,7 @@ bool profraw_open(struct window file, uint64_t offset, struct profraw *profile,
     stream_seek(&in, values);
     if (!skip_values(&in, census.functions_with_values))
         return fail_in_stream(&in, "its value profiles are malformed", error);
+    profile->values = (struct slot_extent){values, in.position - values};
     profile->whole.size = in.position - offset;
     stream_skip_zeros(&in);
     profile->next = in.position;

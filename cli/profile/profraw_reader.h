@@ -17,7 +17,7 @@ struct profraw {
     bool big_endian;
     unsigned word_size, version;
     uint64_t fields[PROFRAW_FIELD_COUNT];
-    struct slot_extent whole, binary_ids, records, padding, counters, bitmap;
+    struct slot_extent whole, binary_ids, records, padding, counters, bitmap, values;
     uint8_t binary_id[PROFRAW_ID_LIMIT]; // the first
     size_t binary_id_size;
     bool has_values;
@@ -39,6 +39,7 @@ unsigned profraw_counter_size(const struct profraw *profile);
 struct profraw_function {
     uint64_t key, hash;
     struct slot_extent counters, bitmap;
+    uint16_t value_sites[3]; // of each kind
     bool has_values;
 };
 

@@ -1,15 +1,19 @@
 // A unit's .gcda is its descriptor, filled in with the counts of every module that holds the unit.
+#include "cli/base/file.h"
 #include "cli/base/parallel.h"
 #include "cli/profile/gcda_reader.h"
+#include "cli/results/collect_values.h"
 #include "cli/results/collection.h"
-#include "cli/results/counter_map.h"
 #include "cli/results/output.h"
 #include "cli/results/sum.h"
+
+#include <unistd.h>
 
 struct gcda_unit {
     struct unit_descriptor descriptor; // owns its bytes
     struct gcov_unit layout;
     const struct tally *tally;
+    const struct gcov_values *values;
     uint64_t runs, sum_max;
     bool beside_notes;
 };
@@ -17,6 +21,7 @@ struct gcda_unit {
 struct gcda_units {
     struct collection *collection;
     struct tally tally;
+    struct gcov_values values;
     struct map units; // by id
 };
 
@@ -33,6 +38,7 @@ static bool keep_descriptor(const struct unit_descriptor *descriptor, void *cont
         xmemdup(descriptor->bytes.data, descriptor->bytes.size, descriptor->bytes.size);
     unit->descriptor.results_dir = NULL;
     unit->tally = &all->tally;
+    unit->values = &all->values;
     gcov_unit_open(&unit->descriptor, &unit->layout);
     return true;
 }
@@ -43,7 +49,7 @@ static void free_unit(void *value) {
     free(unit);
 }
 
-static void add_module(struct gcda_units *all, const struct module *module) {
+static void add_module(struct gcda_units *all, struct module *module) {
     bool known = true;
     ARRAY_EACH (id, &module->units)
         known &= map_get(&all->units, id, sizeof *id) != NULL;
@@ -53,6 +59,8 @@ static void add_module(struct gcda_units *all, const struct module *module) {
     if (!known && window_open(&file, module->profiles.items[0].path, &error) &&
         slot_open(file, &slot, &error))
         slot_visit_units(&slot, keep_descriptor, all, &error);
+    if (!error.message && module->unit_flags & DESCRIPTOR_PGO)
+        gcov_values_add(&all->values, module, &error);
     collection_add_failure(all->collection, &error);
     slot_free(&slot);
     window_close(&file);
@@ -68,16 +76,10 @@ static void add_module(struct gcda_units *all, const struct module *module) {
 static void write_counters(struct sink *sink, const struct gcda_unit *unit,
                            const struct gcov_unit_function *function, unsigned kind) {
     uint32_t count = function->counters[kind].count;
-    if (!gcda_kind_is_flat(kind)) {
-        // Three counters for each site in memory; a total and a list, here empty, in the file.
-        count = count / 3 * 2;
-        gcda_write_counters(sink, unit->layout.version, kind, (int32_t)count);
-        sink_bytes(sink, NULL, (size_t)count * 8);
+    struct tally_key key = {unit->descriptor.id, function->ident, function->cfg_checksum, kind};
+    if (gcov_values_write(unit->values, sink, unit->layout.version, key, count))
         return;
-    }
-    const struct tally_values *values =
-        tally_find(unit->tally, (struct tally_key){unit->descriptor.id, function->ident,
-                                                   function->cfg_checksum, kind});
+    const struct tally_values *values = tally_find(unit->tally, key);
     gcda_write_counters(sink, unit->layout.version, kind, (int32_t)(values ? count : -count));
     for (size_t i = 0; values && i < count; i++)
         gcda_write_counter(sink, i < values->count ? values->values[i] : 0);
@@ -111,18 +113,32 @@ static bool is_in_step(const struct built *built, const struct gcda_unit *unit) 
     return known && known->in_step;
 }
 
+// Training makes no notes. By hand, its .gcda belongs where -fprofile-use looks;
+// `build --mode use` takes its own from collected/.
+static bool belongs_beside_object(const struct built *built, const struct gcda_unit *unit) {
+    const char *path = unit->layout.gcda_path;
+    struct gcov_header notes;
+    if (path && unit->descriptor.flags & DESCRIPTOR_PGO) {
+        char *folder = path_parent(path);
+        bool by_hand = !built->steps.count && access(folder, W_OK) == 0;
+        free(folder);
+        return by_hand;
+    }
+    return path && gcov_header_of_notes(path, &notes) && notes.stamp == unit->layout.stamp;
+}
+
 // Two builds of one object can share a stamp, as under -frandom-seed, but not a file.
 static void assign_places(struct gcda_units *all) {
     struct map owners = {0};
     ARRAY_EACH (entry, &all->units) {
         struct gcda_unit *unit = entry->value;
-        struct gcov_header notes;
-        if (!unit->layout.gcda_path || !gcov_header_of_notes(unit->layout.gcda_path, &notes) ||
-            notes.stamp != unit->layout.stamp)
+        if (!belongs_beside_object(&all->collection->built, unit))
             continue;
         struct gcda_unit **owner =
             (struct gcda_unit **)map_place_text(&owners, unit->layout.gcda_path);
-        if (!*owner || is_in_step(&all->collection->built, unit))
+        // A stamp is the time of the compile.
+        if (!*owner || is_in_step(&all->collection->built, unit) ||
+            (int32_t)(unit->layout.stamp - (*owner)->layout.stamp) > 0)
             *owner = unit;
     }
     ARRAY_EACH (entry, &owners)
@@ -189,5 +205,6 @@ void collect_gcda(struct collection *collection) {
         }
     }
     map_free(&all.units, free_unit);
+    gcov_values_free(&all.values);
     tally_free(&all.tally);
 }

@@ -1,6 +1,7 @@
 // A module's ordinary raw profile is its first slot without profctl's block, and with the counters
 // of all its slots.
 #include "cli/base/parallel.h"
+#include "cli/results/collect_values.h"
 #include "cli/results/collection.h"
 #include "cli/results/output.h"
 
@@ -102,7 +103,8 @@ static bool produce(struct sink *sink, const void *context, struct error *error)
     if (!write_combined(sink, merging, raw->bitmap, OR_BYTES, error))
         return false;
     sink_align(sink, 8);
-    return copy_range(sink, raw, names, end_of(raw->whole), error);
+    return copy_range(sink, raw, names, raw->values.offset, error) &&
+           llvm_values_write(sink, merging->module, merging->first, error);
 }
 
 char *collected_profraw_name(const struct module *module) {

@@ -70,6 +70,7 @@ static bool read_slot(struct reader *reader, const struct survey_file *file, str
                               .layout = slot.layout,
                               .raw_version = slot.profile.fields[PROFRAW_VERSION],
                               .build_id = slot.build_id,
+                              .unit_flags = slot.unit_flags,
                               .units = {slot.units.items, slot.units.count, 0}};
         add_profile(
             reader, &like, *slot.module_path ? slot.module_path : file->path, file,

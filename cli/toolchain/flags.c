@@ -42,6 +42,8 @@ static void add_settings(const struct instrumentation *instrumentation, struct s
     snprintf(digest, sizeof digest, "%016" PRIx64, instrumentation->digest);
     if (instrumentation->list_path)
         add_setting(family, "list", instrumentation->list_path, flags);
+    if (instrumentation->trained_path)
+        add_setting(family, "trained", instrumentation->trained_path, flags);
     add_setting(family, "root", selection->root, flags);
     add_setting(family, "mode", mode_names[selection->mode], flags);
     add_setting(family, "digest", digest, flags);
@@ -53,7 +55,8 @@ static void add_settings(const struct instrumentation *instrumentation, struct s
 
 void add_compile_flags(const struct instrumentation *instrumentation, struct strings *flags) {
     const struct toolchain *toolchain = instrumentation->toolchain;
-    enum mode mode = instrumentation->selection->mode;
+    // A second round of training uses the first one's profile.
+    enum mode mode = instrumentation->trained_path ? MODE_USE : instrumentation->selection->mode;
     if (mode == MODE_PGO)
         strings_add(flags, "-fprofile-generate");
     else if (mode != MODE_USE && toolchain->family == FAMILY_GCC)

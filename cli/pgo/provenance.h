@@ -1,0 +1,38 @@
+// What one source was compiled from for training: the compiler, the options that shape its code,
+// and every file that it read. A profile fits only a compile that has the same of each.
+#ifndef PROFCTL_CLI_PGO_PROVENANCE_H
+#define PROFCTL_CLI_PGO_PROVENANCE_H
+
+#include "cli/pgo/unit.h"
+
+struct input {
+    char *spelling; // as the compiler has it
+    uint64_t hash;
+    uint64_t portable_hash; // of the contents without the tree's own paths
+};
+
+struct provenance {
+    uint64_t unit; // the id of its record; 0 if it has no counters
+    char *compiler;
+    char *root, *directory, *output; // canonical
+    char *stem;                      // as in the record
+    struct strings options;
+    ARRAY(struct input) inputs; // the source, then its headers in the compiler's order
+};
+
+struct provenances {
+    ARRAY_FIELDS(struct provenance);
+};
+
+// Of the source at this index in the call's words. Runs the preprocessor.
+void provenance_take(const struct pgo_unit *unit, size_t index, struct provenance *provenance);
+uint64_t provenance_digest(const struct provenance *provenance);
+void provenance_free(struct provenance *provenance);
+
+// The caller frees these. The second is relative to the root, if it is inside.
+char *provenance_input_path(const struct provenance *provenance, size_t input);
+char *provenance_input_name(const struct provenance *provenance, size_t input);
+// The text with placeholders for the root and the directory, which change when a tree moves.
+char *provenance_portable(const struct provenance *provenance, const char *text);
+
+#endif

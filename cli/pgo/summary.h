@@ -1,0 +1,15 @@
+// The training summary: how many processes ran and how they ended, the share of functions that they
+// reached, and the hottest ones.
+#ifndef PROFCTL_CLI_PGO_SUMMARY_H
+#define PROFCTL_CLI_PGO_SUMMARY_H
+
+#include "cli/results/built.h"
+
+// As opposed to a module that was built for coverage, or whose profiles a stock runtime wrote.
+bool module_is_training(const struct module *module);
+
+// Appends the text. Fails with STATUS_DATA if no function was reached.
+bool summarize_training(struct survey *survey, struct built *built, struct buffer *out,
+                        struct error *error);
+
+#endif

@@ -1,0 +1,229 @@
+#include "cli/pgo/training.h"
+
+#include "cli/base/file.h"
+#include "cli/base/process.h"
+#include "cli/pgo/summary.h"
+#include "cli/results/collect.h"
+#include "cli/results/findings.h"
+#include "cli/results/output.h"
+#include "cli/results/shards.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+struct snapshot {
+    const char *dir;
+    char *folder;
+    struct map names; // of the files that belong there
+    uint64_t key;
+};
+
+static char *unit_name(uint64_t unit, const char *suffix) {
+    return xasprintf("%016" PRIx64 "%s", unit, suffix);
+}
+
+char *training_gcda_stem(const char *dir, uint64_t unit) {
+    return xasprintf("%s/" PGO_PROFILE_FOLDER "/%016" PRIx64, dir, unit);
+}
+
+bool training_has_unit(const char *dir, uint64_t unit) {
+    char *stem = training_gcda_stem(dir, unit);
+    char *gcda = concat(stem, ".gcda", NULL);
+    char *loaded = concat(stem, ".loaded", NULL);
+    bool has_unit = file_is_regular(gcda) || file_is_regular(loaded);
+    free(loaded);
+    free(gcda);
+    free(stem);
+    return has_unit;
+}
+
+// Frees the name. With no `collected` file, the new one is empty.
+static bool keep(struct snapshot *snapshot, char *name, const char *collected, struct error *error) {
+    void **place = map_place_text(&snapshot->names, name);
+    bool is_new = !*place;
+    *place = snapshot;
+    char *from = collected ? concat(snapshot->dir, "/" COLLECTED_FOLDER "/", collected, NULL) : NULL;
+    char *to = path_join(snapshot->folder, name);
+    bool kept = !is_new ||
+                (from ? output_copy(from, to, error) : output_write_bytes(to, (struct span){0}, error));
+    if (is_new)
+        snapshot->key += hash_bytes(from ? file_hash(to) : 0, name, strlen(name));
+    free(to);
+    free(from);
+    free(name);
+    return kept;
+}
+
+static bool is_context_sensitive(const struct module *module) {
+    return !module->is_gcov && module->raw_version & PROFRAW_CONTEXT_SENSITIVE;
+}
+
+static bool has_superseded_unit(const char *dir, const struct module *module) {
+    ARRAY_EACH (unit, &module->units)
+        if (unit_is_superseded(dir, *unit))
+            return true;
+    return false;
+}
+
+// clang's profile knows functions only by name, so an older build of a program would blend in.
+static bool was_trained_again(const char *dir, const struct survey *survey,
+                              const struct module *old) {
+    if (old->is_gcov || !has_superseded_unit(dir, old))
+        return false;
+    ARRAY_EACH (module, &survey->modules)
+        if (module_is_training(module) && module->raw_version == old->raw_version &&
+            equal(module->paths.items[0], old->paths.items[0]) && !has_superseded_unit(dir, module))
+            return true;
+    return false;
+}
+
+static bool keep_llvm_module(struct snapshot *snapshot, const struct module *module,
+                             struct error *error) {
+    char *collected = collected_profraw_name(module);
+    bool kept = keep(snapshot,
+                     xasprintf("%016" PRIx64 ".v%" PRIu32 ".profraw", module->layout,
+                               (uint32_t)module->raw_version),
+                     collected, error);
+    free(collected);
+    ARRAY_EACH (unit, &module->units)
+        kept = kept && keep(snapshot, unit_name(*unit, ".loaded"), NULL, error);
+    return kept;
+}
+
+// A collected name ends with its unit's id.
+static bool keep_gcda_files(struct snapshot *snapshot, const struct collection *collection,
+                            const struct map *units, struct error *error) {
+    const size_t tail = strlen("0123456789abcdef.gcda");
+    bool kept = true;
+    ARRAY_EACH (name, &collection->names) {
+        if (!ends_with(*name, ".gcda") || strlen(*name) < tail)
+            continue;
+        uint64_t unit = strtoull(*name + strlen(*name) - tail, NULL, 16);
+        if (kept && map_get(units, &unit, sizeof unit))
+            kept = keep(snapshot, unit_name(unit, ".gcda"), *name, error);
+    }
+    return kept;
+}
+
+static bool clear_leftovers(const struct snapshot *snapshot, uint64_t key, struct error *error) {
+    char *merged = unit_name(key, "-");
+    struct strings names = {0};
+    bool cleared = directory_list(snapshot->folder, &names, error);
+    ARRAY_EACH (name, &names) {
+        char *path = path_join(snapshot->folder, *name);
+        if (cleared && !map_get_text(&snapshot->names, *name) && !after_prefix(*name, merged))
+            cleared = tree_remove(path, error);
+        free(path);
+    }
+    strings_free(&names);
+    free(merged);
+    return cleared;
+}
+
+static bool take_snapshot(const struct collection *collection, struct use_plan *plan,
+                          struct error *error) {
+    struct snapshot snapshot = {collection->dir, path_join(collection->dir, PGO_PROFILE_FOLDER), {0}, 0};
+    struct map gcov_units = {0};
+    bool taken = true;
+    plan->is_context_sensitive = false;
+    ARRAY_EACH (module, &collection->survey.modules) {
+        if (!module_is_training(module) || (plan->trains_again && is_context_sensitive(module)) ||
+            was_trained_again(collection->dir, &collection->survey, module))
+            continue;
+        plan->is_context_sensitive |= is_context_sensitive(module);
+        if (!module->is_gcov)
+            taken = taken && keep_llvm_module(&snapshot, module, error);
+        for (size_t i = 0; module->is_gcov && i < module->units.count; i++)
+            *map_place(&gcov_units, &module->units.items[i], sizeof(uint64_t)) = module;
+    }
+    taken = taken && keep_gcda_files(&snapshot, collection, &gcov_units, error);
+    plan->key = hash_word(snapshot.key, plan->allows_stale + 2 * plan->trains_again) | 1;
+    taken = taken && clear_leftovers(&snapshot, plan->key, error);
+    map_free(&gcov_units, NULL);
+    map_free(&snapshot.names, NULL);
+    free(snapshot.folder);
+    return taken;
+}
+
+bool training_prepare(const char *dir, struct use_plan *plan, struct buffer *summary,
+                      struct error *error) {
+    int lock = results_lock(dir);
+    struct collection collection;
+    bool prepared = collection_make(dir, false, &collection, error);
+    if (prepared) {
+        find_problems(&collection.survey, &collection.failures);
+        find_missing_shards(&collection.survey, &collection.failures);
+        prepared = fail_with_problems(&collection.failures, error) &&
+                   summarize_training(&collection.survey, &collection.built, summary, error) &&
+                   take_snapshot(&collection, plan, error);
+    }
+    collection_free(&collection);
+    if (lock >= 0)
+        close(lock);
+    return prepared;
+}
+
+// Appends a line for each raw profile whose name ends so.
+static void list_raw_profiles(const char *folder, const char *suffix, struct buffer *list) {
+    struct strings names = {0};
+    struct error ignored = {0};
+    directory_list(folder, &names, &ignored);
+    ARRAY_EACH (name, &names)
+        if (ends_with(*name, suffix))
+            buffer_printf(list, "%s\n", *name);
+    error_clear(&ignored);
+    strings_free(&names);
+}
+
+bool training_has_clang(const char *dir) {
+    char *folder = path_join(dir, PGO_PROFILE_FOLDER);
+    struct buffer list = {0};
+    list_raw_profiles(folder, ".profraw", &list);
+    bool has_clang = list.size;
+    buffer_free(&list);
+    free(folder);
+    return has_clang;
+}
+
+static bool merge_profiles(const char *folder, const struct toolchain *toolchain, const char *path,
+                           struct error *error) {
+    char *tool = toolchain_tool(toolchain, "llvm-profdata");
+    if (!tool)
+        return fail(error, STATUS_DATA,
+                    "%s needs llvm-profdata, which is not installed\non Debian: llvm-%u",
+                    toolchain->id, toolchain->major);
+    char *suffix = xasprintf(".v%u.profraw", profraw_version_of_clang(toolchain->major));
+    char *list_path = concat(path, ".inputs", NULL);
+    char *draft = concat(path, ".tmp", NULL);
+    struct buffer list = {0};
+    struct buffer ignored = {0};
+    list_raw_profiles(folder, suffix, &list);
+    char *argv[] = {tool, "merge", "-f", list_path, "-o", draft, NULL};
+    bool merged = file_replace(list_path, buffer_span(&list), error) &&
+                  process_output(argv, folder, &ignored, error) &&
+                  (rename(draft, path) == 0 || fail(error, STATUS_DATA, "cannot write %s", path));
+    unlink(list_path);
+    buffer_free(&ignored);
+    buffer_free(&list);
+    free(draft);
+    free(list_path);
+    free(suffix);
+    free(tool);
+    return merged;
+}
+
+char *training_profdata(const char *dir, const struct use_plan *plan,
+                        const struct toolchain *toolchain, struct error *error) {
+    char *folder = path_join(dir, PGO_PROFILE_FOLDER);
+    char *path = xasprintf("%s/%016" PRIx64 "-%s.profdata", folder, plan->key, toolchain->id);
+    int lock = file_is_regular(path) ? -1 : results_lock(folder);
+    if (!file_is_regular(path) && !merge_profiles(folder, toolchain, path, error)) {
+        free(path);
+        path = NULL;
+    }
+    if (lock >= 0)
+        close(lock);
+    free(folder);
+    return path;
+}
