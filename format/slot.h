@@ -88,10 +88,11 @@ struct slot_state {
     // If not 0, the st_dev on which an owner holds an exclusive flock for as long as it counts.
     // If 0, the owner counts until `owner_pid` is gone from `pid_namespace`.
     uint64_t lock_device;
-    uint64_t pid_namespace;     // st_ino of /proc/self/ns/pid, or 0 if unknown
-    uint64_t owner_image;       // differs after an exec; 0 once the owner has finished
+    uint64_t pid_namespace; // st_ino of /proc/self/ns/pid, or 0 if unknown
+    uint64_t owner_image;   // differs after an exec; 0 once the owner has finished
     // Aligned even on i686, since processes that share a slot add to them atomically.
-    __attribute__((aligned(8))) uint64_t started, finished; // runs; the difference is still running or was cut short
+    __attribute__((aligned(8))) uint64_t started,
+        finished; // runs; the difference is still running or was cut short
     uint32_t owner_pid;
     uint32_t flags;
     uint64_t file_size; // repeats the header's, so that a claim need not read that

@@ -71,8 +71,8 @@ void image_write_live(struct sink *sink, const struct image *image) {
     for (struct region region = {0}; next_region(&region);) {
         for (size_t at = 0; at < region.size; at += 8) {
             const char *live = region.begin + at;
-            uint64_t word = count_to_write(image, *(const uint64_t *)live,
-                                           (region.offset + at) / 8, region.is_bitmap);
+            uint64_t word = count_to_write(image, *(const uint64_t *)live, (region.offset + at) / 8,
+                                           region.is_bitmap);
             if (is_slot_state(live))
                 word = ((const uint64_t *)&image->state)[(live - (char *)module.state) / 8];
             sink_bytes(sink, &word, sizeof word);

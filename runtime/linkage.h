@@ -46,8 +46,8 @@
 #define INITIALIZER_ENTRY                                                                          \
     __asm__(".pushsection .init_array.00002,\"awG\",%init_array," SYMBOL_PREFIX "entry,comdat\n"   \
             ".balign " TO_STRING(__SIZEOF_POINTER__) "\n"                                          \
-            ".dc.a " SYMBOL_PREFIX "initialize\n"                                                  \
-            ".popsection")
+                                                     ".dc.a " SYMBOL_PREFIX "initialize\n"         \
+                                                     ".popsection")
 void initialize(void) INTERNAL(initialize);
 
 // Modules find each other through ELF notes, which need no exported symbol and no registry.
@@ -58,9 +58,9 @@ void initialize(void) INTERNAL(initialize);
     __asm__(".pushsection .note.profctl,\"aR\",%note\n"                                            \
             ".balign 4\n"                                                                          \
             ".long 8, 4, " TO_STRING(type) "\n"                                                    \
-            ".asciz \"" NOTE_OWNER "\"\n"                                                          \
-            ".long " word "\n"                                                                     \
-            ".popsection")
+                                           ".asciz \"" NOTE_OWNER "\"\n"                           \
+                                           ".long " word "\n"                                      \
+                                           ".popsection")
 
 #define TO_STRING(macro) STRING_OF(macro)
 #define STRING_OF(text) #text

@@ -27,8 +27,8 @@ static inline const struct note *next_note(const struct dl_phdr_info *loaded,
 }
 
 // The size counts the owner's NUL, and is 4 or 8.
-__attribute__((always_inline))
-static inline bool note_is(const struct note *note, const char *owner, size_t size, unsigned type) {
+__attribute__((always_inline)) static inline bool
+note_is(const struct note *note, const char *owner, size_t size, unsigned type) {
     uint64_t expected = 0, found = 0;
     if (note->header.n_type != type || note->header.n_namesz != size)
         return false;

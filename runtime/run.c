@@ -107,6 +107,7 @@ static void begin_run(bool forked) {
 }
 
 static void after_fork(void) {
+    run.forked = true;
     run.busy = counts.dumped = false;
     if (run.storage > ENDED)
         begin_run(true);

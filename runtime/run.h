@@ -14,7 +14,7 @@ struct run {
         UNMAPPED, // its slot is written at exit
         MAPPED,
     } storage;
-    bool manual;
+    bool manual, forked;
     bool destination_named; // by the user, who is then told of a failure even if nothing is lost
     bool exports;           // an exit writes the ordinary profile
     bool busy;

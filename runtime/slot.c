@@ -44,9 +44,10 @@ static bool map_regions(int file) {
     void *begin = module.value_area;
     size_t size = module.value_area_size;
     size_t offset = -size;
-    for (struct region region = {0};; begin = region.begin, size = region.size, offset = region.offset) {
-        if (size && !map_memory(begin, size, MAP_FIXED | (file < 0 ? MAP_PRIVATE : MAP_SHARED), file,
-                                image.live_offset + offset))
+    for (struct region region = {0};;
+         begin = region.begin, size = region.size, offset = region.offset) {
+        if (size && !map_memory(begin, size, MAP_FIXED | (file < 0 ? MAP_PRIVATE : MAP_SHARED),
+                                file, image.live_offset + offset))
             return false;
         if (!next_region(&region))
             return true;
@@ -59,7 +60,8 @@ void slot_detach(void) {
 
 static uint64_t pid_namespace(void) {
     struct stat status;
-    return system_call(SYS_STATUS_AT, AT_FDCWD, "/proc/self/ns/pid", &status, 0) ? 0 : status.st_ino;
+    return system_call(SYS_STATUS_AT, AT_FDCWD, "/proc/self/ns/pid", &status, 0) ? 0
+                                                                                 : status.st_ino;
 }
 
 static bool lock(int file) {
@@ -170,8 +172,7 @@ static bool claim_new(unsigned index, bool fresh) {
     choose_claim(file);
     image.blank = true;
     image_write(&output, &image);
-    bool claimed =
-        !publish(index, fresh || image.state.flags) && claim_file(file, true) == CLAIMED;
+    bool claimed = !publish(index, fresh || image.state.flags) && claim_file(file, true) == CLAIMED;
     output_close();
     return claimed;
 }
@@ -186,7 +187,7 @@ static void prepare(bool forked) {
     size_t page = getauxval(AT_PAGESZ);
     uint32_t user = forked ? (uint32_t)system_call(SYS_geteuid) : (uint32_t)getauxval(AT_EUID);
     key = hash_memory(module.identity + ((uint64_t)user << 32) + page, slot_path.text,
-                     slot_path.size);
+                      slot_path.size);
     image_place(&image, PATH_LIMIT, page);
     image.state.identity = module.identity;
     image.state.owner_pid = (uint32_t)system_call(SYS_getpid);

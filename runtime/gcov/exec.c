@@ -4,18 +4,26 @@
 #include <stdarg.h>
 #include <unistd.h>
 
+static void flush(void) {
+    // In a fork child, the loader's lock may be held by a thread that is gone.
+    if (run.forked)
+        run_control(RUN_FLUSH);
+    else
+        every_module(RUN_FLUSH);
+}
+
 int __gcov_execv(const char *path, char *const arguments[]) {
-    every_module(RUN_FLUSH);
+    flush();
     return execv(path, arguments);
 }
 
 int __gcov_execvp(const char *name, char *const arguments[]) {
-    every_module(RUN_FLUSH);
+    flush();
     return execvp(name, arguments);
 }
 
 int __gcov_execve(const char *path, char *const arguments[], char *const environment[]) {
-    every_module(RUN_FLUSH);
+    flush();
     return execve(path, arguments, environment);
 }
 

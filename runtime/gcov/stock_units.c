@@ -1,7 +1,7 @@
 // Units that kept GCC's own constructors. Their counters are outside the slot, so they are written
 // as libgcov writes them: by a clean exit, an exec or a dump.
-#include "runtime/gcov/merge.h"
 #include "runtime/fork.h"
+#include "runtime/gcov/merge.h"
 #include "runtime/run.h"
 
 NOTE(NOTE_CONTROL, SYMBOL_PREFIX "stock_control - .");

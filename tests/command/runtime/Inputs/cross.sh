@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # cross.sh CC DIR QEMU_MACHINE [LARGE_PAGE_SIZE]
+# shellcheck source=tests/compilers/runtime/Inputs/helpers.sh
 . "$(dirname "$0")/../../../compilers/runtime/Inputs/helpers.sh"
 
 compile main.c work.c
