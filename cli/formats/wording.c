@@ -70,6 +70,9 @@ char *verdict_summary(const struct verdict *verdict) {
     add_lines_summary(&summary, verdict);
     add_ratio(&summary, verdict->totals.branches, "branches");
     add_ratio(&summary, verdict->totals.conditions, "conditions");
+    if (verdict->excluded_files)
+        buffer_printf(&summary, "; %zu file%s excluded", verdict->excluded_files,
+                      verdict->excluded_files == 1 ? "" : "s");
     return buffer_take(&summary);
 }
 

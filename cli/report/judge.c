@@ -29,6 +29,8 @@ static void add_files(const struct evidence *evidence, const struct strings *exc
     ARRAY_EACH (entry, &evidence->files)
         if (!path_is_excluded(entry->key, excluded, &evidence->selection))
             ARRAY_ADD(&jobs, {.evidence = entry->value, .selection = &evidence->selection});
+    if (verdict->origin == SELECTION_CHANGE)
+        verdict->excluded_files = evidence->files.count - jobs.count;
     ARRAY_SORT(&jobs, compare_jobs);
     parallel_for(jobs.count, run_job, jobs.items, "reading sources");
     ARRAY_EACH (job, &jobs) {

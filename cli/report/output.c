@@ -125,6 +125,11 @@ static bool write_file(const struct output *output, const struct verdict *verdic
     return false;
 }
 
+static const char *advice_of(const struct problem *problem) {
+    return strchrnul(problem->message, '\n');
+}
+
+// Neighbours with the same advice share it.
 static void print_problems(const struct verdict *verdict) {
     static const struct replacement indentation[] = {{'\n', "\n         "}, {0}};
     fflush(stdout);
@@ -132,7 +137,13 @@ static void print_problems(const struct verdict *verdict) {
         fputs("profctl: ", stderr);
         if (problem->severity != SEVERITY_ERROR)
             fprintf(stderr, "%s: ", severity_names[problem->severity]);
-        put_escaped(stderr, problem->message, indentation);
+        bool is_shared = problem + 1 < verdict->problems.items + verdict->problems.count &&
+                         equal(advice_of(problem), advice_of(problem + 1));
+        char *message = xstrdup(problem->message);
+        if (is_shared)
+            *strchrnul(message, '\n') = '\0';
+        put_escaped(stderr, message, indentation);
+        free(message);
         fputc('\n', stderr);
     }
 }

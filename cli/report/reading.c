@@ -21,7 +21,12 @@ uint32_t reading_line_count(const struct reading *reading) {
 struct reading *reading_open(const struct file_evidence *evidence) {
     struct reading *reading = xcalloc(1, sizeof *reading);
     reading->evidence = evidence;
-    source_read(&reading->source, evidence->path);
+    // With no lines named, every line to report has a count, and only exclusions matter.
+    struct buffer bytes = {0};
+    if (source_text_read(evidence->path, &bytes) &&
+        (evidence->selected || memmem(bytes.data, bytes.size, "_EXCL_", strlen("_EXCL_"))))
+        source_scan(&reading->source, evidence->path, buffer_span(&bytes));
+    buffer_free(&bytes);
     if (evidence->selected) {
         file_text_read(&reading->text, evidence->path);
         reading->left_out = find_left_out_lines(evidence, &reading->source, &reading->text);

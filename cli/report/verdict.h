@@ -98,6 +98,7 @@ struct verdict {
     enum mode mode;
     char *root;
     ARRAY(struct verdict_file) files; // sorted by path
+    size_t excluded_files;            // how many of a change's files --exclude left out
     struct strings labels;            // of `run --label`, sorted
     struct totals totals;
     ARRAY(struct problem) problems;
