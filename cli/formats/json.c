@@ -44,7 +44,9 @@ static void write_outcomes(const struct verdict_file *file, const struct verdict
         const struct covered_outcome *outcome = &file->outcomes.items[line->first_outcome + i];
         if (outcome->kind != kind)
             continue;
-        fputs(any ? ", " : kind == OUTCOME_BRANCH ? ", \"branches\": [" : ", \"conditions\": [",
+        fputs(any                      ? ", "
+              : kind == OUTCOME_BRANCH ? ", \"branches\": ["
+                                       : ", \"conditions\": [",
               out);
         if (kind == OUTCOME_BRANCH)
             fprintf(out, "%" PRIu64, outcome->count);

@@ -44,7 +44,8 @@ static void write_problems(const struct verdict *verdict, FILE *out) {
         put_shortened(out, problem->message, length);
         if (problem->message[length]) {
             fputs("\n    ", out);
-            put_shortened(out, problem->message + length + 1, strlen(problem->message) - length - 1);
+            put_shortened(out, problem->message + length + 1,
+                          strlen(problem->message) - length - 1);
         }
         fputc('\n', out);
     }

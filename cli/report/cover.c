@@ -73,13 +73,14 @@ const struct command cover_command = {
     .name = "cover",
     .summary = "build, run the tests and print the changed lines that never ran",
     .usage = "SELECTION [OPTIONS] -- CMD",
-    .description = "Runs CMD once, from fresh counts. Only the selected functions of what it\n"
-                   "compiles are instrumented. A CMD of one argument is run by sh -c.\n"
-                   "\n"
-                   "Any option, and CMD as 'command', can have a default in " CONFIG_FILE_NAME ".\n"
-                   "\n"
-                   "If CMD fails, cover reports what ran and exits with CMD's status. Otherwise it\n"
-                   "exits 1 if a gate is not met, and 3 if data is missing, lost or stale.\n",
+    .description =
+        "Runs CMD once, from fresh counts. Only the selected functions of what it\n"
+        "compiles are instrumented. A CMD of one argument is run by sh -c.\n"
+        "\n"
+        "Any option, and CMD as 'command', can have a default in " CONFIG_FILE_NAME ".\n"
+        "\n"
+        "If CMD fails, cover reports what ran and exits with CMD's status. Otherwise it\n"
+        "exits 1 if a gate is not met, and 3 if data is missing, lost or stale.\n",
     .examples = "profctl cover --base origin/main -- 'make && make check'\n"
                 "profctl cover --diff fix.patch --fail-under 100 --html fix.html -- ninja test\n",
     .options = {selection_options, instrumentation_options, run_options, gate_options,

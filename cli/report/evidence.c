@@ -75,7 +75,8 @@ static void index_by_file(struct evidence *evidence) {
 
 // Without a saved selection, the units tell what little there is to know.
 static void infer_selection(struct evidence *evidence) {
-    const struct record *unit = evidence->results.units.count ? evidence->results.units.items : NULL;
+    const struct record *unit =
+        evidence->results.units.count ? evidence->results.units.items : NULL;
     int mode = unit ? name_index(mode_names, unit->mode) : -1;
     selection_free(&evidence->selection);
     evidence->selection = (struct selection){

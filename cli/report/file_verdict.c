@@ -127,7 +127,8 @@ static void explain_misses(struct file_judge *judge) {
             "%s %s, but no compiler that profctl saw compiled it\n"
             "have the command build it (see 'profctl help build'), or leave it out with --exclude",
             file->name, judge->selection->origin == SELECTION_CHANGE ? "changed" : "is selected");
-    if (!evidence->emitted_functions.count || !has_state(file, LINE_NOT_RUN) || has_state(file, LINE_RAN))
+    if (!evidence->emitted_functions.count || !has_state(file, LINE_NOT_RUN) ||
+        has_state(file, LINE_RAN))
         return;
     if (evidence->reach == UNIT_COMPILED)
         file->note = xstrdup("compiled, but never linked into a program that ran");

@@ -6,7 +6,7 @@
 enum { MILLION = 1000000 };
 
 bool threshold_parse(const char *option, const char *given, struct threshold *threshold,
- struct error *error) {
+                     struct error *error) {
     const char *text = given;
     uint32_t value = 0, digits = 0;
     for (; isdigit((uint8_t)*text) && value <= 100 * MILLION; text++, digits++)
@@ -16,7 +16,8 @@ bool threshold_parse(const char *option, const char *given, struct threshold *th
             value += (*text - '0') * unit;
     if (!digits || value > 100 * MILLION || !(equal(text, "") || equal(text, "%")))
         return fail(error, STATUS_USAGE,
-                "--%s takes a percentage from 0 to 100, such as 80 or 99.5, not '%s'", option, given);
+                    "--%s takes a percentage from 0 to 100, such as 80 or 99.5, not '%s'", option,
+                    given);
 
     *threshold = (struct threshold){.given = true, .millionths = value};
     int length = snprintf(threshold->text, sizeof threshold->text, "%u.%06u", value / MILLION,

@@ -12,7 +12,7 @@ struct threshold {
 
 // A percentage from 0 to 100, with up to six decimals and perhaps a percent sign.
 bool threshold_parse(const char *option, const char *given, struct threshold *threshold,
- struct error *error);
+                     struct error *error);
 
 // Adds the gate to a verdict that has its totals and problems, if the threshold was given. The
 // threshold must outlive the verdict.

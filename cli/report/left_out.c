@@ -42,7 +42,8 @@ static bool neighbour_has_count(const struct search *search, const struct source
 static void mark_disabled_groups(const struct search *search) {
     ARRAY_EACH (group, &search->source->groups)
         if (!evidence_has_count(search->evidence, group->first_line, group->last_line) &&
-            (search->evidence->has_clang_mapping || neighbour_has_count(search, group) || holds_action(search, group)))
+            (search->evidence->has_clang_mapping || neighbour_has_count(search, group) ||
+             holds_action(search, group)))
             mark(search, group->first_line, group->last_line);
 }
 

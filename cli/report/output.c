@@ -79,7 +79,9 @@ bool outputs_from_arguments(const struct arguments *arguments, struct outputs *o
         if (!name)
             continue;
         const struct output *added = ARRAY_ADD(outputs, {format, resolve(name)});
-        int cause = ends_with(name, "/") ? EISDIR : added->path ? obstacle_to_writing(added->path) : 0;
+        int cause = ends_with(name, "/") ? EISDIR
+                    : added->path        ? obstacle_to_writing(added->path)
+                                         : 0;
         if (cause)
             return fail(error, STATUS_USAGE, "--%s: cannot write %s: %s", format->option, name,
                         strerror(cause));

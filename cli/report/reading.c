@@ -31,7 +31,8 @@ struct reading *reading_open(const struct file_evidence *evidence) {
         file_text_read(&reading->text, evidence->path);
         reading->left_out = find_left_out_lines(evidence, &reading->source, &reading->text);
         if (!evidence->has_clang_mapping)
- reading->renumbered = find_renumbered_lines(evidence->path, &reading->source, &reading->text);
+            reading->renumbered =
+                find_renumbered_lines(evidence->path, &reading->source, &reading->text);
     }
     return reading;
 }
@@ -50,7 +51,8 @@ bool reading_is_blank(const struct reading *reading, uint32_t number) {
 }
 
 bool reading_distrusts(const struct reading *reading, uint32_t number) {
-    return reading->renumbered && number <= reading_line_count(reading) && reading->renumbered[number];
+    return reading->renumbered && number <= reading_line_count(reading) &&
+           reading->renumbered[number];
 }
 
 static bool was_emitted(const struct reading *reading, uint32_t number) {
@@ -90,10 +92,12 @@ static enum line_state state_in_function(const struct reading *reading, uint32_t
 
 static const struct source_macro *uncounted_macro(const struct reading *reading, uint32_t number) {
     const struct source_line *line = source_line(&reading->source, number);
-    const struct source_macro *macro =
-        line->kind == SOURCE_MACRO && line->macro ? &reading->source.macros.items[line->macro - 1]
-                                                  : NULL;
-    return macro && !evidence_has_count(reading->evidence, macro->first_line, macro->last_line) ? macro : NULL;
+    const struct source_macro *macro = line->kind == SOURCE_MACRO && line->macro
+                                           ? &reading->source.macros.items[line->macro - 1]
+                                           : NULL;
+    return macro && !evidence_has_count(reading->evidence, macro->first_line, macro->last_line)
+               ? macro
+               : NULL;
 }
 
 enum line_state reading_state(const struct reading *reading, uint32_t number) {
@@ -107,7 +111,8 @@ enum line_state reading_state(const struct reading *reading, uint32_t number) {
         state = state_in_function(reading, number);
     else if (line->kind == SOURCE_CODE && !reading->evidence->covered)
         state = LINE_NOT_MEASURED; // a fragment that is included in a function's body
-    else if (line->kind == SOURCE_DECLARATION && is_macro_call(file_text_line(&reading->text, number)) &&
+    else if (line->kind == SOURCE_DECLARATION &&
+             is_macro_call(file_text_line(&reading->text, number)) &&
              (unseen || reading->evidence->escaped || was_emitted(reading, number)))
         state = LINE_NOT_MEASURED; // it defines a function, or may
     if (state == LINE_NO_CODE)

@@ -41,7 +41,8 @@ int report_write(const struct report_request *request, struct error *error) {
     struct verdict verdict = {0};
     judge(&(struct judging){.dir = request->dir,
                             .excluded = &request->excluded,
-                            .build_fault = request->build_fault.message, .run_fault = request->run_fault.message,
+                            .build_fault = request->build_fault.message,
+                            .run_fault = request->run_fault.message,
                             .with_labels = outputs_show_labels(&request->outputs),
                             .gated = request->lines.given || request->branches.given},
           &verdict);

@@ -4,11 +4,10 @@
 
 #include <stdarg.h>
 
-const char *const line_state_keys[] = {"ran",            "not_run", "not_compiled", "not_measured",
-                                       "never_compiled", "no_code", "excluded"};
-const char *const line_state_words[] = {"ran",          "did not run",    "not compiled",
-                                        "not measured", "never compiled", "no code",
-                                        "excluded"};
+const char *const line_state_keys[] = {
+    "ran", "not_run", "not_compiled", "not_measured", "never_compiled", "no_code", "excluded"};
+const char *const line_state_words[] = {
+    "ran", "did not run", "not compiled", "not measured", "never compiled", "no code", "excluded"};
 const char *const severity_names[] = {"note", "warning", "error"};
 
 void verdict_add_problem(struct verdict *verdict, enum severity severity, const char *kind,
