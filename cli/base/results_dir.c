@@ -1,6 +1,7 @@
 #include "cli/base/results_dir.h"
 
 #include "cli/base/file.h"
+#include "format/hash.h"
 #include "select/path.h"
 
 #include <unistd.h>
@@ -37,4 +38,11 @@ bool results_dir_create(const char *dir, struct error *error) {
     buffer_free(&contents);
     free(path);
     return ok;
+}
+
+bool results_dir_was_made(const char *dir) {
+    char *path = path_join(dir, ".gitignore");
+    bool ours = file_hash(path) == hash_bytes(0, ignore_everything, strlen(ignore_everything));
+    free(path);
+    return ours;
 }

@@ -10,5 +10,6 @@ char *results_dir_path(const struct arguments *arguments);
 // Makes the directory, which git ignores. Commands delete files inside it, so a checkout, or a
 // directory with a .gitignore of its own, is refused.
 bool results_dir_create(const char *dir, struct error *error);
+bool results_dir_was_made(const char *dir);
 
 #endif

@@ -18,6 +18,7 @@ struct import {
     const char *dir;
     struct origin origin;
     struct map newest;      // by slot id: the progress of the copy that this import took
+    struct map own_gcda;    // a set of paths, filled when first needed
     struct strings refused; // messages
 };
 
@@ -132,9 +133,29 @@ static uint64_t hash_of_contents(const char *path) {
     return hash;
 }
 
-// For a file that has no id of its own. NULL if the shard is a copy of one of our own sessions.
+// What we wrote, or read where it is, as when the build tree itself is given.
+static bool is_own_file(const struct import *import, const char *path) {
+    return path_below(path, import->dir) || map_get_text(&import->own_gcda, path);
+}
+
+static void find_own_gcda(struct import *import) {
+    struct built *home = &import->origin.home.built;
+    built_read_records(home);
+    ARRAY_EACH (entry, &home->units) {
+        const struct record *unit = built_record(home, ((struct built_unit *)entry->value)->id);
+        if (unit && *unit->gcda_path) {
+            char *path = path_canonical(unit->gcda_path, NULL);
+            *map_place_text(&import->own_gcda, path) = entry->value;
+            free(path);
+        }
+    }
+}
+
+// For a file that has no id of its own. NULL if we have it already.
 static char *place_of_file(const struct import *import, const struct shard *shard, const char *path,
                            const struct session *session) {
+    if (!session && is_own_file(import, path))
+        return NULL;
     if (!session) {
         const char *below = path_below(path, shard->built.dir);
         return xasprintf("%s/" IMPORTED_FOLDER "/file-%016" PRIx64 "/%s", import->dir,
@@ -227,8 +248,11 @@ static bool take_shard(struct import *import, const struct shard *shard, struct 
         !import_sessions(import, &shard->survey, error))
         return false;
     struct copies copies = {0};
-    ARRAY_EACH (module, &shard->survey.modules)
+    ARRAY_EACH (module, &shard->survey.modules) {
+        if (module->kind == PROFILE_GCDA && !import->own_gcda.count)
+            find_own_gcda(import);
         add_profiles(import, shard, module, &copies);
+    }
     ARRAY_EACH (marker, &shard->survey.markers)
         add_marker(import, *marker, &copies);
     return copy_all(&copies, error);
@@ -301,6 +325,7 @@ bool import_shards(const char *dir, const struct strings *given, struct error *e
     ok = ok && refused_shards_write(dir, &import.refused, error);
     origin_free(&import.origin);
     map_free(&import.newest, free);
+    map_free(&import.own_gcda, NULL);
     strings_free(&import.refused);
     strings_free(&shards);
     return ok;

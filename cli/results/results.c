@@ -113,6 +113,8 @@ bool results_load(const char *dir, struct results *results, struct error *error)
         results->anything_ran =
             !survey_is_empty(&survey) && ran_since_selection(&survey, &built, results);
     }
+    results->steps = built.steps;
+    built.steps = (struct steps){0};
     survey_free(&survey);
     built_free(&built);
     return ok;
@@ -131,6 +133,7 @@ void results_free(struct results *results) {
     ARRAY_FREE(&results->reach);
     ARRAY_FREE(&results->labels);
     ARRAY_FREE(&results->storage);
+    steps_free(&results->steps);
     tally_free(&results->tally);
     strings_free(&results->problems);
     strings_free(&results->notes);

@@ -6,6 +6,7 @@
 
 #include "cli/base/error.h"
 #include "cli/base/text.h"
+#include "cli/build/step.h"
 #include "cli/coverage/tally.h"
 #include "format/record.h"
 
@@ -24,6 +25,7 @@ struct labelled_tally {
 
 // Starts as all zeros.
 struct results {
+    struct steps steps;
     ARRAY(struct record) units;          // sorted by source, then id
     ARRAY(enum unit_reach) reach;        // of each unit
     struct tally tally;                  // of all runs

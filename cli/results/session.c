@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -133,7 +132,9 @@ bool session_is_active(const struct session *session) {
     int fd = open_folder(session);
     if (fd < 0)
         return false;
-    bool active = flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    // Asking takes no lock, which another who asks could mistake for a run's.
+    struct flock lock = {.l_type = F_WRLCK};
+    bool active = fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
     close(fd);
     return active;
 }
@@ -141,7 +142,7 @@ bool session_is_active(const struct session *session) {
 int session_activate(const struct session *session) {
     int fd = open_folder(session);
     if (fd >= 0)
-        flock(fd, LOCK_SH);
+        fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK});
     return fd;
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/parallel.h"
+#include "cli/base/results_dir.h"
 #include "cli/base/tree.h"
 #include "cli/results/collection.h"
 #include "cli/results/rejected.h"
@@ -12,11 +13,25 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+static bool only_programs_write(const char *path, enum tree_entry entry, const void *context) {
+    (void)context;
+    return entry == TREE_DIRECTORY || ends_with(path, SLOT_GCOV_SUFFIX) ||
+           ends_with(path, SLOT_LLVM_SUFFIX) || strstr(lbasename(path), MARKER_INFIX ".");
+}
+
+// A program makes just live/, and some ways of carrying a directory drop its hidden files.
 bool is_results_dir(const char *dir) {
-    if (directory_has(dir, "selection.json") || directory_has(dir, "generation.json") ||
-        directory_has(dir, IMPORTED_FOLDER "/" REFUSED_SHARDS_FILE))
+    if (results_dir_was_made(dir) || generation_read(dir))
         return true;
-    return directory_has(dir, SLOT_FOLDER) || directory_has(dir, LOSS_FILE);
+    char *live = path_join(dir, SLOT_FOLDER);
+    struct strings paths = {0};
+    struct error ignored = {0};
+    tree_list(live, only_programs_write, NULL, &paths, &ignored);
+    bool found = paths.count;
+    error_clear(&ignored);
+    strings_free(&paths);
+    free(live);
+    return found;
 }
 
 bool has_profile_suffix(const char *path) {

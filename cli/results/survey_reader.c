@@ -148,7 +148,9 @@ static bool read_by_kind(struct reader *reader, const struct survey_file *file, 
         return read_slot(reader, file, bytes, error);
     if (kind == PROFILE_GCDA || (kind == PROFILE_UNKNOWN && ends_with(file->path, ".gcda")))
         return read_gcda(reader, file, bytes, error);
-    return (kind == PROFILE_RAW_COPY && reader->survey->skips_copies) ||
+    // A copy that was imported came without its slot.
+    bool imported = file->session && file->session->imported;
+    return (kind == PROFILE_RAW_COPY && reader->survey->skips_copies && !imported) ||
            read_raw(reader, file, bytes, error);
 }
 
