@@ -75,10 +75,23 @@ static bool promises_counts(void) {
     return settings.hook_given || mode_given || getenv("PROFCTL_MODE");
 }
 
+static void take_update_option(const char *argument, void *single) {
+    if (has_prefix(argument, "-fprofile-update="))
+        *(bool *)single = strcmp(argument, "-fprofile-update=single") == 0;
+}
+
+static bool wants_atomic_counters(void) {
+    bool single = false;
+    if (!progress.frontend || settings.mode != MODE_COUNT)
+        return false;
+    each_compiler_argument(take_update_option, &single);
+    return !single;
+}
+
 static void finish_counters(void) {
     counters_find(&unit);
-    if (promises_counts())
-        counters_harden(&unit, progress.frontend && settings.mode == MODE_COUNT);
+    if (unit.counted_functions && promises_counts())
+        counters_harden(&unit, wants_atomic_counters());
     if (settings.section)
         counters_move(&unit);
     if (succeeded(emit_unit(&unit)) && !unit.counted_functions && getenv(STOP_IF_PLAIN_VARIABLE))

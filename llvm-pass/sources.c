@@ -52,8 +52,7 @@ static void take_prefix_map(const char *argument, void *context) {
 }
 
 // A pass cannot see clang's options, but it runs in clang's process.
-static void read_prefix_maps(struct sources *sources) {
-    sources->maps_read = true;
+void each_compiler_argument(void (*visit)(const char *argument, void *context), void *context) {
     struct buffer text = {0};
     const char **arguments = NULL;
     size_t count = 0;
@@ -61,7 +60,7 @@ static void read_prefix_maps(struct sources *sources) {
         for (size_t at = 0; at < text.size; at += strlen(text.data + at) + 1)
             *APPEND(arguments, count) = text.data + at;
     if (count)
-        shim_each_argument((int)count, arguments, take_prefix_map, sources);
+        shim_each_argument((int)count, arguments, visit, context);
     free(arguments);
     buffer_free(&text);
 }
@@ -85,7 +84,8 @@ static char *undo_prefix_maps(const struct sources *sources, const char *name) {
 
 static void locate(struct sources *sources, struct source *source) {
     if (!sources->maps_read)
-        read_prefix_maps(sources);
+        each_compiler_argument(take_prefix_map, sources);
+    sources->maps_read = true;
     bool relative = source->name[0] != '/' && source->directory[0];
     char *whole = relative ? select_format("%s/%s", source->directory, source->name)
                            : select_format("%s", source->name);

@@ -26,6 +26,8 @@ struct sources {
     bool maps_read;
 };
 
+void each_compiler_argument(void (*visit)(const char *argument, void *context), void *context);
+
 // `directory` may be empty.
 struct source *sources_find(struct sources *sources, struct span directory, struct span name);
 // The file in the debug location of a function or instruction, or NULL.
