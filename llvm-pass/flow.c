@@ -117,10 +117,23 @@ static LLVMBasicBlockRef switch_target(LLVMValueRef choice, uint64_t value) {
     return LLVMGetSuccessor(choice, 0);
 }
 
-// NULL if there may be several. Like clang's counts, the flow knows no exception or suspension.
+// The end of a check that the compiler added by itself.
+static bool is_failed_check(LLVMBasicBlockRef block) {
+    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+    LLVMValueRef call = LLVMIsAUnreachableInst(last) ? LLVMGetPreviousInstruction(last) : last;
+    const char *callee = call ? callee_name(call) : "";
+    return has_prefix(callee, "__ubsan_") || has_prefix(callee, "llvm.ubsantrap") ||
+           has_prefix(callee, "__cxa_bad_") || has_prefix(callee, "__cxa_throw_bad_");
+}
+
+// NULL if there may be several. Like clang's counts, the flow knows no exception, suspension or
+// failed check.
 static LLVMBasicBlockRef only_successor(const struct graph *graph, LLVMValueRef last, int64_t way) {
     if (LLVMIsAInvokeInst(last))
         return LLVMGetNormalDest(last);
+    for (unsigned i = 0; i < 2 && LLVMGetNumSuccessors(last) == 2; i++)
+        if (is_failed_check(LLVMGetSuccessor(last, i)))
+            return LLVMGetSuccessor(last, !i);
     LLVMValueRef value = LLVMIsASwitchInst(last) ? LLVMGetOperand(last, 0) : NULL;
     if (value && strcmp(callee_name(value), "llvm.coro.suspend") == 0)
         return switch_target(last, 0);

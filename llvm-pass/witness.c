@@ -155,6 +155,16 @@ static bool is_body(const struct function *function, const struct region *region
            source_character(function->source, region->start) == '{';
 }
 
+// On the same line, or ABSENT.
+static int32_t first_statement_after(const struct runs *runs, source_place place) {
+    int32_t found = ABSENT;
+    for (size_t i = first_point_from(runs, place);
+         i < runs->point_count && place_line(runs->points[i].place) == place_line(place); i++)
+        if (runs->points[i].solid)
+            found = earlier(found, (int32_t)runs->points[i].run);
+    return found;
+}
+
 // In `a ? b : c` or `if (a) b; else c;` on one line, control has reached the line once it gets to
 // a. Returns the run of such an earlier statement, or ABSENT.
 static int32_t run_earlier_on_line(const struct planner *planner, const struct region *region) {
@@ -187,6 +197,8 @@ static void plan_lines(struct planner *planner, const struct region *region, uin
         chosen[i] = below;
     }
     int32_t rest = last == ABSENT ? nearest_run(planner, flow, region->start) : run_after(planner, last);
+    if (rest == ABSENT && flow && region->kind == REGION_GAP)
+        rest = first_statement_after(&planner->runs, region->end);
     // With no run to go by, the ordinary count stands.
     // A gap counts only for the lines that it runs into.
     size_t first = region->kind == REGION_GAP;

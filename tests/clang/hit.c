@@ -2,6 +2,8 @@
 // in its own way, in the middle of a function.
 // RUN: marked.py %cc %t '$CC -O0 hit.c && ./a.out' %s --modes hit --no-stock
 // RUN: marked.py %cc %t '$CC -O2 -g hit.c && ./a.out' %s --modes hit --no-stock
+// RUN: marked.py %cc %t '$CC -O1 -fsanitize=undefined -fsanitize-trap=all hit.c && ./a.out' %s \
+// RUN:   --modes hit --no-stock
 #include <setjmp.h>
 #include <sys/time.h>
 #include <sys/wait.h>

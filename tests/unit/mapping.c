@@ -3,9 +3,9 @@
 #include "cli/coverage/coverage.h"
 #include "format/mapping.h"
 
-// Lines 1 to 6 have counter 0. Inside them, line 3 has counter 1 and line 5 the difference.
-static const uint8_t mapping[] = {1, 0, 1, 1, 5, 3, 1, 1, 1,  5, 2, 5,
-                                  2, 1, 0, 9, 2, 2, 1, 0, 9};
+// Lines 1 to 6 have counter 0. Inside them, counter 1 runs from line 2 into line 3, and the
+// difference from line 4 into line 5.
+static const uint8_t mapping[] = {1, 0, 1, 1, 5, 3, 1, 1, 1, 5, 2, 5, 1, 9, 1, 9, 2, 2, 9, 1, 9};
 
 // Version 1 of the notes: the difference was reached if witness 0 is set.
 static const uint8_t notes_v1[] = {1, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0, 0, 2, 0,
@@ -42,7 +42,7 @@ static void test_counts(void) {
     struct span no_probes = {notes_v1, NOTES_HEADER};
     CHECK_TEXT(evaluate(no_probes, 5, 2, 0), "1:5 2:5 3:2 4:5 5:3 6:5 ");
     // A race lost increments of the entry's counter.
-    CHECK_TEXT(evaluate(no_probes, 2, 5, 0), "1:2 2:2 3:5 4:2 5:0 6:2 ");
+    CHECK_TEXT(evaluate(no_probes, 2, 5, 0), "1:2 2:5 3:5 4:2 5:0 6:2 ");
 }
 
 static void test_witnesses_outrank_counts(void) {
