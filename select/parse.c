@@ -32,7 +32,8 @@ struct parser {
 };
 
 // Lets "./src/*" and a path through a symbolic link match the canonical name of a file.
-static void add_canonical_form(const struct list *list, struct patterns *patterns, const char *glob, size_t rule) {
+static void add_canonical_form(const struct list *list, struct patterns *patterns, const char *glob,
+                               size_t rule) {
     char *plain = select_allocated(malloc(strlen(glob) + 1));
     const char *wild = glob_take_plain(glob, plain);
     const char *slash = strrchr(plain, '/');
@@ -59,8 +60,9 @@ static char *add_glob(struct parser *parser, struct patterns *patterns, const ch
     if (fault)
         return select_format("%s", fault);
     if ((parser->expanded_size += count * strlen(glob)) > LIST_SIZE_LIMIT)
-        return select_format("with its braces expanded, the list is larger than the limit of %d MiB",
-                             LIST_SIZE_LIMIT >> 20);
+        return select_format(
+            "with its braces expanded, the list is larger than the limit of %d MiB",
+            LIST_SIZE_LIMIT >> 20);
     for (unsigned i = 0; i < count; i++) {
         char *alternative = glob_alternative(glob, i);
         if (patterns == &parser->list->files || patterns == &parser->list->range_globs)
@@ -301,7 +303,8 @@ static int copy_file(const char *path, FILE *out) {
     if (!in)
         return errno;
     char block[16384];
-    for (size_t total = 0, size; total <= LIST_SIZE_LIMIT && !feof(in) && !ferror(in); total += size)
+    for (size_t total = 0, size; total <= LIST_SIZE_LIMIT && !feof(in) && !ferror(in);
+         total += size)
         fwrite(block, 1, size = fread(block, 1, sizeof block, in), out);
     int cause = ferror(in) ? errno : 0;
     fclose(in);

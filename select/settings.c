@@ -13,7 +13,8 @@ const char *const setting_keys[] = {"list", "root", "hook",   "section", "explai
                                     "mode", "dir",  "digest", "trained", NULL};
 
 // Each word for no is followed by its word for yes.
-static const char *const switch_words[] = {"0", "1", "no", "yes", "false", "true", "off", "on", NULL};
+static const char *const switch_words[] = {"0",    "1",   "no", "yes", "false",
+                                           "true", "off", "on", NULL};
 
 // Returns what is wrong, or NULL.
 static char *choose(const char *what, const char *const *names, const char *name, int *index) {

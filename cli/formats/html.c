@@ -120,7 +120,8 @@ static void write_notices(const struct verdict *verdict, FILE *out) {
         [SEVERITY_NOTE] = "", [SEVERITY_WARNING] = "odd", [SEVERITY_ERROR] = "bad"};
     ARRAY_EACH (gate, &verdict->gates) {
         char *words = gate_summary(verdict, gate);
-        write_notice(out, gate->met && verdict_status(verdict) != STATUS_DATA ? "good" : "bad", words);
+        write_notice(out, gate->met && verdict_status(verdict) != STATUS_DATA ? "good" : "bad",
+                     words);
         free(words);
     }
     ARRAY_EACH (problem, &verdict->problems)
@@ -199,8 +200,8 @@ static void write_row(struct page *page, const struct listing *listing,
             more_classes, listing->number, line->number);
     if (label_set)
         fprintf(out, " data-tests=\"t%" PRIuPTR "\"", label_set);
-    fprintf(out, "><a href=\"#f%zu-%" PRIu32 "\" tabindex=\"-1\">%" PRIu32 "</a><b>", listing->number,
-            line->number, line->number);
+    fprintf(out, "><a href=\"#f%zu-%" PRIu32 "\" tabindex=\"-1\">%" PRIu32 "</a><b>",
+            listing->number, line->number, line->number);
     // Hit mode promises no counts.
     if (line->state == LINE_RAN && page->verdict->mode != MODE_HIT)
         fprintf(out, "%" PRIu64, line->count);
@@ -229,14 +230,16 @@ static bool write_transition(struct page *page, const struct listing *listing,
     bool adjacent = previous && previous->number + 1 == line->number;
     bool same_function = previous && previous->function == line->function;
     if (!same_function && (line->function || !adjacent)) {
-        fputs(function_needs_attention(page, file, line) ? "<h3 class=\"missed\">" : "<h3>", page->out);
+        fputs(function_needs_attention(page, file, line) ? "<h3 class=\"missed\">" : "<h3>",
+              page->out);
         put_markup(page->out, line->function ? file->functions.items[line->function - 1].name : "");
         fputs("</h3>\n", page->out);
     }
     if (!same_function || adjacent || page->verdict->origin != SELECTION_ALL || !line->function)
         return same_function && !adjacent;
     for (uint32_t number = previous->number + 1; number < line->number; number++)
-        write_row(page, listing, &(struct verdict_line){.number = number, .state = LINE_NO_CODE}, "");
+        write_row(page, listing, &(struct verdict_line){.number = number, .state = LINE_NO_CODE},
+                  "");
     return false;
 }
 
@@ -253,7 +256,8 @@ static bool starts_miss(const struct page *page, const struct verdict_file *file
     return true;
 }
 
-static void write_block(struct page *page, const struct listing *listing, size_t start, size_t end) {
+static void write_block(struct page *page, const struct listing *listing, size_t start,
+                        size_t end) {
     const struct verdict_file *file = listing->file;
     fprintf(page->out, "<div class=\"rows%s\" style=\"--rows:%zu\">\n",
             any_needs_attention(page, file, start, end) ? " missed" : "", end - start);
@@ -284,7 +288,8 @@ static void write_file(struct page *page, const struct verdict_file *file) {
         write_notice(out, "bad", "edited after it was measured, so its lines are not shown");
     file_text_read(&listing.text, file->path);
     for (size_t start = 0; start < count; start += ROWS_IN_BLOCK)
-        write_block(page, &listing, start, count - start > ROWS_IN_BLOCK ? start + ROWS_IN_BLOCK : count);
+        write_block(page, &listing, start,
+                    count - start > ROWS_IN_BLOCK ? start + ROWS_IN_BLOCK : count);
     file_text_free(&listing.text);
     fputs("</section>\n", out);
 }

@@ -1,4 +1,5 @@
-// The style sheet and the script that the HTML report carries. Neither holds any of the user's text.
+// The style sheet and the script that the HTML report carries. Neither holds any of the user's
+// text.
 #ifndef PROFCTL_CLI_FORMATS_HTML_ASSETS_H
 #define PROFCTL_CLI_FORMATS_HTML_ASSETS_H
 

@@ -1,8 +1,8 @@
 #include "cli/formats/html_assets.h"
 
-#define DARK_COLOURS \
-    "color-scheme: dark; --page: #0e1116; --card: #171c23; --ink: #e3e9f0; --soft: #97a1ad;" \
-    "--rule: #303843; --accent: #6cb0ff; --good: #56d07a; --good-fill: #15291f; --bad: #ff8a84;" \
+#define DARK_COLOURS                                                                               \
+    "color-scheme: dark; --page: #0e1116; --card: #171c23; --ink: #e3e9f0; --soft: #97a1ad;"       \
+    "--rule: #303843; --accent: #6cb0ff; --good: #56d07a; --good-fill: #15291f; --bad: #ff8a84;"   \
     "--bad-fill: #3d1c20; --odd: #e5b84b; --odd-fill: #332a14"
 
 const char html_style[] =

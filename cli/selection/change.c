@@ -14,7 +14,8 @@ void change_add(struct change *change, const char *path, uint32_t first, uint32_
 }
 
 static int compare_ranges(const void *left, const void *right) {
-    return ORDER(((const struct line_range *)left)->first, ((const struct line_range *)right)->first);
+    return ORDER(((const struct line_range *)left)->first,
+                 ((const struct line_range *)right)->first);
 }
 
 static void join_ranges(struct selected_file *file) {

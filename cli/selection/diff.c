@@ -138,8 +138,11 @@ static bool read_extent(const char **at, const char *lead, uint32_t *start, uint
     *count = 1;
     if (!(*at = after_prefix(*at, lead)) || !read_number(at, start))
         return false;
-    if (**at == ',' && (++*at, !read_number(at, count)))
-        return false;
+    if (**at == ',') {
+        ++*at;
+        if (!read_number(at, count))
+            return false;
+    }
     return *start || !*count;
 }
 
@@ -205,8 +208,16 @@ static bool read_names_and_hunks(struct reader *reader, struct patch *patch) {
 
 static bool at_git_header(const struct reader *reader) {
     static const char *const starts[] = {
-        "old mode ", "new mode ", "new file mode ", "deleted file mode ", "similarity index ",
-        "index ",    "rename ",   "copy ",          "dissimilarity index ", "Binary files ",
+        "old mode ",
+        "new mode ",
+        "new file mode ",
+        "deleted file mode ",
+        "similarity index ",
+        "index ",
+        "rename ",
+        "copy ",
+        "dissimilarity index ",
+        "Binary files ",
         "GIT binary patch",
     };
     for (size_t i = 0; i < LENGTH(starts); i++)
@@ -219,8 +230,8 @@ static bool read_git_header(const struct reader *reader, struct patch *patch) {
     const char *name;
     if ((name = line_after(reader, "rename from ")))
         return read_name(reader, name, &patch->renamed_from);
-    patch->is_opaque |= line_after(reader, "copy ") || line_after(reader, "Binary ") ||
-                        line_after(reader, "GIT ");
+    patch->is_opaque |=
+        line_after(reader, "copy ") || line_after(reader, "Binary ") || line_after(reader, "GIT ");
     if ((name = line_after(reader, "rename to ")) || (name = line_after(reader, "copy to ")))
         return read_name(reader, name, &patch->renamed_to);
     patch->is_link |= ends_with(reader->line, " 120000") || ends_with(reader->line, " 160000");

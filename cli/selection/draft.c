@@ -8,7 +8,8 @@ struct draft *draft_read(const char *path) {
         return NULL;
     struct draft *draft = xcalloc(1, sizeof *draft);
     draft->path = xstrdup(path);
-    for (const char *line = text.data, *stop = line + text.size, *end; line < stop; line = end + 1) {
+    for (const char *line = text.data, *stop = line + text.size, *end; line < stop;
+         line = end + 1) {
         end = memchr(line, '\n', stop - line);
         end = end ? end : stop;
         ARRAY_ADD(&draft->lines, {line_print_of(line, end - line), draft->lines.count + 1});

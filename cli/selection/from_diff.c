@@ -71,7 +71,8 @@ static void find_paths(const struct tree *tree, const struct patch *patch, struc
     add_paths(tree, patch, shown_name(patch), paths);
     const char *names[] = {patch->new_name, patch->from_git ? NULL : patch->old_name};
     for (size_t i = 0; i < LENGTH(names) && !patch->renamed_to; i++) {
-        int strip_limit = patch->from_git ? 1 : 16;
+        // git diff --no-index puts a directory after its prefix.
+        int strip_limit = patch->from_git ? 2 : 16;
         for (const char *name = names[i]; name && strip_limit-- >= 0;
              name = without_first_directory(name))
             add_paths(tree, patch, name, paths);
@@ -111,7 +112,8 @@ static bool is_source(struct tree *tree, const struct patch *patch) {
     if (patch->is_link || !shown_name(patch))
         return false;
     return sources_contain(&tree->sources, shown_name(patch)) ||
-           (!patch->from_git && patch->old_name && sources_contain(&tree->sources, patch->old_name));
+           (!patch->from_git && patch->old_name &&
+            sources_contain(&tree->sources, patch->old_name));
 }
 
 struct misfit {
@@ -126,7 +128,8 @@ static bool undo_in(struct tree *tree, const struct patch *patch, enum tolerance
         *misfit = (struct misfit){draft, hunk};
     if (hunk)
         return false;
-    bool became_source = patch->renamed_from && !sources_contain(&tree->sources, patch->renamed_from);
+    bool became_source =
+        patch->renamed_from && !sources_contain(&tree->sources, patch->renamed_from);
     if ((patch->is_opaque || became_source) && !source_is_binary(draft->path))
         draft_note_all(draft, tree->change);
     return true;
@@ -154,7 +157,8 @@ static bool undo(struct tree *tree, const struct patch *patch, enum tolerance to
     }
     bool only_empty = misfit->draft ? !misfit->draft->lines.count : true;
     bool changes_text = patch->hunks.count || patch->renamed_to;
-    if (!done && only_empty && (deletes || deleted_later || leaves_no_line(patch) || !changes_text)) {
+    if (!done && only_empty &&
+        (deletes || deleted_later || leaves_no_line(patch) || !changes_text)) {
         mark_deleted(tree, &paths);
         undo_rename(tree, patch, NULL, 0);
         done = true;
@@ -212,6 +216,9 @@ bool change_from_diff(struct change *change, const char *name, struct buffer *te
     struct tree tree = {root, path_canonical(".", NULL), {.root = root}, .change = change};
     struct diff diff;
     bool ok = diff_parse(&diff, name, text, error) && undo_all(&tree, &diff, error);
+    // The command that was to write it may have failed.
+    if (ok && !diff.patches.count)
+        notify("%s changes no file, so it selects nothing", name);
     ARRAY_EACH (file, &diff.only_named)
         if (ok && sources_contain(&tree.sources, *file))
             notify("%s has no text for %s, so it is not selected\nmake the diff with diff -N", name,

@@ -49,7 +49,8 @@ static bool add_untracked(struct comparison *comparison, const char *name) {
     // The costliest test comes last: it may search the tree.
     if (language_of(name) != LANGUAGE_OTHER && !path_below(path, comparison->results_dir) &&
         !is_by_product(top, name) && file_type(comparison, name) == S_IFREG &&
-        !source_is_binary(path) && sources_contain(&comparison->sources, name) && !source_text_read(path, &text))
+        !source_is_binary(path) && sources_contain(&comparison->sources, name) &&
+        !source_text_read(path, &text))
         ok = fail(comparison->error, STATUS_USAGE, "cannot read the untracked source %s", path);
     uint32_t count = 0;
     for (size_t i = 0; i < text.size; i++)
@@ -120,8 +121,8 @@ static bool clear_marks(const struct comparison *comparison, const char *option)
 // Names the ending where it can, so that any number of files fits on a command line.
 static void add_pathspec(struct comparison *comparison, const char *name) {
     const char *dot = strrchr(lbasename(name), '.');
-    char *pathspec = dot && !strpbrk(dot, "*?[\\") ? concat("*", dot, NULL)
-                                                   : concat(":(literal)", name, NULL);
+    char *pathspec =
+        dot && !strpbrk(dot, "*?[\\") ? concat("*", dot, NULL) : concat(":(literal)", name, NULL);
     *map_place_text(&comparison->pathspecs, pathspec) = comparison;
     free(pathspec);
 }
@@ -129,8 +130,9 @@ static void add_pathspec(struct comparison *comparison, const char *name) {
 // Entries are ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS", then the name.
 static bool read_changed_names(struct comparison *comparison) {
     struct buffer fields = {0};
-    bool ok = GIT(&comparison->repository, &fields, comparison->error, "diff-index", "-z", "--raw",
-                  "--no-abbrev", "--no-renames", "--ignore-submodules=dirty", comparison->base, "--");
+    bool ok =
+        GIT(&comparison->repository, &fields, comparison->error, "diff-index", "-z", "--raw",
+            "--no-abbrev", "--no-renames", "--ignore-submodules=dirty", comparison->base, "--");
     for (char *entry, *name = NULL;
          ok && (entry = next_field(&fields, name)) && (name = next_field(&fields, entry));) {
         const char *old_id = after_prefix(entry, ":160000 160000 ");
@@ -166,11 +168,12 @@ static bool read_changed_lines(struct comparison *comparison) {
     if (!comparison->pathspecs.count)
         return true;
     struct strings words = {0};
-    strings_add_all(&words, (char *[]){"diff-index", "--patch", "--unified=0", "--text", "--no-prefix",
-                                       "--no-ext-diff", "--no-textconv", "--no-color", "-M", "-l0",
-                                       "--diff-algorithm=myers", "--indent-heuristic",
-                                       "--ignore-cr-at-eol", "--irreversible-delete",
-                                       "--ignore-submodules", (char *)comparison->base, "--", NULL});
+    strings_add_all(&words,
+                    (char *[]){"diff-index", "--patch", "--unified=0", "--text", "--no-prefix",
+                               "--no-ext-diff", "--no-textconv", "--no-color", "-M", "-l0",
+                               "--diff-algorithm=myers", "--indent-heuristic", "--ignore-cr-at-eol",
+                               "--irreversible-delete", "--ignore-submodules",
+                               (char *)comparison->base, "--", NULL});
     ARRAY_EACH (pathspec, &comparison->pathspecs)
         strings_add(&words, pathspec->key);
     struct buffer text = {0};
@@ -190,7 +193,8 @@ static bool read_tracked_changes(struct comparison *comparison) {
     if (!comparison->assumed_unchanged.count)
         return read_changed_names(comparison) && read_changed_lines(comparison);
     char *directory = concat(choose_tmpdir(), "profctl-XXXXXX", NULL);
-    bool ok = mkdtemp(directory) || fail(comparison->error, STATUS_DATA, "cannot make %s: %m", directory);
+    bool ok =
+        mkdtemp(directory) || fail(comparison->error, STATUS_DATA, "cannot make %s: %m", directory);
     if (ok) {
         char *index = path_join(directory, "index");
         ok = copy_index(comparison, index);
@@ -206,19 +210,22 @@ static bool read_tracked_changes(struct comparison *comparison) {
     return ok;
 }
 
-static bool compare_submodule(const struct comparison *outer, const char *name, const char *commit) {
+static bool compare_submodule(const struct comparison *outer, const char *name,
+                              const char *commit) {
     struct repository inner = {.top = path_join(outer->repository.top, name)};
     char *marker = path_join(name, ".git");
     bool ok = true;
     if (file_type(outer, name) == S_IFDIR && file_type(outer, marker)) {
         char *tree = concat(commit, "^{tree}", NULL);
-        char *base = *commit ? GIT_ASK(&inner, "rev-parse", "--verify", tree) : git_empty_tree(&inner);
+        char *base =
+            *commit ? GIT_ASK(&inner, "rev-parse", "--verify", tree) : git_empty_tree(&inner);
         if (base)
             ok = compare(&inner, base, outer->results_dir, outer->change, outer->error);
         else
-            ok = fail(outer->error, STATUS_USAGE,
-                      "the submodule %s lacks its commit in the base\nin it, run: git fetch origin %s",
-                      inner.top, commit);
+            ok = fail(
+                outer->error, STATUS_USAGE,
+                "the submodule %s lacks its commit in the base\nin it, run: git fetch origin %s",
+                inner.top, commit);
         free(base);
         free(tree);
     }
@@ -229,8 +236,8 @@ static bool compare_submodule(const struct comparison *outer, const char *name, 
 
 static bool compare(const struct repository *repository, const char *base, const char *results_dir,
                     struct change *change, struct error *error) {
-    struct comparison comparison = {*repository, base, results_dir, change, error,
-                                    .sources = {.root = repository->top}};
+    struct comparison comparison = {*repository, base,  results_dir,
+                                    change,      error, .sources = {.root = repository->top}};
     bool ok = read_file_names(&comparison) && read_tracked_changes(&comparison);
     ARRAY_EACH (submodule, &comparison.submodules)
         ok = ok && compare_submodule(&comparison, submodule->key, submodule->value);
@@ -246,7 +253,8 @@ bool change_from_git(struct change *change, const struct repository *repository,
     char *base = git_merge_base(repository, revision, error);
     // A results directory around the whole checkout must not hide it.
     bool encloses = equal(results_dir, repository->top) || path_below(repository->top, results_dir);
-    bool ok = base && compare(repository, base, encloses ? "/dev/null" : results_dir, change, error);
+    bool ok =
+        base && compare(repository, base, encloses ? "/dev/null" : results_dir, change, error);
     free(base);
     return ok;
 }

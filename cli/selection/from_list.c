@@ -24,7 +24,8 @@ static void add_glob_matches(const struct selection *selection, struct change *n
         if (language_of(*path) == LANGUAGE_OTHER)
             continue;
         bool *matched = xcalloc(list_rule_count(list), sizeof *matched);
-        list_mark_matches(list, &(struct list_function){NULL, NULL, NULL, *path, 1, UINT32_MAX}, matched);
+        list_mark_matches(list, &(struct list_function){NULL, NULL, NULL, *path, 1, UINT32_MAX},
+                          matched);
         for (size_t i = 0; i < list_range_count(list); i++) {
             const struct list_range *range = list_range(list, i);
             if (range->is_glob && matched[range->rule] && selects_its_lines(list, range))
@@ -40,7 +41,8 @@ void change_from_list(struct change *named, const struct selection *selection) {
     for (size_t i = 0; i < list_range_count(selection->list); i++) {
         const struct list_range *range = list_range(selection->list, i);
         has_glob |= range->is_glob;
-        if (selects_its_lines(selection->list, range) && (!range->is_glob || file_is_regular(range->path)))
+        if (selects_its_lines(selection->list, range) &&
+            (!range->is_glob || file_is_regular(range->path)))
             change_add(named, range->path, range->first, range->last);
     }
     if (has_glob)

@@ -8,9 +8,14 @@
 // Hooks set the first three, often to relative paths.
 static bool is_disturbing(const char *variable) {
     static const char *const starts[] = {
-        "GIT_DIR=",           "GIT_WORK_TREE=",        "GIT_INDEX_FILE=",
-        "GIT_DIFF_OPTS=",     "GIT_LITERAL_PATHSPECS=", "GIT_GLOB_PATHSPECS=",
-        "GIT_NOGLOB_PATHSPECS=", "GIT_ICASE_PATHSPECS=",
+        "GIT_DIR=",
+        "GIT_WORK_TREE=",
+        "GIT_INDEX_FILE=",
+        "GIT_DIFF_OPTS=",
+        "GIT_LITERAL_PATHSPECS=",
+        "GIT_GLOB_PATHSPECS=",
+        "GIT_NOGLOB_PATHSPECS=",
+        "GIT_ICASE_PATHSPECS=",
     };
     for (size_t i = 0; i < LENGTH(starts); i++)
         if (after_prefix(variable, starts[i]))
@@ -45,7 +50,8 @@ bool git_run(const struct repository *repository, struct buffer *out, struct err
     bool ok = process_run(&process, error);
     remove_line_end(&err);
     if (ok && process.status)
-        ok = fail(error, STATUS_USAGE, "git %s failed in %s\n%s", words[0], repository->top, err.data);
+        ok = fail(error, STATUS_USAGE, "git %s failed in %s\n%s", words[0], repository->top,
+                  err.data);
     buffer_free(&err);
     strings_free(&argv);
     strings_free(&environment);
@@ -113,7 +119,8 @@ static bool is_shallow(const struct repository *repository) {
 // The command that brings the revision and the history up to it, or NULL if none can.
 static char *fetch_command(const struct repository *repository, const char *revision) {
     char *remote = xstrndup(revision, strcspn(revision, "/"));
-    char *url = revision[strlen(remote)] ? GIT_ASK(repository, "remote", "get-url", "--", remote) : NULL;
+    char *url =
+        revision[strlen(remote)] ? GIT_ASK(repository, "remote", "get-url", "--", remote) : NULL;
     bool shallow = is_shallow(repository);
     struct buffer command = {0};
     if (url || shallow)
@@ -139,12 +146,15 @@ static void explain_missing_base(const struct repository *repository, const char
     char *fetch = fetch_command(repository, revision);
     if (exists && fetch && is_shallow(repository))
         error_set(error, STATUS_USAGE,
-                  "--base %s: this shallow clone has no merge base with it\nrun: %s", revision, fetch);
+                  "--base %s: this shallow clone has no merge base with it\nrun: %s", revision,
+                  fetch);
     else if (exists)
-        error_set(error, STATUS_USAGE, "--base %s: it has no history in common with HEAD", revision);
+        error_set(error, STATUS_USAGE, "--base %s: it has no history in common with HEAD",
+                  revision);
     else
         error_set(error, STATUS_USAGE, "--base %s: there is no such commit in %s%s%s", revision,
-                  repository->top, fetch ? "\nif the name is right, run: " : "", fetch ? fetch : "");
+                  repository->top, fetch ? "\nif the name is right, run: " : "",
+                  fetch ? fetch : "");
     free(fetch);
 }
 

@@ -7,7 +7,8 @@ static const struct option_spec change_options[] = {BASE_OPTION, DIFF_OPTION, RO
 static int run_list(const struct arguments *arguments, struct error *error) {
     struct selection selection;
     if (!selection_is_given(arguments)) {
-        error_set(error, STATUS_USAGE, "list needs --base REV or --diff FILE\nsee 'profctl help list'");
+        error_set(error, STATUS_USAGE,
+                  "list needs --base REV or --diff FILE\nsee 'profctl help list'");
         return error->status;
     }
     if (!selection_from_arguments(arguments, MODE_COUNT, &selection, error))
@@ -21,8 +22,9 @@ const struct command list_command = {
     .name = "list",
     .summary = "print the profile list for a change",
     .usage = "(--base REV | --diff FILE)",
-    .description = "Prints default:skip, and a line: rule for each source file with added or changed\n"
-                   "lines. Paths are relative to the root. Give the list to --list, or to a plugin.",
+    .description =
+        "Prints default:skip, and a line: rule for each source file with added or changed\n"
+        "lines. Paths are relative to the root. Give the list to --list, or to a plugin.",
     .examples = "profctl list --base origin/main > change.list\n"
                 "cat debian/patches/*.patch | profctl list --diff -",
     .options = {change_options},

@@ -54,7 +54,8 @@ static bool check_single_origin(const struct arguments *arguments, struct error 
     return true;
 }
 
-// PowerShell redirects output in UTF-16. Text that does not convert is left for the parser to refuse.
+// PowerShell redirects output in UTF-16. Text that does not convert is left for the parser to
+// refuse.
 static void convert_from_utf16(struct buffer *text) {
     if (!after_prefix(text->data, "\xff\xfe") && !after_prefix(text->data, "\xfe\xff"))
         return;
@@ -101,7 +102,8 @@ static bool select_list(struct selection *selection, const char *path, struct er
     selection->origin = SELECTION_LIST;
     selection->list_name = xstrdup(input_name(path));
     struct buffer text = {0};
-    bool ok = read_input(path, LIST_SIZE_LIMIT, &text, error) && parse_list(selection, &text, error);
+    bool ok =
+        read_input(path, LIST_SIZE_LIMIT, &text, error) && parse_list(selection, &text, error);
     buffer_free(&text);
     if (!ok)
         return false;
@@ -173,8 +175,8 @@ static bool find_root(const struct arguments *arguments, struct selection *selec
         return true;
     if (!repository_find(repository, selection->root, error)) {
         if (needs_git)
-            return fail(error, STATUS_USAGE, "--base needs a git work tree; elsewhere use --diff\n%s",
-                        error->message);
+            return fail(error, STATUS_USAGE,
+                        "--base needs a git work tree; elsewhere use --diff\n%s", error->message);
         error_clear(error);
     } else if (!root) {
         free(selection->root);
@@ -186,7 +188,8 @@ static bool find_root(const struct arguments *arguments, struct selection *selec
 bool selection_from_arguments(const struct arguments *arguments, enum mode default_mode,
                               struct selection *selection, struct error *error) {
     const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
-    const char *runtime = option_value(arguments, "runtime"), *list = option_value(arguments, "list");
+    const char *runtime = option_value(arguments, "runtime"),
+               *list = option_value(arguments, "list");
     *selection = (struct selection){
         .mode = mode ? (enum mode)name_index(mode_names, mode) : default_mode,
         .hook = hook ? (enum hook)name_index(hook_names, hook) : HOOK_AUTO,

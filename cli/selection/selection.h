@@ -31,9 +31,11 @@ struct selection {
     ARRAY(struct selected_file) files; // sorted by path
 };
 
-#define BASE_OPTION {"base", "REV", "select what the work tree changed since its merge base with REV"}
+#define BASE_OPTION                                                                                \
+    {"base", "REV", "select what the work tree changed since its merge base with REV"}
 #define DIFF_OPTION {"diff", "FILE", "select what a unified diff changed; - is standard input"}
-#define ROOT_OPTION {"root", "DIR", "where relative paths start (default: the top of the work tree)"}
+#define ROOT_OPTION                                                                                \
+    {"root", "DIR", "where relative paths start (default: the top of the work tree)"}
 
 // --base, --diff, --list, --all and --root.
 extern const struct option_spec selection_options[];

@@ -58,8 +58,13 @@ static bool holds_any(const char *directory, const char *const *names) {
 
 static bool is_build_tree(const char *directory) {
     static const char *const always[] = {"CMakeFiles", ".pc", "autom4te.cache", NULL};
-    static const char *const outputs[] = {"CMakeCache.txt", "meson-private", "config.status",
-                                          "args.gn",        "CACHEDIR.TAG",  "pyvenv.cfg", NULL};
+    static const char *const outputs[] = {"CMakeCache.txt",
+                                          "meson-private",
+                                          "config.status",
+                                          "args.gn",
+                                          "CACHEDIR.TAG",
+                                          "pyvenv.cfg",
+                                          NULL};
     static const char *const inputs[] = {"CMakeLists.txt", "meson.build", "configure", NULL};
     return name_index(always, lbasename(directory)) >= 0 ||
            (holds_any(directory, outputs) && !holds_any(directory, inputs));

@@ -82,7 +82,8 @@ static bool read_document(json_object *document, struct selection *selection) {
     size_t count;
     json_object *files = json_get_array(document, "files", &count);
     for (size_t i = 0; i < count; i++)
-        valid &= read_file_entry(json_object_array_get_idx(files, i), ARRAY_ADD(&selection->files, {0}));
+        valid &=
+            read_file_entry(json_object_array_get_idx(files, i), ARRAY_ADD(&selection->files, {0}));
     if (!valid || !files || !selection->root || !selection->list_text)
         return false;
     char *message = NULL;
@@ -96,8 +97,9 @@ bool selection_load(const char *dir, struct selection *selection, struct error *
     *selection = (struct selection){0};
     char *path = path_join(dir, file_name);
     json_object *document = json_read_document(path, format_name, FORMAT_VERSION, error);
-    bool ok = document && (read_document(document, selection) ||
-                           fail(error, STATUS_DATA, "%s is damaged\nrun 'profctl build' again", path));
+    bool ok =
+        document && (read_document(document, selection) ||
+                     fail(error, STATUS_DATA, "%s is damaged\nrun 'profctl build' again", path));
     if (!ok)
         selection_free(selection);
     json_object_put(document);

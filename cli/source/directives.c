@@ -45,7 +45,8 @@ static bool body_has_code(struct directive *directive, bool takes_arguments) {
         else if (is_sign(token, '(') && !takes_arguments && looks_like_macro(&previous))
             continue;
         else if (is_sign(token, ';') || token_acts(token, &previous) ||
-                 (takes_arguments && token_is(token, "? + - * / % & | ^ ~ ! < > <= >= == != && || << -> [")))
+                 (takes_arguments &&
+                  token_is(token, "? + - * / % & | ^ ~ ! < > <= >= == != && || << -> [")))
             return true;
     }
     return false;

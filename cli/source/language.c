@@ -8,14 +8,17 @@ static const struct {
     enum language language;
     const char *endings;
 } languages[] = {
-    {LANGUAGE_C, "c cc cp cpp cxx c++ cppm ccm cxxm ixx m mm cu cuh hip h hh hp hpp hxx h++ inc inl "
-                 "ipp tcc tpp txx icc def y yy ypp l lpp"},
+    {LANGUAGE_C,
+     "c cc cp cpp cxx c++ cppm ccm cxxm ixx m mm cu cuh hip h hh hp hpp hxx h++ inc inl "
+     "ipp tcc tpp txx icc def y yy ypp l lpp"},
     {LANGUAGE_FIXED_FORTRAN, "f for ftn fpp f77"},
     {LANGUAGE_FREE_FORTRAN, "f90 f95 f03 f08 f18"},
-    {LANGUAGE_OTHER, "md rst txt adoc html css js ts json xml yml yaml toml ini cfg conf py sh pl rb "
-                     "go rs java cmake mk am ac m4 build gn gni bzl bazel ninja patch diff po png "
-                     "jpg svg pdf s asm o d a so log gcno gcda profraw profdata info gitignore "
-                     "gitattributes"},
+    {LANGUAGE_OTHER,
+     "md rst txt adoc html css js ts json xml yml yaml toml ini cfg conf py sh pl rb "
+     "go rs java cmake mk am ac m4 build gn gni bzl bazel ninja patch diff po png "
+     "jpg svg pdf s asm o d a so log gcno gcda profraw profdata info lcov list out tmp bak orig "
+     "rej gitignore "
+     "gitattributes"},
 };
 
 static bool has_word(const char *words, const char *word, size_t length) {

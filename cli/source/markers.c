@@ -13,9 +13,9 @@ struct marker_kind {
 
 #define NAMES(ending) "LCOV_EXCL_" ending, "GCOVR_EXCL_" ending
 static const struct marker_kind kinds[] = {
-    {NAMES("LINE"), REACH_LINE, false},   {NAMES("BR_LINE"), REACH_LINE, true},
-    {NAMES("START"), REACH_START, false}, {NAMES("BR_START"), REACH_START, true},
-    {NAMES("STOP"), REACH_STOP, false},   {NAMES("BR_STOP"), REACH_STOP, true},
+    {NAMES("LINE"), REACH_LINE, false},         {NAMES("BR_LINE"), REACH_LINE, true},
+    {NAMES("START"), REACH_START, false},       {NAMES("BR_START"), REACH_START, true},
+    {NAMES("STOP"), REACH_STOP, false},         {NAMES("BR_STOP"), REACH_STOP, true},
     {NAMES("FUNCTION"), REACH_FUNCTION, false},
 };
 

@@ -23,7 +23,13 @@ void scan_fortran(struct scan *scan, struct lexer *lexer, bool fixed_form);
 // Makes the lines at least of this kind.
 void scan_mark(struct scan *scan, uint32_t first, uint32_t last, enum source_kind kind);
 
-enum conditional { NOT_CONDITIONAL, CONDITIONAL_IF, CONDITIONAL_IF_0, CONDITIONAL_ELSE, CONDITIONAL_END };
+enum conditional {
+    NOT_CONDITIONAL,
+    CONDITIONAL_IF,
+    CONDITIONAL_IF_0,
+    CONDITIONAL_ELSE,
+    CONDITIONAL_END
+};
 // Reads from after the '#' to past the end of the directive.
 enum conditional scan_directive(struct scan *scan, struct lexer *lexer);
 

@@ -128,8 +128,8 @@ static void read_outermost(struct heading *heading, const struct token *token,
     else if (is_sign(token, ':'))
         read_colon(heading, previous);
     else if (is_sign(token, '(') && !is_annotation(previous) && !heading->has_bases)
-        heading->has_parameters |= !heading->type_words || heading->type_words > 2 ||
-                                   previous->type != TOKEN_WORD;
+        heading->has_parameters |=
+            !heading->type_words || heading->type_words > 2 || previous->type != TOKEN_WORD;
     heading->names_operator &= !is_sign(token, '(');
 }
 

@@ -72,7 +72,8 @@ static bool track_declarations(struct fortran *fortran, const struct words *word
     return true;
 }
 
-static enum source_kind classify(struct fortran *fortran, const struct words *words, uint32_t line) {
+static enum source_kind classify(struct fortran *fortran, const struct words *words,
+                                 uint32_t line) {
     if ((!words->assigns && track_declarations(fortran, words)) || fortran->interfaces ||
         fortran->in_type || words->has_double_colon)
         return SOURCE_DECLARATION;
@@ -90,10 +91,11 @@ static enum source_kind classify(struct fortran *fortran, const struct words *wo
             ARRAY_ADD(&fortran->scan->source->functions, {line, line, line});
         return SOURCE_DECLARATION;
     }
-    if (token_is(&words->first, "use import implicit integer real double complex logical character "
-                                "type class dimension parameter common data equivalence external "
-                                "intrinsic save namelist format include module submodule endmodule "
-                                "contains private public optional intent allocatable pointer target") ||
+    if (token_is(&words->first,
+                 "use import implicit integer real double complex logical character "
+                 "type class dimension parameter common data equivalence external "
+                 "intrinsic save namelist format include module submodule endmodule "
+                 "contains private public optional intent allocatable pointer target") ||
         ends(words, "module submodule", ""))
         return SOURCE_DECLARATION;
     bool is_bare = token_is(&words->first, "end endif enddo endselect continue block") ||
@@ -108,7 +110,8 @@ static void read_line(struct fortran *fortran, const char *at, const char *end, 
         scan_comment(fortran->scan, &(struct token){TOKEN_COMMENT, at, end - at, line, line});
         return;
     }
-    if (fortran->fixed_form && end - at > 5 && memcmp(at, "     ", 5) == 0 && !strchr(" 0", at[5])) {
+    if (fortran->fixed_form && end - at > 5 && memcmp(at, "     ", 5) == 0 &&
+        !strchr(" 0", at[5])) {
         continued = true;
         at += 6;
     }

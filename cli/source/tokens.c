@@ -64,8 +64,8 @@ static enum token_type skip_word(struct lexer *lexer) {
     struct token word = {TOKEN_WORD, lexer->at, 0, 0, 0};
     bool is_number = isdigit((unsigned char)*lexer->at);
     while (is_word_byte(peek(lexer, 0)) ||
-           (is_number && (peek(lexer, 0) == '.' ||
-                          (peek(lexer, 0) == '\'' && is_word_byte(peek(lexer, 1))))))
+           (is_number &&
+            (peek(lexer, 0) == '.' || (peek(lexer, 0) == '\'' && is_word_byte(peek(lexer, 1))))))
         lexer->at++;
     word.length = lexer->at - word.text;
     if (peek(lexer, 0) != '"' || !token_is(&word, "R LR uR UR u8R"))
@@ -149,5 +149,6 @@ bool token_acts(const struct token *token, const struct token *previous) {
                !token_is(previous, "void char int long short unsigned float double bool constexpr");
     if (token->type == TOKEN_SIGN)
         return token_is(token, "= += -= *= /= %= &= |= ^= <<= >>= ++ --");
-    return token_is(token, "return goto break continue throw new delete co_return co_yield co_await");
+    return token_is(token,
+                    "return goto break continue throw new delete co_return co_yield co_await");
 }

@@ -1,6 +1,6 @@
+#include "select/list.h"
 #include "check.h"
 #include "cli/base/array.h"
-#include "select/list.h"
 #include "select/settings.h"
 
 static const char root[] = "/no/such/root";
@@ -54,8 +54,10 @@ static void test_demangled_names(void) {
 
 static void test_paths(void) {
     static const char *const rules[] = {
-        "src:../as/spelled.c", "src:src/a.c",      "src:/no/such/root/src/a.c", "src:./src/*.c",
-        "src:lib/../src/a.c",  "src:{x,./src}/a.c", "line:./src//a.c:5",        "line:\"src/\\141.c\":5",
+        "src:../as/spelled.c",       "src:src/a.c",
+        "src:/no/such/root/src/a.c", "src:./src/*.c",
+        "src:lib/../src/a.c",        "src:{x,./src}/a.c",
+        "line:./src//a.c:5",         "line:\"src/\\141.c\":5",
     };
     for (size_t i = 0; i < LENGTH(rules); i++) {
         CHECK(selects_lines(rules[i], "src/a.c", 1, 9));
@@ -86,7 +88,8 @@ static void test_lines(void) {
 
 static void test_as_people_save_them(void) {
     static const char *const lists[] = {
-        "fun:foo\r\n",       "\357\273\277fun:foo", "  fun:foo \t\n\n", "# note\rfun:foo\r",
+        "fun:foo\r\n",       "\357\273\277fun:foo",
+        "  fun:foo \t\n\n",  "# note\rfun:foo\r",
         "  # note\nfun:foo", "\357\273\277#!special-case-list-v1 \r\nfun:f(o)+\r\n",
     };
     for (size_t i = 0; i < LENGTH(lists); i++)
@@ -142,7 +145,8 @@ static void test_errors(void) {
 static void test_large_and_pathological(void) {
     struct buffer text = {0};
     for (int i = 0; i < 100000; i++)
-        buffer_printf(&text, i % 2 ? "fun:*long_common_prefix_%d_*\n" : "fun:long_common_prefix_%d_x\n", i);
+        buffer_printf(
+            &text, i % 2 ? "fun:*long_common_prefix_%d_*\n" : "fun:long_common_prefix_%d_x\n", i);
     buffer_add_text(&text, "fun:*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b\n");
     struct list *list = parse(text.data);
     char name[4000] = "";
@@ -158,10 +162,11 @@ static void test_large_and_pathological(void) {
 }
 
 static const char *const random_rules[] = {
-    "fun:f",      "!fun:g",        "function:h=skip", "src:a.c",         "!src:b.c",
-    "src:*",      "source:?.c=skip", "source:c.c=allow", "line:a.c:2-3,9", "line:a.c:4",
-    "line:b.c:5", "line:b.c:5-6=forbid", "[llvm]",      "[*]",             "default:skip",
-    "default:allow", "src:a.c=skip", "line:*.c:7",
+    "fun:f",          "!fun:g",     "function:h=skip", "src:a.c",
+    "!src:b.c",       "src:*",      "source:?.c=skip", "source:c.c=allow",
+    "line:a.c:2-3,9", "line:a.c:4", "line:b.c:5",      "line:b.c:5-6=forbid",
+    "[llvm]",         "[*]",        "default:skip",    "default:allow",
+    "src:a.c=skip",   "line:*.c:7",
 };
 
 static void check_reduction(const struct list *list, const char *path) {
@@ -195,7 +200,8 @@ static void test_reduction(void) {
         buffer_free(&text);
     }
 
-    struct list *list = parse("line:b.c:7\n# note\nline:./a.c:9,4\nsrc:c.c\nline:a.c:2-3\nfun:f\nfun:f");
+    struct list *list =
+        parse("line:b.c:7\n# note\nline:./a.c:9,4\nsrc:c.c\nline:a.c:2-3\nfun:f\nfun:f");
     char *text = list_reduce(list, &(struct list_file){"a.c", "/no/such/root/a.c"}, 1);
     CHECK_TEXT(text, "default:forbid\nfun:f\nline:a.c:2-4,9\n");
     free(text);

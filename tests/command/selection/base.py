@@ -59,7 +59,8 @@ def test_committed_staged_unstaged_and_untracked(tree):
 def test_deletions_and_renames_add_no_line(tree):
     start(tree, "a.c", "old.c", "same.c", "mode.c", "text.txt")
     tree.edit("a.c", "int a_c_7;\n", "")
-    tree.sh("mkdir d; git mv old.c d/new.cc; git mv same.c d/; git mv text.txt t.c; chmod +x mode.c")
+    tree.sh("mkdir d; git mv old.c d/new.cc; git mv same.c d/; git mv text.txt t.c")
+    tree.sh("chmod +x mode.c")
     touch(tree, "d/new.cc", 11)
     expect(tree.rules(*BASE), ["d/new.cc:11", "t.c:1-20"])
     expect(tree.rules(diff=tree.git("diff", "main")), ["d/new.cc:11", "t.c:1-20"])
@@ -98,7 +99,8 @@ def test_line_ends_are_no_change(tree):
 
 def test_edits_that_the_index_hides(tree):
     start(tree, "a.c", "b.c", "sparse.c")
-    tree.sh("git update-index --assume-unchanged a.c; git update-index --skip-worktree b.c sparse.c")
+    tree.sh("git update-index --assume-unchanged a.c")
+    tree.sh("git update-index --skip-worktree b.c sparse.c")
     os.remove(f"{tree.path}/sparse.c")
     touch(tree, "a.c", 1)
     touch(tree, "b.c", 2)

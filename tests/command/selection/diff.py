@@ -38,13 +38,16 @@ def test_forms_of_git(tree):
         expect(tree.rules(diff=diff, cwd="src"), EXPECTED)
     expect(tree.rules(diff=tree.git("-C", "src", "diff", "--relative", "HEAD~"), cwd="src"),
            EXPECTED[1:])
-    expect(tree.rules(diff=b""), [])
+    empty = tree.run(diff=b"\n")
+    expect((empty.returncode, empty.stdout), (0, b"default:skip\n"))
+    assert b"standard input changes no file" in empty.stderr
 
 
 def test_as_people_save_them(tree):
     make_change(tree)
     clean = tree.git("diff", "HEAD~", "--", "*.c", ":!src/m*", ":!src/r*", ":!src/g*")
-    for saved in (clean.replace(b"\n", b"\r\n"), clean.replace(b"\n", b"\r"), b"\xef\xbb\xbf" + clean,
+    for saved in (clean.replace(b"\n", b"\r\n"), clean.replace(b"\n", b"\r"),
+                  b"\xef\xbb\xbf" + clean,
                   clean.replace(b"\n", b"  \n"), re.sub(rb"[ \t]+\n", b"\n", clean), clean[:-1],
                   clean.rstrip(), clean + b"\n\n", b"\n" + clean, clean.decode().encode("utf-16")):
         tree.write("change.diff", saved)
@@ -65,6 +68,8 @@ def test_forms_of_diff(tree):
     expect(plain.rules(diff=diff.expandtabs(), cwd="new"), ["added.c:1", "src/a b.c:5"])
     expect(plain.rules(diff=diff), ["new/added.c:1", "new/src/a b.c:5"])
     expect(plain.rules("--diff", "-", "--root", "new", diff=diff), ["added.c:1", "src/a b.c:5"])
+    expect(plain.rules(diff=plain.sh("git diff --no-index old new || true"), cwd="new"),
+           ["added.c:1", "src/a b.c:5"])
     for command in ("cp ../old/src/*.c 'src/a b.c.orig'; diff -u src/*.orig src/*.c",
                     'diff -u "$PWD"/../old/src/*.c "$PWD"/src/*.c'):
         expect(plain.rules(diff=plain.sh(f"cd new; {command} || true"), cwd="new"), ["src/a b.c:5"])
