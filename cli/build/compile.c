@@ -24,6 +24,25 @@ static uint64_t digest_of(const struct job *job, const char *list) {
     return hash_word(digest, output_state(job->toolchain.plugin));
 }
 
+// clang gives no counters to system headers, which -isystem makes of a project's own.
+static void reveal_system_headers(const struct job *job, struct strings *flags) {
+    ARRAY_EACH (dir, &job->call->include_dirs) {
+        char *folder = dir->is_system ? path_canonical(dir->path, NULL) : NULL;
+        for (size_t i = 0; folder && i < job->scope.files.count; i++) {
+            const char *name = path_below(job->scope.files.items[i], folder);
+            if (!name || input_kind_of(name) != INPUT_OTHER)
+                continue;
+            if (job->toolchain.major < 17) {
+                strings_adopt(flags, concat("--no-system-header-prefix=", name, NULL));
+                strings_add(flags, "-w");
+            } else if (!strings_contain(flags, "-system-headers-coverage")) {
+                strings_add_all(flags, (char *[]){"-Xclang", "-mllvm", "-Xclang", "-system-headers-coverage", NULL});
+            }
+        }
+        free(folder);
+    }
+}
+
 static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, struct strings *flags,
                              struct error *error) {
     struct strings names = {0};
@@ -42,6 +61,8 @@ static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, str
     add_compile_flags(&instrumentation, flags);
     ARRAY_EACH (flag, &pgo->flags)
         strings_add(flags, *flag);
+    if (job->toolchain.family == FAMILY_CLANG && job->selection->mode <= MODE_HIT && !selects_anywhere(job->selection))
+        reveal_system_headers(job, flags);
     if (job->call->uses_legacy_passes)
         strings_add(flags, "-fno-legacy-pass-manager");
     bool stored = !list || list_path;

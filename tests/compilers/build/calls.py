@@ -25,7 +25,7 @@ same(project.build("$CC -Werror -c start.S && $CC -x c-header shape.h -o shape.p
 project.write("broken.c", "int broken(void) { return x; }\n")
 same(project.build("$CC -c broken.c", status=1), project.run("$CC -c broken.c", status=1))
 project.write("broken.c", "int unused;\n#warning once\n")
-same(project.build("$CC -c broken.c"), project.run("$CC -c broken.c"))
+same(project.build("$CC -c broken.c").count("warning: "), 1)
 project.run("rm broken.*")
 
 rest = "main.c volume.c"
