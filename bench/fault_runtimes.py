@@ -27,7 +27,8 @@ class Plain:
         (tree / "jail").mkdir(parents=True)
         compile_flags, link_flags = self.flags()
         for name in "events", "library", "work":
-            harness.run([cc, "-std=c11", "-fPIC", *compile_flags, "-c", f"{SOURCES}/{name}.c"], tree)
+            harness.run([cc, "-std=c11", "-fPIC", *compile_flags, "-c", f"{SOURCES}/{name}.c"],
+                        tree)
         # Each library gets its own work(), and the counts of all three add up.
         for library in "liblinked.so", "plugin.so":
             harness.run([cc, "-shared", "-Wl,-Bsymbolic-functions", "library.o", "work.o",

@@ -101,6 +101,16 @@ static inline void gcda_write_marker_notes(struct sink *sink, uint32_t version) 
     sink_u32(sink, gcda_length(version, 1));
     sink_bytes(sink, "/\0\0", 4); // the compiler's working directory
     sink_u32(sink, 1);            // it can tell which blocks did not run
+    // gcov and lcov warn of notes with no function. They leave out one that is marked artificial.
+    sink_u32(sink, GCDA_TAG_FUNCTION);
+    sink_u32(sink, gcda_length(version, 14));
+    sink_bytes(sink, NULL, 12); // its ident and checksums
+    sink_u32(sink, gcda_length(version, 1));
+    sink_bytes(sink, "_\0\0", 4);
+    sink_u32(sink, 1); // artificial
+    sink_u32(sink, gcda_length(version, 3));
+    sink_bytes(sink, "/dev/null\0\0", 12);
+    sink_bytes(sink, NULL, 16); // where it starts and ends
 }
 
 #endif

@@ -72,8 +72,8 @@ for earlier in 0, 100:
             for nth in range(plain[call] + 1, ours[call] + 1):
                 start_with(earlier)
                 injection = f"inject={call}:{fault}:when={nth}"
-                result = subprocess.run(["strace", "-o", "trace", "-e", injection, "./program", "10"],
-                                        capture_output=True, text=True, timeout=120)
+                command = ["strace", "-o", "trace", "-e", injection, "./program", "10"]
+                result = subprocess.run(command, capture_output=True, text=True, timeout=120)
                 about = f"{injection} after {earlier} calls: {result}"
                 if ordinary.exists():
                     assert stock_count([ordinary]) in (earlier, 10, earlier + 10), about

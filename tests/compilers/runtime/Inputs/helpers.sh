@@ -23,6 +23,7 @@ declare -a compile_flags link_flags
 use "$cc"
 
 is_clang() { [[ $cc == *clang* ]]; }
+gcov_tool() { echo "${cc%gcc*}gcov${cc##*gcc}"; }
 compile() { $cc -I"$inputs/../../../../runtime/include" "${compile_flags[@]}" -c "$@"; }
 link() { $cc "$@" "${link_flags[@]}"; }
 
@@ -42,7 +43,7 @@ calls() {
             awk '/^(warning|error)/ { print } $0 == "work" { at = NR + 6 } NR == at { n += $0 }
                  END { print n + 0 }'
     else
-        "${cc/%gcc*/}gcov${cc##*gcc}" -tb "$@" 2>&1 |
+        "$(gcov_tool)" -tb "$@" 2>&1 |
             awk '/^function work / { n += $4 } /:(stamp|not a|corrupt|cannot|profile)/ { print }
                  END { print n + 0 }'
     fi
