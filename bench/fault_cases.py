@@ -46,6 +46,7 @@ def short_processes(count: int, file_system: str) -> Case:
 
 CASES = [
     event("return", "return"),
+    event("`errno` and descriptors at `main`", "observe"),
     event("`exit`", "exit"),
     event("`_exit`", "_exit"),
     event("`quick_exit`", "quick_exit"),

@@ -214,7 +214,11 @@ int main(int count, char **arguments) {
         return count > 3 ? (int)sleep(atoi(arguments[3])) : 0;
     }
     setvbuf(stdout, NULL, _IONBF, 0);
-    printf("errno %d, next descriptor %d\n", first_errno, dup(1));
+    if (IS("observe")) {
+        printf("errno %d, next descriptor %d\n", first_errno, dup(1));
+        event = "return";
+    }
+    puts(event);
     half();
     require(ends(event) || starts_processes(event) || changes_process(event));
     return 0;

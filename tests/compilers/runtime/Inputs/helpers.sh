@@ -23,6 +23,7 @@ declare -a compile_flags link_flags
 use "$cc"
 
 is_clang() { [[ $cc == *clang* ]]; }
+if is_clang; then profdata=$($cc -print-prog-name=llvm-profdata); fi
 gcov_tool() { echo "${cc%gcc*}gcov${cc##*gcc}"; }
 compile() { $cc -I"$inputs/../../../../runtime/include" "${compile_flags[@]}" -c "$@"; }
 link() { $cc "$@" "${link_flags[@]}"; }
@@ -39,7 +40,7 @@ expect() {
 # calls FILE...: how often work() ran, according to stock tools. They must not complain.
 calls() {
     if is_clang; then
-        "$($cc -print-prog-name=llvm-profdata)" merge --text -o - "$@" 2>&1 |
+        "$profdata" merge --text -o - "$@" 2>&1 |
             awk '/^(warning|error)/ { print } $0 == "work" { at = NR + 6 } NR == at { n += $0 }
                  END { print n + 0 }'
     else
