@@ -41,5 +41,6 @@ bool names_time_keeper(const char *path) {
 }
 
 bool names_build_tool(const char *path) {
-    return names_time_keeper(path) || is_among(path, "sh dash bash env python perl ruby node java cargo rustc ", false);
+    return names_time_keeper(path) ||
+           is_among(path, "sh dash bash env python perl ruby node java cargo rustc ", false);
 }

@@ -14,10 +14,11 @@ static bool exists(const char *path) {
 static bool looks_like_probe(const struct step *step, const struct map *probe_outputs) {
     if (exists(step->output))
         return false;
-    ARRAY_EACH(source, &step->sources)
+    ARRAY_EACH (source, &step->sources)
         if (exists(*source))
             return false;
-    return step->lone_input ? map_get_text(probe_outputs, step->lone_input) != NULL : step->sources.count > 0;
+    return step->lone_input ? map_get_text(probe_outputs, step->lone_input) != NULL
+                            : step->sources.count > 0;
 }
 
 enum fate { FATE_UNCHANGED, FATE_EDITED, FATE_REPLACED };
@@ -57,8 +58,9 @@ static bool revise(const char *dir, struct step *step, struct map *probe_outputs
         *map_place_text(probe_outputs, step->output) = step;
     } else if (fate == FATE_REPLACED) {
         step->outcome = STEP_UNMEASURED;
-        step->reason = xstrdup("a compiler that profctl did not see replaced the instrumented object\n"
-                               "put 'profctl cc' in front of that compiler; see 'profctl help build'");
+        step->reason =
+            xstrdup("a compiler that profctl did not see replaced the instrumented object\n"
+                    "put 'profctl cc' in front of that compiler; see 'profctl help build'");
     } else if (fate == FATE_UNCHANGED) {
         return true;
     } else if (!stamp_again(dir, step, error)) {
@@ -69,12 +71,12 @@ static bool revise(const char *dir, struct step *step, struct map *probe_outputs
 
 static void describe_causes(const struct steps *steps, struct buffer *message) {
     struct map told = {0};
-    ARRAY_EACH(step, steps) {
+    ARRAY_EACH (step, steps) {
         if (step->outcome != STEP_UNMEASURED || step->probe || map_get_text(&told, step->reason))
             continue;
         *map_place_text(&told, step->reason) = step;
         size_t count = 0;
-        ARRAY_EACH(other, steps)
+        ARRAY_EACH (other, steps)
             count += other->reason && !other->probe && equal(other->reason, step->reason);
         buffer_printf(message, "%s%s", message->size ? "\n" : "",
                       step->sources.count ? step->sources.items[0] : step->output);
@@ -90,7 +92,7 @@ bool audit_steps(const char *dir, struct error *error) {
     struct map probe_outputs = {0};
     bool done = steps_load(dir, &steps, error);
     for (int links = 0; links < 2; links++)
-        ARRAY_EACH(step, &steps)
+        ARRAY_EACH (step, &steps)
             if (step->links == links)
                 done = done && revise(dir, step, &probe_outputs, error);
     struct buffer message = {0};

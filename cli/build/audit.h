@@ -5,7 +5,8 @@
 #include "cli/base/error.h"
 
 // Marks the configure checks that only their disappearance gives away, and the outputs that were
-// replaced behind profctl's back. Restores lost stamps. Fails, naming each cause once, if anything is unmeasured.
+// replaced behind profctl's back. Restores lost stamps. Fails, naming each cause once, if anything
+// is unmeasured.
 bool audit_steps(const char *dir, struct error *error);
 
 #endif

@@ -29,9 +29,9 @@ static bool is_own_link(const char *link, const char *target) {
 static char *preloadable_name(const char *library, const char *dir, struct error *error) {
     if (fits_preload_variable(library))
         return xstrdup(library);
-    char *name = xasprintf("%s/profctl-%u-%016" PRIx64 ".so",
-                           fits_preload_variable(dir) ? dir : P_tmpdir, geteuid(),
-                           hash_bytes(0, library, strlen(library)));
+    char *name =
+        xasprintf("%s/profctl-%u-%016" PRIx64 ".so", fits_preload_variable(dir) ? dir : P_tmpdir,
+                  geteuid(), hash_bytes(0, library, strlen(library)));
     if (symlink(library, name) == 0 || is_own_link(name, library))
         return name;
     error_set(error, STATUS_DATA, "cannot make the link %s: %s", name, strerror(errno));
@@ -48,8 +48,8 @@ static bool add_session(const struct selection *selection, const char *dir,
                      : NULL;
     if (name) {
         const char *path = getenv("PATH");
-        char *value =
-            session_encode(&(struct session){dir, launcher, name, selection->root, path ? path : ""});
+        char *value = session_encode(
+            &(struct session){dir, launcher, name, selection->root, path ? path : ""});
         strings_adopt(environment, concat(SESSION_VARIABLE "=", value, NULL));
         free(value);
     }
@@ -126,7 +126,8 @@ bool build_run_command(struct user_command *command, struct error *error) {
 
 bool build_end(const char *dir, struct error *error) {
     if (!selection_is_saved(dir))
-        return fail(error, STATUS_DATA, "the build removed %s\ngive --dir a place that it leaves alone", dir);
+        return fail(error, STATUS_DATA,
+                    "the build removed %s\ngive --dir a place that it leaves alone", dir);
     return audit_steps(dir, error);
 }
 

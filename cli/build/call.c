@@ -3,31 +3,115 @@
 #include "intercept/names.h"
 
 // Options whose value may be the next word.
-static const char *const options_with_value[] = {
-    "-o", "--output", "-x", "--language", "-I", "-D", "-U", "-A", "-B", "-F", "-J", "-L", "-T",
-    "-l", "-u", "-e", "-z", "-MF", "-MT", "-MQ", "-MJ", "-include", "--include", "-imacros",
-    "-include-pch", "-isystem", "-isystem-after", "-cxx-isystem", "-iquote", "-idirafter",
-    "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-isysroot", "-iwithsysroot", "-imultilib",
-    "-imultiarch", "-ivfsoverlay", "--include-directory", "--define-macro", "--sysroot",
-    "-Xassembler", "-Xlinker", "-Xpreprocessor", "-Xclang", "-Xanalyzer", "-mllvm", "--param",
-    "-target", "-arch", "-aux-info", "-dumpbase", "-dumpbase-ext", "-dumpdir", "-specs", "--specs",
-    "-wrapper", "-rpath", "--config", "-resource-dir", "-gcc-toolchain", "-working-directory",
-    "-serialize-diagnostics", "--serialize-diagnostics", "-fdebug-compilation-dir",
-    "-fintrinsic-modules-path", "-dependency-file", "-Tbss", "-Tdata", "-Ttext", "--entry", NULL};
+static const char *const options_with_value[] = {"-o",
+                                                 "--output",
+                                                 "-x",
+                                                 "--language",
+                                                 "-I",
+                                                 "-D",
+                                                 "-U",
+                                                 "-A",
+                                                 "-B",
+                                                 "-F",
+                                                 "-J",
+                                                 "-L",
+                                                 "-T",
+                                                 "-l",
+                                                 "-u",
+                                                 "-e",
+                                                 "-z",
+                                                 "-MF",
+                                                 "-MT",
+                                                 "-MQ",
+                                                 "-MJ",
+                                                 "-include",
+                                                 "--include",
+                                                 "-imacros",
+                                                 "-include-pch",
+                                                 "-isystem",
+                                                 "-isystem-after",
+                                                 "-cxx-isystem",
+                                                 "-iquote",
+                                                 "-idirafter",
+                                                 "-iprefix",
+                                                 "-iwithprefix",
+                                                 "-iwithprefixbefore",
+                                                 "-isysroot",
+                                                 "-iwithsysroot",
+                                                 "-imultilib",
+                                                 "-imultiarch",
+                                                 "-ivfsoverlay",
+                                                 "--include-directory",
+                                                 "--define-macro",
+                                                 "--sysroot",
+                                                 "-Xassembler",
+                                                 "-Xlinker",
+                                                 "-Xpreprocessor",
+                                                 "-Xclang",
+                                                 "-Xanalyzer",
+                                                 "-mllvm",
+                                                 "--param",
+                                                 "-target",
+                                                 "-arch",
+                                                 "-aux-info",
+                                                 "-dumpbase",
+                                                 "-dumpbase-ext",
+                                                 "-dumpdir",
+                                                 "-specs",
+                                                 "--specs",
+                                                 "-wrapper",
+                                                 "-rpath",
+                                                 "--config",
+                                                 "-resource-dir",
+                                                 "-gcc-toolchain",
+                                                 "-working-directory",
+                                                 "-serialize-diagnostics",
+                                                 "--serialize-diagnostics",
+                                                 "-fdebug-compilation-dir",
+                                                 "-fintrinsic-modules-path",
+                                                 "-dependency-file",
+                                                 "-Tbss",
+                                                 "-Tdata",
+                                                 "-Ttext",
+                                                 "--entry",
+                                                 NULL};
 
-static const char *const options_without_code[] = {
-    "-E", "-M", "-MM", "-fsyntax-only", "-###", "--version", "--help", "--target-help",
-    "--analyze", "--precompile", "-emit-ast", "-cc1", "-cc1as", "-dumpversion", "-dumpfullversion",
-    "-dumpmachine", "-dumpspecs", "--preprocess", "-Wl,--version", "-Wl,--help", NULL};
+static const char *const options_without_code[] = {"-E",
+                                                   "-M",
+                                                   "-MM",
+                                                   "-fsyntax-only",
+                                                   "-###",
+                                                   "--version",
+                                                   "--help",
+                                                   "--target-help",
+                                                   "--analyze",
+                                                   "--precompile",
+                                                   "-emit-ast",
+                                                   "-cc1",
+                                                   "-cc1as",
+                                                   "-dumpversion",
+                                                   "-dumpfullversion",
+                                                   "-dumpmachine",
+                                                   "-dumpspecs",
+                                                   "--preprocess",
+                                                   "-Wl,--version",
+                                                   "-Wl,--help",
+                                                   NULL};
 
-static const char *const profiling_prefixes[] = {
-    "--coverage",         "-coverage", "-fprofile-arcs", "-fprofile-generate", "-fcs-profile-generate",
-    "-fprofile-instr-generate", "-lgcov", NULL};
+static const char *const profiling_prefixes[] = {"--coverage",
+                                                 "-coverage",
+                                                 "-fprofile-arcs",
+                                                 "-fprofile-generate",
+                                                 "-fcs-profile-generate",
+                                                 "-fprofile-instr-generate",
+                                                 "-lgcov",
+                                                 NULL};
 
 static const char *const hiding_prefixes[] = {
-    "-iprefix", "-iwith",   "-include-pch", "-ivfsoverlay", "-cxx-isystem", "-isystem-after",
-    "-fmodule", "--include", "-Wp,-i",      "-Wp,-I",       "-Xpreprocessor", "--config",
-    "-I=",      "-F",       "-working-directory", "-trigraphs", NULL};
+    "-iprefix",       "-iwith",   "-include-pch", "-ivfsoverlay", "-cxx-isystem",
+    "-isystem-after", "-fmodule", "--include",    "-Wp,-i",       "-Wp,-I",
+    "-Xpreprocessor", "--config", "-I=",          "-F",           "-working-directory",
+    "-trigraphs",     NULL};
 
 static bool has_any_prefix(const char *text, const char *const *prefixes) {
     while (*prefixes && !after_prefix(text, *prefixes))
@@ -66,8 +150,7 @@ static enum input_kind kind_of_input(const char *path, const char *named) {
         return INPUT_C;
     if (ends_with(named, "cpp-output"))
         return INPUT_PREPROCESSED;
-    return after_prefix(named, "f77") || after_prefix(named, "f95") ? INPUT_FORTRAN
-                                                                    : INPUT_OTHER;
+    return after_prefix(named, "f77") || after_prefix(named, "f95") ? INPUT_FORTRAN : INPUT_OTHER;
 }
 
 static bool is_header_input(const char *path, const char *named) {
@@ -138,15 +221,16 @@ static void parse_other_option(struct parser *parser) {
         strings_add_all(&call->target, (char *[]){(char *)option, (char *)parser->next, NULL});
     if (equal(option, "-r") && call->stage == STAGE_LINK)
         call->stage = STAGE_PARTIAL_LINK;
-    if ((equal(option, "-Wl,-r") || equal(option, "-Wl,--relocatable")) && call->stage == STAGE_LINK)
+    if ((equal(option, "-Wl,-r") || equal(option, "-Wl,--relocatable")) &&
+        call->stage == STAGE_LINK)
         call->stage = STAGE_PARTIAL_LINK;
     parser->makes_no_code |= name_index(options_without_code, option) >= 0 ||
                              after_prefix(option, "-print-") || after_prefix(option, "--print-") ||
                              ((value = value_of(parser, "-Xclang")) && equal(value, "-emit-pch"));
     call->has_own_profiling |= has_any_prefix(option, profiling_prefixes);
     call->emits_bitcode |= after_prefix(option, "-flto") || equal(option, "-emit-llvm");
-    call->omits_libc |= equal(option, "-nostdlib") || equal(option, "-nodefaultlibs") ||
-                        equal(option, "-nolibc");
+    call->omits_libc |=
+        equal(option, "-nostdlib") || equal(option, "-nodefaultlibs") || equal(option, "-nolibc");
     call->names_libc |= equal(option, "-lc");
     call->names_dump_files |= equal(option, "-dumpdir") || equal(option, "-dumpbase");
     call->has_remarks |= after_prefix(option, "-Rpass=") != NULL;
@@ -195,7 +279,8 @@ static void parse_words(struct call *call, char **words) {
         } else {
             parser.option = *words;
             parser.next = name_index(options_with_value, *words) >= 0 && words[1] ? *++words : NULL;
-            has_libraries |= after_prefix(parser.option, "-l") || after_prefix(parser.option, "-Wl,");
+            has_libraries |=
+                after_prefix(parser.option, "-l") || after_prefix(parser.option, "-Wl,");
             enum role role = parse_option(&parser);
             ARRAY_ADD(&call->words, {parser.option, role, INPUT_OTHER});
             if (parser.next)
@@ -203,11 +288,11 @@ static void parse_words(struct call *call, char **words) {
         }
     }
     bool has_input = call->input_count > parser.header_count ||
- (!call->input_count && has_libraries && call->output);
-    bool has_output = !call->output || !(equal(call->output, "-") || equal(call->output, "/dev/null") ||
-                                         equal(call->output, "/dev/stdout"));
-    if (parser.makes_no_code ||
-        !has_input || !has_output)
+                     (!call->input_count && has_libraries && call->output);
+    bool has_output =
+        !call->output || !(equal(call->output, "-") || equal(call->output, "/dev/null") ||
+                           equal(call->output, "/dev/stdout"));
+    if (parser.makes_no_code || !has_input || !has_output)
         call->stage = STAGE_NONE;
 }
 
@@ -249,7 +334,7 @@ void call_free(struct call *call) {
 }
 
 static const char *first_input(const struct call *call) {
-    ARRAY_EACH(word, &call->words)
+    ARRAY_EACH (word, &call->words)
         if (word->role == ROLE_INPUT)
             return word->text;
     return "a";
@@ -259,7 +344,7 @@ char *call_output(const struct call *call) {
     if (call->output || call->stage >= STAGE_PARTIAL_LINK)
         return xstrdup(call->output ? call->output : "a.out");
     bool emits_llvm = false;
-    ARRAY_EACH(word, &call->words)
+    ARRAY_EACH (word, &call->words)
         emits_llvm |= equal(word->text, "-emit-llvm");
     static const char *const extensions[2][2] = {{".s", ".ll"}, {".o", ".bc"}};
     return with_extension(name_of(first_input(call)),
@@ -275,7 +360,7 @@ char *call_depfile(const struct call *call) {
 }
 
 void call_for_input(const struct call *call, size_t index, struct strings *argv) {
-    ARRAY_EACH(wrapper, &call->wrappers)
+    ARRAY_EACH (wrapper, &call->wrappers)
         strings_add(argv, *wrapper);
     strings_add(argv, call->compiler);
     for (size_t i = 0; i < call->words.count; i++)
@@ -284,7 +369,7 @@ void call_for_input(const struct call *call, size_t index, struct strings *argv)
 }
 
 void call_add_words(const struct call *call, unsigned omitted_roles, struct strings *argv) {
-    ARRAY_EACH(word, &call->words)
+    ARRAY_EACH (word, &call->words)
         if (!(omitted_roles >> word->role & 1))
             strings_add(argv, word->text);
 }

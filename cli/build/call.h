@@ -37,7 +37,7 @@ struct call {
     char *const *original;   // all of it, as given
     struct strings wrappers; // ccache and the like, in front of the compiler
     char *compiler;
-    struct strings target; // the options that choose a target
+    struct strings target;    // the options that choose a target
     ARRAY(struct word) words; // after the compiler, with response files expanded
     char **expanded;
 
@@ -51,7 +51,7 @@ struct call {
 
     bool writes_depfile, depfile_omits_system, names_depfile_target;
     bool passes_depfile_option; // through -Wp
-    const char *depfile; // NULL without -MF
+    const char *depfile;        // NULL without -MF
 
     bool reads_standard_input, names_language, names_dump_files, has_remarks;
     bool has_own_profiling; // --coverage, -fprofile-generate and the like

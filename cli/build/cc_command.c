@@ -13,16 +13,15 @@
 
 // Configure checks must see the compiler as it is: CMake, for one, copies what its probe links.
 static bool is_configure_probe(const struct call *call) {
-    static const char *const places[] = {"/CMakeFiles/CMakeTmp/", "/CMakeFiles/CMakeScratch/",
-                                         "/CompilerIdC/",         "/CompilerIdCXX/",
-                                         "/CompilerIdFortran/",   "/meson-private/",
-                                         "/.sconf_temp/",         "/.conf_check_"};
+    static const char *const places[] = {
+        "/CMakeFiles/CMakeTmp/", "/CMakeFiles/CMakeScratch/", "/CompilerIdC/", "/CompilerIdCXX/",
+        "/CompilerIdFortran/",   "/meson-private/",           "/.sconf_temp/", "/.conf_check_"};
     char *output = call_output(call), *cwd = getcwd(NULL, 0);
     char *path = path_join(cwd ? cwd : "/", output);
     bool is_probe = false;
     for (size_t i = 0; i < LENGTH(places); i++)
         is_probe |= strstr(path, places[i]) != NULL;
-    ARRAY_EACH(word, &call->words)
+    ARRAY_EACH (word, &call->words)
         is_probe |= word->role == ROLE_INPUT && after_prefix(name_of(word->text), "conftest.");
     free(path);
     free(cwd);
@@ -31,9 +30,9 @@ static bool is_configure_probe(const struct call *call) {
 }
 
 static bool passes_through(const struct call *call) {
-    bool only_assembles = call->stage <= STAGE_OBJECT &&
-                          (!call->source_count || call->reads_standard_input ||
-                           (call->output && call->input_count > 1));
+    bool only_assembles =
+        call->stage <= STAGE_OBJECT && (!call->source_count || call->reads_standard_input ||
+                                        (call->output && call->input_count > 1));
     return call->stage == STAGE_NONE || only_assembles || is_configure_probe(call);
 }
 

@@ -17,7 +17,7 @@
 static uint64_t digest_of(const struct job *job, const char *list) {
     uint64_t digest = options_key(job->selection);
     digest = list ? hash_bytes(digest, list, strlen(list)) : digest;
-    ARRAY_EACH(path, &job->scope.files)
+    ARRAY_EACH (path, &job->scope.files)
         if (!after_prefix(*path, "/usr/include/") && !after_prefix(*path, "/usr/lib/"))
             digest = hash_word(digest, file_hash(*path));
     // No cache looks into -fpass-plugin's file.
@@ -36,7 +36,8 @@ static void reveal_system_headers(const struct job *job, struct strings *flags) 
                 strings_adopt(flags, concat("--no-system-header-prefix=", name, NULL));
                 strings_add(flags, "-w");
             } else if (!strings_contain(flags, "-system-headers-coverage")) {
-                strings_add_all(flags, (char *[]){"-Xclang", "-mllvm", "-Xclang", "-system-headers-coverage", NULL});
+                strings_add_all(flags, (char *[]){"-Xclang", "-mllvm", "-Xclang",
+                                                  "-system-headers-coverage", NULL});
             }
         }
         free(folder);
@@ -61,7 +62,8 @@ static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, str
     add_compile_flags(&instrumentation, flags);
     ARRAY_EACH (flag, &pgo->flags)
         strings_add(flags, *flag);
-    if (job->toolchain.family == FAMILY_CLANG && job->selection->mode <= MODE_HIT && !selects_anywhere(job->selection))
+    if (job->toolchain.family == FAMILY_CLANG && job->selection->mode <= MODE_HIT &&
+        !selects_anywhere(job->selection))
         reveal_system_headers(job, flags);
     if (job->call->uses_legacy_passes)
         strings_add(flags, "-fno-legacy-pass-manager");
@@ -77,13 +79,13 @@ struct attempt {
     struct strings flags;
     struct pgo_compile pgo;
     const char *draft; // where the output goes
-    char *copy_path; // where the plugin copies its records
+    char *copy_path;   // where the plugin copies its records
 };
 
 static bool has_cache(const struct job *job) {
     char *real = path_canonical(job->toolchain.command.items[0], NULL);
     bool found = names_wrapper(real) && !names_remote_wrapper(real);
-    ARRAY_EACH(wrapper, &job->call->wrappers)
+    ARRAY_EACH (wrapper, &job->call->wrappers)
         found |= !names_remote_wrapper(*wrapper);
     free(real);
     return found;
@@ -114,12 +116,12 @@ static void make_environment(const struct job *job, const struct attempt *attemp
 static int run_attempt(struct job *job, const struct attempt *attempt) {
     bool uses_cache = job->call->stage == STAGE_OBJECT;
     struct strings argv = {0};
-    ARRAY_EACH(wrapper, &job->call->wrappers)
+    ARRAY_EACH (wrapper, &job->call->wrappers)
         if (uses_cache && !names_remote_wrapper(*wrapper))
             strings_add(&argv, *wrapper);
     strings_add(&argv, job->call->compiler);
     draft_add_words(job, attempt->draft, &argv);
-    ARRAY_EACH(flag, &attempt->flags)
+    ARRAY_EACH (flag, &attempt->flags)
         strings_add(&argv, *flag);
     if (job->step.links)
         link_add_runtimes(job, &argv);
@@ -148,8 +150,10 @@ static int fall_back(struct job *job, int status) {
     if (status > 128 || job_run_plainly(job, VOICE_SILENT) != 0)
         return status;
     struct error reason = {0};
-    error_set(&reason, STATUS_DATA, "%s fails with profctl's options, though not without them\n"
-              "its messages are in the output of the build", job->toolchain.id);
+    error_set(&reason, STATUS_DATA,
+              "%s fails with profctl's options, though not without them\n"
+              "its messages are in the output of the build",
+              job->toolchain.id);
     job_give_up(job, &reason);
     return 0;
 }

@@ -17,7 +17,7 @@ static char *dump_prefix(const struct job *job) {
     bool drops_extension = equal(name, "a.out") || ends_with(name, ".exe");
     char *prefix = drops_extension ? with_extension(job->output, "") : xstrdup(job->output);
     bool is_named_after_source = false;
-    ARRAY_EACH(word, &job->call->words) {
+    ARRAY_EACH (word, &job->call->words) {
         char *stem = with_extension(name_of(word->text), "");
         is_named_after_source |= word->role == ROLE_INPUT && equal(stem, name_of(prefix));
         free(stem);

@@ -25,7 +25,7 @@ static bool add_flags_for_compile(struct instrumentation *instrumentation, struc
     instrumentation->list_path = list_path;
     instrumentation->digest =
         hash_word(options_key(selection), output_state(instrumentation->toolchain->plugin));
-    ARRAY_EACH(file, &selection->files)
+    ARRAY_EACH (file, &selection->files)
         instrumentation->digest = hash_word(instrumentation->digest, file->hash);
     add_compile_flags(instrumentation, flags);
     char *folder = path_parent(instrumentation->toolchain->runtime);
@@ -37,7 +37,7 @@ static bool add_flags_for_compile(struct instrumentation *instrumentation, struc
 
 static void print_words(const struct strings *words) {
     struct buffer line = {0};
-    ARRAY_EACH(word, words) {
+    ARRAY_EACH (word, words) {
         if (line.size)
             buffer_add_byte(&line, ' ');
         buffer_add_shell_word(&line, *word);
@@ -50,7 +50,8 @@ static int run_flags(const struct arguments *arguments, struct error *error) {
     const char *compiler = option_value(arguments, "cc");
     bool compiles = option_value(arguments, "compile"), links = option_value(arguments, "link");
     if (!compiler || compiles == links) {
-        error_set(error, STATUS_USAGE, "flags needs --cc COMPILER, and one of --compile and --link");
+        error_set(error, STATUS_USAGE,
+                  "flags needs --cc COMPILER, and one of --compile and --link");
         return error->status;
     }
     char *dir = results_dir_path(arguments);
@@ -61,7 +62,8 @@ static int run_flags(const struct arguments *arguments, struct error *error) {
     struct strings flags = {0};
     // Link flags do not depend on what is selected, and so leave the saved selection alone.
     bool done = selection_from_arguments(arguments, MODE_COUNT, &selection, error) &&
-                toolchain_from_text(compiler, &toolchain, error) && toolchain_provide(&toolchain, error);
+                toolchain_from_text(compiler, &toolchain, error) &&
+                toolchain_provide(&toolchain, error);
     if (done && compiles) {
         done = by_hand_save(&selection, dir, error) &&
                add_flags_for_compile(&instrumentation, &flags, error);
@@ -82,9 +84,10 @@ const struct command flags_command = {
     .name = "flags",
     .summary = "print the compiler options for using the plugins by hand",
     .usage = "--cc COMPILER [SELECTION] (--compile | --link)",
-    .description = "Prints options for compiling or for linking, quoted for a shell. --compile saves\n"
-                   "the selection for `report`; without one, everything is selected. Give --link the\n"
-                   "same --mode, --hook and --runtime. The default mode is count.\n",
+    .description =
+        "Prints options for compiling or for linking, quoted for a shell. --compile saves\n"
+        "the selection for `report`; without one, everything is selected. Give --link the\n"
+        "same --mode, --hook and --runtime. The default mode is count.\n",
     .examples = "gcc $(profctl flags --cc gcc --base origin/main --compile) -c main.c\n"
                 "gcc main.o $(profctl flags --cc gcc --link) -o main\n",
     .options = {flags_options, selection_options, instrumentation_options},

@@ -26,11 +26,12 @@ struct read_file *reads_add(struct reads *reads, const char *spelling) {
     if (*seen)
         return NULL;
     *seen = reads;
-    return ARRAY_ADD(reads, {.spelling = xstrdup(spelling), .path = path_canonical(spelling, NULL)});
+    return ARRAY_ADD(reads,
+                     {.spelling = xstrdup(spelling), .path = path_canonical(spelling, NULL)});
 }
 
 void reads_free(struct reads *reads) {
-    ARRAY_EACH(file, reads) {
+    ARRAY_EACH (file, reads) {
         free(file->spelling);
         free(file->path);
     }
@@ -62,7 +63,7 @@ static void follow(struct scan *scan, const char *includer, const char *name, bo
     if (*searched)
         return;
     *searched = scan;
-    ARRAY_EACH(dir, &scan->dirs)
+    ARRAY_EACH (dir, &scan->dirs)
         try_file(scan, dir->path, (int)strlen(dir->path), name, dir->is_system);
 }
 
@@ -90,8 +91,8 @@ static char *delimited(const char *at) {
 
 static void scan_line_directive(struct scan *scan, const char *at) {
     at = skip_blanks(at);
-    char *name = isdigit((unsigned char)*at) ? delimited(skip_blanks(at + strspn(at, "0123456789")))
-                                             : NULL;
+    char *name =
+        isdigit((unsigned char)*at) ? delimited(skip_blanks(at + strspn(at, "0123456789"))) : NULL;
     struct read_file *file = name && name[0] != '<' ? reads_add(scan->reads, name) : NULL;
     if (file)
         file->is_named = true;
@@ -186,18 +187,18 @@ static bool has_precompiled_form(const char *header) {
 
 void reads_scan(const struct call *call, struct reads *reads) {
     struct scan scan = {.call = call, .reads = reads};
-    ARRAY_EACH(dir, &call->include_dirs)
+    ARRAY_EACH (dir, &call->include_dirs)
         ARRAY_ADD(&scan.dirs, *dir);
     add_environment_dirs(&scan, "CPATH", false);
     add_environment_dirs(&scan, "C_INCLUDE_PATH", true);
     add_environment_dirs(&scan, "CPLUS_INCLUDE_PATH", true);
-    ARRAY_EACH(word, &call->words) {
+    ARRAY_EACH (word, &call->words) {
         struct read_file *file = word->kind ? reads_add(reads, word->text) : NULL;
         if (file)
             file->is_source = true;
         scan.is_fortran |= word->kind == INPUT_FORTRAN;
     }
-    ARRAY_EACH(name, &call->forced_includes)
+    ARRAY_EACH (name, &call->forced_includes)
         follow(&scan, "", *name, true);
     reads->incomplete = call->hides_includes;
     reads->has_unlisted |= call->forced_includes.count > 0;

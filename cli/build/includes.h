@@ -19,8 +19,8 @@ struct reads {
     ARRAY_FIELDS(struct read_file);
     struct map seen;
     bool skips_headers; // set before the scan: it then follows only includes of source files
-    bool incomplete;   // the scan met something that it cannot follow, such as #include MACRO
-    bool has_unlisted; // the call's dependency file may omit some: system or precompiled headers
+    bool incomplete;    // the scan met something that it cannot follow, such as #include MACRO
+    bool has_unlisted;  // the call's dependency file may omit some: system or precompiled headers
 };
 
 void reads_scan(const struct call *call, struct reads *reads);

@@ -17,7 +17,7 @@ bool job_identify(struct job *job, struct error *error) {
     toolchain_free(&job->toolchain);
     struct strings command = {0};
     strings_add(&command, job->call->compiler);
-    ARRAY_EACH(word, &job->call->target)
+    ARRAY_EACH (word, &job->call->target)
         strings_add(&command, *word);
     bool known = toolchain_identify(command.items, job->dir, &job->toolchain, error);
     strings_free(&command);
@@ -58,10 +58,10 @@ static void describe_reads(struct job *job) {
     strings_free(&step->sources);
     strings_free(&step->files);
     strings_free(&step->reads);
-    ARRAY_EACH(file, &job->scope.reads)
+    ARRAY_EACH (file, &job->scope.reads)
         if (file->is_source)
             strings_add(&step->sources, file->path);
-    ARRAY_EACH(path, &job->scope.files)
+    ARRAY_EACH (path, &job->scope.files)
         strings_add(&step->files, *path);
     if (step->files.count)
         scope_names(&job->scope, &step->reads);
@@ -74,13 +74,14 @@ static bool give_name(const struct job *job, const char *draft, struct error *er
 
 bool job_finish(struct job *job, const char *draft, struct error *error) {
     struct step *step = &job->step;
-    if ((step->links || job->call->stage == STAGE_PARTIAL_LINK) && !link_describe(job, draft, error))
+    if ((step->links || job->call->stage == STAGE_PARTIAL_LINK) &&
+        !link_describe(job, draft, error))
         return false;
     describe_reads(job);
     if (job->toolchain.id && !step->toolchain)
         step->toolchain = xstrdup(job->toolchain.id);
-    bool has_hook = step->links && job->selection->hook == HOOK_ALWAYS &&
-                    job->selection->mode != MODE_USE;
+    bool has_hook =
+        step->links && job->selection->hook == HOOK_ALWAYS && job->selection->mode != MODE_USE;
     if (job->is_intercepted && (step->outcome == STEP_INSTRUMENTED || has_hook) &&
         !(step->stamp = stamp_create(job->dir, draft, error)))
         return false;

@@ -20,9 +20,9 @@ void link_note_toolchain(const struct job *job) {
     struct error ignored = {0};
     if (!file_read(path, PATH_MAX, &runtime, &ignored) ||
         !equal(runtime.data, job->toolchain.runtime))
-        file_replace(path,
-                     (struct span){(uint8_t *)job->toolchain.runtime, strlen(job->toolchain.runtime)},
-                     &ignored);
+        file_replace(
+            path, (struct span){(uint8_t *)job->toolchain.runtime, strlen(job->toolchain.runtime)},
+            &ignored);
     error_clear(&ignored);
     buffer_free(&runtime);
     free(path);
@@ -56,7 +56,9 @@ static void add_own_runtime(struct job *job, struct strings *flags) {
     if (!toolchain->runtime && noted)
         toolchain->runtime = xstrdup(noted);
     struct instrumentation instrumentation = {
-        .toolchain = toolchain, .selection = selection, .dir = job->dir,
+        .toolchain = toolchain,
+        .selection = selection,
+        .dir = job->dir,
         .may_use_lto = noted && (job->call->emits_bitcode || !job->call->source_count)};
     // A stock runtime costs even a module that has no counters.
     if (selection->stock_runtime ? noted != NULL : found || (noted && !needs_hook))
@@ -69,7 +71,8 @@ static void add_own_runtime(struct job *job, struct strings *flags) {
 void link_add_runtimes(struct job *job, struct strings *argv) {
     struct error ignored = {0};
     struct strings flags = {0};
-    if (job->selection->mode >= MODE_PGO && job->call->emits_bitcode && job_identify(job, &ignored)) {
+    if (job->selection->mode >= MODE_PGO && job->call->emits_bitcode &&
+        job_identify(job, &ignored)) {
         struct pgo_unit unit = job_pgo_unit(job);
         pgo_add_link_flags(&unit, argv);
     }
@@ -83,7 +86,7 @@ void link_add_runtimes(struct job *job, struct strings *argv) {
     }
     if (flags.count && job->call->names_language && !job->selection->stock_runtime)
         strings_add(argv, "-xnone");
-    ARRAY_EACH(flag, &flags)
+    ARRAY_EACH (flag, &flags)
         strings_add(argv, *flag);
     // libtool links C++ with -nostdlib, and names the C library before our archives.
     if (flags.count && job->call->omits_libc && job->call->names_libc)
@@ -110,7 +113,8 @@ int link_plain_sources(struct job *job, enum voice voice) {
     int status = run_compiler(argv.items, NULL, voice);
     if (status && argv.count > own_count && lacks_libc(call) && job->selection->hook != HOOK_NEVER)
         notify("%s is linked without the C library, which the hook of instrumented code needs\n"
-               "build it with --hook never, and call profctl_stream", job->output);
+               "build it with --hook never, and call profctl_stream",
+               job->output);
     // A module that holds only the user's own instrumentation keeps the runtime that it asked for,
     // and one that holds none needs no stock runtime.
     bool may_differ = job->selection->stock_runtime ||
@@ -124,7 +128,7 @@ int link_plain_sources(struct job *job, enum voice voice) {
 
 bool link_describe(struct job *job, const char *module, struct error *error) {
     struct step *step = &job->step;
-    ARRAY_EACH(word, &job->call->words)
+    ARRAY_EACH (word, &job->call->words)
         if (word->role == ROLE_INPUT && word->kind == INPUT_OTHER && job->call->input_count == 1)
             step->lone_input = path_canonical(word->text, NULL);
     struct elf_summary summary = {0};

@@ -48,7 +48,8 @@ static bool store_embedded(const char *path, struct destination *destination, st
         bool is_record = !record_peek(bytes, &size, &id) && size <= bytes.size &&
                          !record_decode((struct span){bytes.data, size}, &record);
         record_free(&record);
-        stored = !is_record || store_record(id, (struct span){bytes.data, size}, destination, error);
+        stored =
+            !is_record || store_record(id, (struct span){bytes.data, size}, destination, error);
         at += is_record ? size : 1;
     }
     buffer_free(&contents);

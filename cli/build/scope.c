@@ -9,8 +9,7 @@
 #include "select/path.h"
 
 bool selects_anywhere(const struct selection *selection) {
-    return selection->origin == SELECTION_ALL ||
-           list_may_select_file(selection->list, NULL, NULL);
+    return selection->origin == SELECTION_ALL || list_may_select_file(selection->list, NULL, NULL);
 }
 
 static bool may_select(const struct selection *selection, const char *spelling, const char *path) {
@@ -50,7 +49,7 @@ static bool may_concern_system_headers(const struct selection *selection) {
 
 static void choose_files(const struct selection *selection, struct scope *scope) {
     strings_free(&scope->files);
-    ARRAY_EACH(file, &scope->reads)
+    ARRAY_EACH (file, &scope->reads)
         if (may_select(selection, file->spelling, file->path))
             strings_add(&scope->files, file->path);
     strings_sort_unique(&scope->files);
@@ -59,7 +58,7 @@ static void choose_files(const struct selection *selection, struct scope *scope)
 // Keeps the main files and those named by #line, and takes the headers from the compiler's list.
 static void replace_headers(struct scope *scope, const struct strings *listed) {
     struct reads reads = {0};
-    ARRAY_EACH(file, &scope->reads) {
+    ARRAY_EACH (file, &scope->reads) {
         struct read_file *kept =
             file->is_source || file->is_named ? reads_add(&reads, file->spelling) : NULL;
         if (kept) {
@@ -67,7 +66,7 @@ static void replace_headers(struct scope *scope, const struct strings *listed) {
             kept->is_named = file->is_named;
         }
     }
-    ARRAY_EACH(name, listed)
+    ARRAY_EACH (name, listed)
         reads_add(&reads, *name);
     reads_free(&scope->reads);
     scope->reads = reads;
@@ -75,7 +74,7 @@ static void replace_headers(struct scope *scope, const struct strings *listed) {
 }
 
 static bool has_only_c_sources(const struct call *call) {
-    ARRAY_EACH(word, &call->words)
+    ARRAY_EACH (word, &call->words)
         if (word->kind != INPUT_OTHER && word->kind != INPUT_C)
             return false;
     return true;
@@ -105,7 +104,7 @@ static bool has_usable_depfile(const struct call *call) {
 
 // A report says "never compiled" of a changed header that no unit read, so that must be certain.
 static bool guesses_named_header(const struct selection *selection, const struct scope *scope) {
-    ARRAY_EACH(file, &scope->reads)
+    ARRAY_EACH (file, &scope->reads)
         if (!file->is_source && !file->is_named && named_file(selection, file->path))
             return true;
     return false;
@@ -113,13 +112,14 @@ static bool guesses_named_header(const struct selection *selection, const struct
 
 // Headers seldom include sources, and the dependency file will tell if one does.
 static bool can_skip_headers(const struct call *call, const struct selection *selection) {
-    ARRAY_EACH(file, &selection->files)
+    ARRAY_EACH (file, &selection->files)
         if (input_kind_of(file->path) == INPUT_OTHER)
             return false;
-    ARRAY_EACH(dir, &call->include_dirs)
+    ARRAY_EACH (dir, &call->include_dirs)
         if (dir->is_system && call->depfile_omits_system)
             return false;
-    return selection->origin == SELECTION_CHANGE && selection->mode <= MODE_HIT && has_usable_depfile(call);
+    return selection->origin == SELECTION_CHANGE && selection->mode <= MODE_HIT &&
+           has_usable_depfile(call);
 }
 
 void scope_find(const struct call *call, const struct selection *selection, struct scope *scope) {
@@ -127,10 +127,10 @@ void scope_find(const struct call *call, const struct selection *selection, stru
     reads_scan(call, &scope->reads);
     bool is_listed_later = has_usable_depfile(call) && !scope->reads.has_unlisted;
     bool may_have_missed = scope->reads.incomplete && selection->origin != SELECTION_ALL &&
-                           !scope->reads.skips_headers && !(is_listed_later && !call->hides_includes);
-    if (has_only_c_sources(call) &&
-        (may_have_missed || may_concern_system_headers(selection) ||
-         (!is_listed_later && guesses_named_header(selection, scope))))
+                           !scope->reads.skips_headers &&
+                           !(is_listed_later && !call->hides_includes);
+    if (has_only_c_sources(call) && (may_have_missed || may_concern_system_headers(selection) ||
+                                     (!is_listed_later && guesses_named_header(selection, scope))))
         ask_preprocessor(call, scope);
     choose_files(selection, scope);
 }
@@ -152,7 +152,7 @@ static bool read_depfile(const struct call *call, struct strings *listed) {
 static bool may_be_missed_file(const struct selection *selection, const char *spelling) {
     if (!after_prefix(spelling, "/usr/") || after_prefix(selection->root, "/usr/"))
         return true;
-    ARRAY_EACH(file, &selection->files)
+    ARRAY_EACH (file, &selection->files)
         if (equal(name_of(file->path), name_of(spelling)))
             return true;
     return false;
@@ -174,7 +174,7 @@ bool scope_verify(const struct call *call, const struct selection *selection, st
     char *list_before = list_of(selection, scope);
     size_t scanned = scope->reads.count;
     struct strings relevant = {0};
-    ARRAY_EACH(name, &listed) {
+    ARRAY_EACH (name, &listed) {
         if (scope->reads.skips_headers && input_kind_of(*name) == INPUT_OTHER)
             continue;
         if (map_get_text(&scope->reads.seen, *name) || may_be_missed_file(selection, *name)) {
@@ -196,7 +196,7 @@ bool scope_verify(const struct call *call, const struct selection *selection, st
 }
 
 void scope_names(const struct scope *scope, struct strings *names) {
-    ARRAY_EACH(file, &scope->reads) {
+    ARRAY_EACH (file, &scope->reads) {
         strings_add(names, file->spelling);
         strings_add(names, file->path);
     }

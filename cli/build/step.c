@@ -31,7 +31,7 @@ bool step_save(const char *dir, const struct step *step, struct error *error) {
     json_set_strings(document, "files", &step->files);
     json_set_text(document, "lone_input", step->lone_input);
     json_object *units = json_add_array(document, "units");
-    ARRAY_EACH(id, &step->units)
+    ARRAY_EACH (id, &step->units)
         json_set_id(json_append_object(units), "id", *id);
     json_set_strings(document, "reads", &step->reads);
     json_set_id(document, "selection_key", step->selection_key);
@@ -98,11 +98,11 @@ bool steps_load(const char *dir, struct steps *steps, struct error *error) {
     struct strings names = {0};
     ARRAY(struct loading) loadings = {0};
     bool loaded = directory_list(folder, &names, error);
-    ARRAY_EACH(name, &names)
+    ARRAY_EACH (name, &names)
         if (ends_with(*name, ".json"))
             ARRAY_ADD(&loadings, {.path = path_join(folder, *name)});
     parallel_for(loadings.count, load_step, loadings.items, NULL);
-    ARRAY_EACH(loading, &loadings) {
+    ARRAY_EACH (loading, &loadings) {
         if (!loading->error.message) {
             ARRAY_ADD(steps, loading->step);
         } else {
@@ -140,7 +140,7 @@ void step_free(struct step *step) {
 }
 
 void steps_free(struct steps *steps) {
-    ARRAY_EACH(step, steps)
+    ARRAY_EACH (step, steps)
         step_free(step);
     ARRAY_FREE(steps);
 }

@@ -23,8 +23,8 @@ struct step {
     char *reason;    // a sentence, then perhaps a line of advice; NULL unless STEP_UNMEASURED
     char *build_id;  // of a linked module, in hex; may be NULL
     enum step_outcome outcome;
-    bool compiles, links; // one call can do both; `-r` counts as no link
-    bool probe;           // a configure check, which reports and markers leave out
+    bool compiles, links;   // one call can do both; `-r` counts as no link
+    bool probe;             // a configure check, which reports and markers leave out
     struct strings sources; // the main files
     // The files that the compiler read, sources and headers, in which the list can select code.
     // A selected file that is in no step's `files` was never compiled.
@@ -38,7 +38,7 @@ struct step {
     uint64_t selection_key; // of the part of the selection that concerns them
     uint64_t output_state;  // a hash of the output's size and time
     char *lone_input; // of a link that has just one, as those of configure checks do; else NULL
-    char *stamp;            // see cli/build/warm.h; may be NULL
+    char *stamp;      // see cli/build/warm.h; may be NULL
 };
 
 struct steps {

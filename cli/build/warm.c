@@ -23,8 +23,8 @@ struct review {
 
 static uint64_t key_of_step(const struct selection *selection, uint64_t mode_key,
                             const struct step *step) {
-    return hash_word(step->files.count ? scope_key(selection, &step->reads) : options_key(selection),
-                     mode_key);
+    return hash_word(
+        step->files.count ? scope_key(selection, &step->reads) : options_key(selection), mode_key);
 }
 
 uint64_t warm_step_key(const struct selection *selection, const char *dir,
@@ -45,11 +45,13 @@ static bool still_holds(const struct review *review, const struct step *step, co
     if (step->probe || step->outcome == STEP_UNMEASURED)
         return false;
     if (step->outcome == STEP_PLAIN && !step->files.count)
-        return step->links && (!step->stamp || step->selection_key == key_of_step(review->selection, review->mode_key, step));
-    ARRAY_EACH(path, &step->files)
+        return step->links &&
+               (!step->stamp ||
+                step->selection_key == key_of_step(review->selection, review->mode_key, step));
+    ARRAY_EACH (path, &step->files)
         if (is_newer_than_output(*path, review->dir, step, place))
             return false;
-    ARRAY_EACH(id, &step->units)
+    ARRAY_EACH (id, &step->units)
         if (step->links && map_get(&review->dropped_units, id, sizeof *id))
             return false;
     return step->selection_key == key_of_step(review->selection, review->mode_key, step);
@@ -63,9 +65,9 @@ static void invalidate(struct review *review, const struct step *step, const cha
     if (is_ours && !step->stamp && (is_needed || !is_plain))
         output_age(place);
     // Someone else has replaced the output, or else make knows it by another name, as with libtool.
-    if (is_needed && (!is_ours || (!step->stamp && step->outcome != STEP_PLAIN) ||
-                      strstr(place, "/.libs/")))
-        ARRAY_EACH(path, &step->files)
+    if (is_needed &&
+        (!is_ours || (!step->stamp && step->outcome != STEP_PLAIN) || strstr(place, "/.libs/")))
+        ARRAY_EACH (path, &step->files)
             *map_place_text(&review->renewed, *path) = review;
     if (step->links && !step->probe && !is_ours)
         *map_place_text(&review->renewed, "") = review;
@@ -91,7 +93,7 @@ static bool drop_stamps(const struct review *review, struct error *error) {
     char *folder = path_join(review->dir, STAMP_FOLDER);
     struct strings names = {0};
     bool listed = directory_make(folder, error) && directory_list(folder, &names, error);
-    ARRAY_EACH(name, &names) {
+    ARRAY_EACH (name, &names) {
         char *path = path_join(folder, *name);
         if (!map_get_text(&review->kept_stamps, *name))
             unlink(path);
@@ -121,14 +123,15 @@ static bool review_steps(const struct selection *selection, const char *dir, boo
         .selection = selection, .dir = dir, .mode_key = pgo_profile_key(selection, dir)};
     struct steps steps = {0};
     bool done = load_or_forget(dir, &steps, error);
-    ARRAY_EACH(step, &steps)
+    ARRAY_EACH (step, &steps)
         if (!step->links)
             review_step(&review, step);
-    ARRAY_EACH(step, &steps)
+    ARRAY_EACH (step, &steps)
         if (step->links)
             review_step(&review, step);
-    done = done && drop_stamps(&review, error) &&
-           (!intercepts || watch_table_write(selection, dir, review.mode_key, &review.renewed, error));
+    done =
+        done && drop_stamps(&review, error) &&
+        (!intercepts || watch_table_write(selection, dir, review.mode_key, &review.renewed, error));
     // Last, so that after a kill the next review comes to the same conclusions.
     for (size_t i = 0; done && i < review.dropped.count; i++)
         step_remove(dir, review.dropped.items[i].output);

@@ -29,8 +29,8 @@ static bool awaits_generator(const char *path, const struct stat *status) {
                                              ".re", ".rl", ".gperf", ".in"};
     bool awaits = false;
     for (size_t i = 0; i <= LENGTH(extensions) && !awaits; i++) {
-        char *input =
-            i < LENGTH(extensions) ? with_extension(path, extensions[i]) : concat(path, ".in", NULL);
+        char *input = i < LENGTH(extensions) ? with_extension(path, extensions[i])
+                                             : concat(path, ".in", NULL);
         struct stat input_status;
         awaits = stat(input, &input_status) == 0 && input_status.st_mtime > status->st_mtime;
         free(input);
@@ -94,7 +94,7 @@ static bool has_file_rules(const struct selection *selection) {
 static void choose_output_keys(struct table *table, struct watch_header *header) {
     const struct selection *selection = table->selection;
     bool renews_objects = false;
-    ARRAY_EACH(entry, table->renewed)
+    ARRAY_EACH (entry, table->renewed)
         renews_objects |= entry->key[0] && !map_get_text(&table->files, entry->key);
     if (selects_anywhere(selection)) {
         header->objects_key = hash_word(table->key_of_unnamed_file, table->mode_key) | 1;
@@ -113,7 +113,7 @@ static bool drop_since_files(const struct table *table, struct error *error) {
     char *folder = path_join(table->dir, SINCE_FOLDER);
     struct strings names = {0};
     bool listed = directory_make(folder, error) && directory_list(folder, &names, error);
-    ARRAY_EACH(name, &names) {
+    ARRAY_EACH (name, &names) {
         uint64_t key = strtoull(*name, NULL, 16);
         char *path = path_join(folder, *name);
         if (!map_get(&table->valid_keys, &key, sizeof key))
@@ -131,11 +131,11 @@ static int compare_entries(const void *a, const void *b) {
 
 bool watch_table_write(const struct selection *selection, const char *dir, uint64_t mode_key,
                        const struct map *renewed, struct error *error) {
-    struct table table = {.selection = selection, .dir = dir, .mode_key = mode_key,
-                          .renewed = renewed};
+    struct table table = {
+        .selection = selection, .dir = dir, .mode_key = mode_key, .renewed = renewed};
     if (selects_anywhere(selection))
         table.key_of_unnamed_file = key_of_file(selection, "/\1");
-    ARRAY_EACH(file, &selection->files)
+    ARRAY_EACH (file, &selection->files)
         watch_file(&table, file->path);
     if (selection->origin == SELECTION_LIST && has_file_rules(selection))
         watch_tree(&table, selection->root);
@@ -148,10 +148,11 @@ bool watch_table_write(const struct selection *selection, const char *dir, uint6
     choose_output_keys(&table, &header);
     struct buffer bytes = {0};
     buffer_add(&bytes, &header, sizeof header);
-    ARRAY_EACH(entry, &table.entries)
+    ARRAY_EACH (entry, &table.entries)
         buffer_add(&bytes, entry, sizeof *entry);
     char *path = path_join(dir, WATCH_TABLE);
-    bool written = drop_since_files(&table, error) && file_replace(path, buffer_span(&bytes), error);
+    bool written =
+        drop_since_files(&table, error) && file_replace(path, buffer_span(&bytes), error);
     free(path);
     buffer_free(&bytes);
     map_free(&table.valid_keys, NULL);

@@ -49,7 +49,7 @@ static bool check_lines(const char *folder, struct error *error) {
 static bool run_probe(const struct toolchain *toolchain, const char *folder, bool can_run,
                       struct error *error) {
     struct buffer script = {0}, printed = {0};
-    ARRAY_EACH(word, &toolchain->command) {
+    ARRAY_EACH (word, &toolchain->command) {
         buffer_add_shell_word(&script, *word);
         buffer_add_byte(&script, ' ');
     }
@@ -161,7 +161,7 @@ static int run_doctor(const struct arguments *arguments, struct error *error) {
     bool is_fine = compilers.count > 0;
     if (!is_fine)
         print_finding("FAIL", "there is no compiler in PATH", "install gcc or clang");
-    ARRAY_EACH(compiler, &compilers)
+    ARRAY_EACH (compiler, &compilers)
         is_fine &= examine(*compiler, &examined);
     char *git = program_find("git");
     if (!git)

@@ -10,11 +10,11 @@ struct instrumentation {
     const struct toolchain *toolchain;
     const struct selection *selection; // for its mode, hook, runtime and root
     const char *dir;
-    const char *list_path; // NULL selects everything
+    const char *list_path;    // NULL selects everything
     const char *trained_path; // see select/trained.h; NULL unless a profile is used
-    uint64_t digest;       // of all that a compiler cache could overlook
-    bool keeps_remarks;    // the user has an -Rpass= of their own
-    bool may_use_lto;      // at the link
+    uint64_t digest;          // of all that a compiler cache could overlook
+    bool keeps_remarks;       // the user has an -Rpass= of their own
+    bool may_use_lto;         // at the link
 };
 
 // In use mode, these lack the option that names the profile.

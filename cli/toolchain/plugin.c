@@ -70,9 +70,8 @@ bool toolchain_locate(struct toolchain *toolchain) {
 static bool compiler_has(const struct toolchain *toolchain, char *question, const char *header) {
     struct buffer answer = {0};
     struct error ignored = {0};
-    bool found =
-        process_output((char *[]){toolchain->command.items[0], question, NULL}, NULL, &answer,
-                       &ignored);
+    bool found = process_output((char *[]){toolchain->command.items[0], question, NULL}, NULL,
+                                &answer, &ignored);
     if (found) {
         char *path = xasprintf("%.*s/%s", (int)strcspn(answer.data, "\n"), answer.data, header);
         found = access(path, R_OK) == 0;
@@ -139,8 +138,10 @@ static bool run_cmake(const struct toolchain *toolchain, char *source, char *tre
         concat("-DPROFCTL_COMPILERS=", real_folder, "/", lbasename(toolchain->command.items[0]),
                names_target ? "@" : "", names_target ? toolchain->triple : "", NULL);
     char *jobs = xasprintf("-j%ld", sysconf(_SC_NPROCESSORS_ONLN));
-    char *configure[] = {"cmake",   "-S", source, "-B", tree, "-DPROFCTL_BUILD_COMMAND=OFF",
-                         compilers, "-G", have_program("make") ? "Unix Makefiles" : "Ninja", NULL};
+    char *configure[] = {"cmake",   "-S", source,
+                         "-B",      tree, "-DPROFCTL_BUILD_COMMAND=OFF",
+                         compilers, "-G", have_program("make") ? "Unix Makefiles" : "Ninja",
+                         NULL};
     bool built = run_logged(configure, log, error) &&
                  run_logged((char *[]){"cmake", "--build", tree, jobs, NULL}, log, error);
     free(jobs);
@@ -225,11 +226,13 @@ bool toolchain_provide(struct toolchain *toolchain, struct error *error) {
     bool provided = false;
     if (!equal(wanted, toolchain->id))
         error_set(error, STATUS_DATA,
-                  "there is no runtime for %s\ninstall GCC %u for %s, and run 'profctl doctor --cc' on it",
+                  "there is no runtime for %s\ninstall GCC %u for %s, and run 'profctl doctor "
+                  "--cc' on it",
                   wanted, toolchain->major, toolchain->machine);
     else if ((package = missing_package(toolchain)))
-        error_set(error, STATUS_DATA, "there is no plugin for %s\ninstall %s, and profctl builds one",
-                  toolchain->id, package);
+        error_set(error, STATUS_DATA,
+                  "there is no plugin for %s\ninstall %s, and profctl builds one", toolchain->id,
+                  package);
     else if (access(source, R_OK) != 0)
         error_set(error, STATUS_DATA,
                   "there is no plugin for %s, and no %s to build one from\n"

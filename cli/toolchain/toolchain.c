@@ -86,7 +86,7 @@ static char *word_after(const char *text, const char *label) {
 static char *machine_of(const struct toolchain *toolchain) {
     char *machine = xstrndup(toolchain->triple, strcspn(toolchain->triple, "-"));
     const char *width = NULL;
-    ARRAY_EACH(word, &toolchain->command)
+    ARRAY_EACH (word, &toolchain->command)
         if (equal(*word, "-m32") || equal(*word, "-m64") || equal(*word, "-mx32"))
             width = *word + 2;
     bool is_i386 = machine[0] == 'i' && ends_with(machine, "86");

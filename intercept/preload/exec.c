@@ -177,8 +177,8 @@ static char *command_in_session(const char *command) {
     if (!text)
         return NULL;
     char *end = append_quoted(stpcpy(text, "export "), session_entry);
-    end = append_quoted(stpcpy(end, " LD_PRELOAD=\"${LD_PRELOAD:+$LD_PRELOAD:}\""),
-                        session.library);
+    end =
+        append_quoted(stpcpy(end, " LD_PRELOAD=\"${LD_PRELOAD:+$LD_PRELOAD:}\""), session.library);
     stpcpy(append_quoted(stpcpy(end, "; exec /bin/sh -c "), command), " sh");
     return text;
 }

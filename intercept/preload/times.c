@@ -25,8 +25,9 @@ void times_start(void) {
     if (fd < 0)
         return;
     off_t size = lseek(fd, 0, SEEK_END);
-    const struct watch_header *header =
-        size >= (off_t)sizeof *header ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+    const struct watch_header *header = size >= (off_t)sizeof *header
+                                            ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0)
+                                            : MAP_FAILED;
     close(fd);
     if (header != MAP_FAILED && header->version == WATCH_VERSION) {
         entry_count = (size - sizeof *header) / sizeof(struct watch_entry);
@@ -91,7 +92,8 @@ static uint64_t key_of_source(uint64_t device, uint64_t inode) {
 }
 
 static bool is_own_module(int directory, const char *path, mode_t mode) {
-    if (!(mode & S_IXUSR) || strncmp(path, "/usr/bin/", 9) == 0 || strncmp(path, "/usr/lib", 8) == 0)
+    if (!(mode & S_IXUSR) || strncmp(path, "/usr/bin/", 9) == 0 ||
+        strncmp(path, "/usr/lib", 8) == 0)
         return false;
     char magic[SELFMAG];
     int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);

@@ -29,9 +29,16 @@ static void check_calls(void) {
     check_call("gcc -x c a.txt -x none b.o -x assembler c.c", STAGE_LINK, 1, "a.out");
     check_call("gcc -r a.o b.o --output=c.o", STAGE_PARTIAL_LINK, 0, "c.o");
     check_call("gcc -shared -Wl,--whole-archive,lib.a -o lib.so", STAGE_LINK, 0, "lib.so");
-    static const char *const without_code[] = {
-        "gcc", "gcc -v", "ccache", "ccache -s", "ccache -o a.c", "gcc -c a.c -E", "gcc a.h",
-        "gcc -x c++-header a.cc -o a.gch", "gcc -print-file-name=a.c", "gcc -c a.c -o /dev/null"};
+    static const char *const without_code[] = {"gcc",
+                                               "gcc -v",
+                                               "ccache",
+                                               "ccache -s",
+                                               "ccache -o a.c",
+                                               "gcc -c a.c -E",
+                                               "gcc a.h",
+                                               "gcc -x c++-header a.cc -o a.gch",
+                                               "gcc -print-file-name=a.c",
+                                               "gcc -c a.c -o /dev/null"};
     for (size_t i = 0; i < LENGTH(without_code); i++)
         check_call(without_code[i], STAGE_NONE, 0, NULL);
 }
@@ -41,7 +48,7 @@ static void check_depfile(const char *text, const char *expected) {
     struct buffer joined = {0};
     depfile_parse(text, &found);
     buffer_add_text(&joined, "");
-    ARRAY_EACH(name, &found)
+    ARRAY_EACH (name, &found)
         buffer_printf(&joined, "[%s]", *name);
     CHECK_TEXT(joined.data, expected);
     buffer_free(&joined);
@@ -51,7 +58,8 @@ static void check_depfile(const char *text, const char *expected) {
 static void check_depfiles(void) {
     check_depfile("a.o b.o: a.c \\\n b.h\nb.h:\n", "[a.c][b.h]");
     check_depfile("a.o : a.c\\\r\n\tb.h \r\n\r\nc.o: c.c", "[a.c][b.h][c.c]");
-    check_depfile("a\\ b.o: a\\ b.c c\\#.h d$$.h e\\f.h g:h.h", "[a b.c][c#.h][d$.h][e\\f.h][g:h.h]");
+    check_depfile("a\\ b.o: a\\ b.c c\\#.h d$$.h e\\f.h g:h.h",
+                  "[a b.c][c#.h][d$.h][e\\f.h][g:h.h]");
     check_depfile("a.o: b\\\\\\ c d\\\\ e f\\", "[b\\ c][d\\][e][f\\]");
     check_depfile("", "");
 }

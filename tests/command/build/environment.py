@@ -24,7 +24,8 @@ int main(void) {
     return fclose(maps);
 }
 """,
-    "runner.c": "#include <stdlib.h>\nint main(int n, char **words) { return system(words[n - 1]); }\n",
+    "runner.c": "#include <stdlib.h>\n"
+                "int main(int n, char **words) { return system(words[n - 1]); }\n",
 })
 project.change_area()
 compile_area = f"{project.cc} -c area.c"
@@ -48,7 +49,8 @@ same(open("calls").read(), "-c area.c\n")
 # The user's own preloads stay as they are.
 for prefix in ["", "LD_PRELOAD=libm.so.6 ", "LD_PRELOAD= "]:
     show = "env | grep -v ^PROFCTL_DIR= | sort"
-    same(project.run(f"{prefix}profctl build --base HEAD -- '{show}'"), project.run(f"{prefix}sh -c '{show}'"))
+    same(project.run(f"{prefix}profctl build --base HEAD -- '{show}'"),
+         project.run(f"{prefix}sh -c '{show}'"))
 
 project.run("$CC watch.c -o dynamic && $CC -static watch.c -o static && $CC runner.c -o runner &&"
             "$CC -fsanitize=address watch.c -o sanitized")
@@ -57,7 +59,8 @@ for program in ["./dynamic", "./static", "./sanitized"]:
     same(project.run(f"profctl build --base HEAD -- {program} argument"), "")
 
 # Installed, a sanitized program could be a build tool, but it cannot load the interposer.
-project.run("mkdir -p inner && git init -q inner && cd inner && git commit -q --allow-empty -m base &&"
+project.run("mkdir -p inner && git init -q inner && cd inner &&"
+            "git commit -q --allow-empty -m base &&"
             "PATH=$OLDPWD:$PATH profctl build --base HEAD -- 'sanitized && :'")
 
 # A compile that escapes is never a pass.

@@ -10,5 +10,6 @@ project.change_area()
 project.edit("volume.c", "/ 2", ">> 1")
 gcc, clang = sys.argv[2:]
 for linker in [gcc, clang]:
-    same(project.cover(f"{gcc} -c area.c && {clang} -c volume.c && {linker} main.c area.o volume.o &&"
-                       "./a.out"), {"area.c:5": True, "volume.c:3": True})
+    same(project.cover(f"{gcc} -c area.c && {clang} -c volume.c &&"
+                       f"{linker} main.c area.o volume.o && ./a.out"),
+         {"area.c:5": True, "volume.c:3": True})

@@ -12,7 +12,8 @@ prefix = project.root / ".prefix"
 shutil.copytree(f"{sys.argv[3]}/bin", prefix / "bin")
 (prefix / "lib/profctl").mkdir(parents=True)
 shutil.copy(f"{sys.argv[3]}/lib/profctl/interposer.so", prefix / "lib/profctl")
-os.environ.update(PATH=f"{prefix}/bin:{os.environ['PATH']}", XDG_CACHE_HOME=str(project.root / ".cache"))
+os.environ.update(PATH=f"{prefix}/bin:{os.environ['PATH']}",
+                  XDG_CACHE_HOME=str(project.root / ".cache"))
 
 # The user's build is whole all the same, and it stays a failure though there is nothing to rebuild.
 for _ in range(2):

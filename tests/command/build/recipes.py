@@ -7,7 +7,8 @@ for rules in [
     f"main: area.c\n\t$(CC) area.c {rest} -o main",
     f"main: area.c\n\t$(CC) area.c {rest} -o main && strip main",
     f"main: area.c\n\t$(CC) -c area.c && $(CC) area.o {rest} -o main && rm area.o",
-    f"main: moved.o\n\t$(CC) moved.o {rest} -o main\nmoved.o: area.c\n\t$(CC) -c area.c && mv area.o $@",
+    f"main: moved.o\n\t$(CC) moved.o {rest} -o main\n"
+    "moved.o: area.c\n\t$(CC) -c area.c && mv area.o $@",
     f"main: lib.a\n\t$(CC) {rest} lib.a -o main\nlib.a: area.o\n\tar rcuU lib.a area.o",
 ]:
     project = Project({"Makefile": rules + "\n"})

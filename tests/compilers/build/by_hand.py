@@ -15,8 +15,9 @@ def start_again():
 
 for options in ["", "--mode hit", "--runtime stock"]:
     start_again()
-    project.run(f"$CC -Werror $(profctl flags --cc $CC --base HEAD {options} --compile) -c *a.c *e.c main.c &&"
-                f"$CC -Werror *.o $(profctl flags --cc $CC {options} --link) && profctl run -- ./a.out")
+    flags = f"profctl flags --cc $CC {options}"
+    project.run(f"$CC -Werror $({flags} --base HEAD --compile) -c area.c volume.c main.c &&"
+                f"$CC -Werror *.o $({flags} --link) && profctl run -- ./a.out")
     same(project.report(), ran)
 
 start_again()

@@ -1,4 +1,6 @@
 # Plain units hit what a plain build cached. Selected ones are cached too, and never stale.
+# One compiler of each family is enough, since this is about the launcher.
+# REQUIRES: gcc-12 || clang-19
 # RUN: env PYTHONPATH=%S/Inputs %python %s %t %cc
 import os
 import shutil

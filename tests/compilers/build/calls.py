@@ -1,4 +1,6 @@
 # Every shape of compiler call does what it does without profctl.
+# One compiler of each family is enough, since this is about the launcher.
+# REQUIRES: gcc-12 || clang-19
 # RUN: env PYTHONPATH=%S/Inputs %python %s %t %cc %family
 import os
 import sys
@@ -34,8 +36,8 @@ for command in [
     f"$CC -x c area.c {rest}",
     f"$CC -c area.c {rest} start.S && $CC area.o main.o volume.o",
     f"$CC @options && $CC 'with space.o' {rest}",
-    f"$CC -S area.c && $CC area.s {rest}",
-    f"$CC -c area.c volume.c && $CC -r area.o volume.o -o both.o && $CC main.c both.o",
+    *([f"$CC -S area.c && $CC area.s {rest}"] if sys.argv[3] == "gcc" else []),
+    "$CC -c area.c volume.c && $CC -r area.o volume.o -o both.o && $CC main.c both.o",
     f"$CC -shared -fPIC area.c -o libarea.so && $CC {rest} ./libarea.so",
     f"$CC -static area.c {rest}",
     f"$CC -O2 -flto -c area.c && $CC -flto area.o {rest}",

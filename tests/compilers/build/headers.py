@@ -5,7 +5,8 @@ import sys
 from project import Project, contents, instrumented, same
 
 project = Project({
-    "computed.c": '#define NAME "shape.h"\n#include NAME\nint computed(void) { return twice(1); }\n',
+    "computed.c": '#define NAME "shape.h"\n#include NAME\n'
+                  'int computed(void) { return twice(1); }\n',
     "unity.c": '#include "unity.h"\n',
     "unity.h": '#include "area.c"\n',
     "forced.c": "int forced(void) { return twice(1); }\n",
@@ -26,7 +27,8 @@ same(project.remade(lambda: project.cover("make check")), set())
 
 for depfile in ["", "-MD", "-MMD"]:
     project.build(f"rm -f *.o main; $CC {depfile} -c computed.c disabled.c &&"
-                  f"$CC {depfile} -include shape.h -c forced.c && $CC {depfile} -isystem . -c lib/odd.c")
+                  f"$CC {depfile} -include shape.h -c forced.c &&"
+                  f"$CC {depfile} -isystem . -c lib/odd.c")
     same(instrumented(), {"computed.o", "forced.o", "odd.o"})
     same(project.steps()["disabled.o"]["files"], [])
 
@@ -40,5 +42,6 @@ for depfile in ["", "-MD"]:
 project.run("git checkout -q area.c")
 project.edit("sum.hpp", "a + b", "b + a")
 for objects in ["first.o second.o", "second.o first.o"]:
-    same(project.cover(f"{sys.argv[3]} -c first.cpp second.cpp && {sys.argv[3]} {objects} && ./a.out"),
+    cxx = sys.argv[3]
+    same(project.cover(f"{cxx} -c first.cpp second.cpp && {cxx} {objects} && ./a.out"),
          {"sum.hpp:2": True})

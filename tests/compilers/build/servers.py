@@ -1,4 +1,6 @@
 # sccache and distcc, each with a real server of the test's own on the loopback interface.
+# One compiler of each family is enough, since this is about the launcher.
+# REQUIRES: gcc-12 || clang-19
 # RUN: env PYTHONPATH=%S/Inputs %python %s %t %cc
 import json
 import os

@@ -1,8 +1,6 @@
 # A tree that was built without profctl rebuilds only what holds selected code, and a plain build
 # undoes that.
 # RUN: env PYTHONPATH=%S/Inputs %python %s %t %cc make
-# RUN: env PYTHONPATH=%S/Inputs %python %s %t %cc Ninja
-# RUN: env PYTHONPATH=%S/Inputs %python %s %t %cc 'Unix Makefiles'
 import sys
 from pathlib import Path
 

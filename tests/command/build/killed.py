@@ -1,5 +1,5 @@
 # However `build` is killed, the next plain build gives plain binaries.
-# RUN: env PYTHONPATH=%S/Inputs %python %s %t %cc
+# RUN: env PYTHONPATH=%project/tests/compilers/build/Inputs %python %s %t %cc
 import os
 import random
 import signal
