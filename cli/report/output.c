@@ -164,6 +164,9 @@ bool outputs_write(const struct outputs *outputs, const struct verdict *verdict,
     if (on_standard_output)
         on_standard_output->write(verdict, stdout);
     fflush(stdout);
+    // Text is escaped a character at a time, which unbuffered would be a system call each.
+    static char line[BUFSIZ];
+    setvbuf(stderr, line, _IOLBF, sizeof line);
     write_text(verdict, on_standard_output ? stderr : stdout);
     print_problems(verdict);
     return ok;
