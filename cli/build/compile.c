@@ -173,8 +173,7 @@ static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *k
     struct pgo_unit unit = job_pgo_unit(job);
     struct pgo_compile *pgo = &attempt->pgo;
     bool uses_profile = job->selection->mode == MODE_USE;
-    if (!pgo_plan_compile(&unit, pgo, error))
-        return error->status;
+    pgo_plan_compile(&unit, pgo);
     if (pgo->refusal.message)
         job_give_up(job, &pgo->refusal);
     if (pgo->is_plain)

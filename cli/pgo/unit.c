@@ -176,10 +176,9 @@ static bool plan_use(struct planning *planning, const struct provenances *source
             file_replace(compile->trained_path, buffer_span(&planning->names), error));
 }
 
-bool pgo_plan_compile(const struct pgo_unit *unit, struct pgo_compile *compile,
-                      struct error *error) {
+void pgo_plan_compile(const struct pgo_unit *unit, struct pgo_compile *compile) {
     if (unit->selection->mode != MODE_PGO && unit->selection->mode != MODE_USE)
-        return true;
+        return;
     struct provenances sources = {0};
     for (size_t i = 0; i < unit->call->words.count; i++)
         if (unit->call->words.items[i].kind != INPUT_OTHER)
@@ -190,14 +189,15 @@ bool pgo_plan_compile(const struct pgo_unit *unit, struct pgo_compile *compile,
         ARRAY_EACH (source, &sources)
             compile->digest = hash_word(compile->digest, provenance_digest(source));
         compile->sources = xmemdup(&sources, sizeof sources, sizeof sources);
-        return true;
+        return;
     }
     struct planning planning = {.unit = unit};
-    bool planned = plan_use(&planning, &sources, compile, error);
+    // The build goes on, so that profctl's status is not hidden behind that of make.
+    if (!plan_use(&planning, &sources, compile, &compile->refusal))
+        compile->is_plain = true;
     buffer_free(&planning.names);
     buffer_free(&planning.refusal);
     provenances_free(&sources);
-    return planned;
 }
 
 static void find_unit(const struct built *built, struct provenance *source, bool is_only_source) {

@@ -29,8 +29,8 @@ struct pgo_compile {
     struct provenances *sources; // of a training compile
 };
 
-// Before the compile. A failure fails it.
-bool pgo_plan_compile(const struct pgo_unit *unit, struct pgo_compile *compile, struct error *error);
+// Before the compile.
+void pgo_plan_compile(const struct pgo_unit *unit, struct pgo_compile *compile);
 // After it; the step has the ids of its records.
 bool pgo_note_compile(const struct pgo_unit *unit, struct pgo_compile *compile,
                       const struct step *step, struct error *error);

@@ -1,6 +1,7 @@
 // A unit's .gcda is its descriptor, filled in with the counts of every module that holds the unit.
 #include "cli/base/file.h"
 #include "cli/base/parallel.h"
+#include "cli/pgo/store.h"
 #include "cli/profile/gcda_reader.h"
 #include "cli/results/collect_values.h"
 #include "cli/results/collection.h"
@@ -120,7 +121,9 @@ static bool belongs_beside_object(const struct built *built, const struct gcda_u
     struct gcov_header notes;
     if (path && unit->descriptor.flags & DESCRIPTOR_PGO) {
         char *folder = path_parent(path);
-        bool by_hand = !built->steps.count && access(folder, W_OK) == 0;
+        char *provenance = path_join(built->dir, PGO_FOLDER);
+        bool by_hand = access(provenance, F_OK) != 0 && access(folder, W_OK) == 0;
+        free(provenance);
         free(folder);
         return by_hand;
     }

@@ -1,4 +1,4 @@
-// Has a site for every kind of value profile. usage: values SEED [kill]
+// Has a site for every kind of value profile. usage: [KILL=1] values SEED
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +21,7 @@ function *targets[] = {FIFTY(ENTRY)};
 // In a shared library.
 function elsewhere;
 function *far_target = elsewhere;
+unsigned moduli[] = {8, 64, 10};
 char from[1024], to[1024];
 
 static unsigned next(unsigned *state) {
@@ -37,21 +38,23 @@ __attribute__((noinline)) static unsigned work(unsigned state, unsigned rounds) 
         sum += targets[random % 4 ? random / 4 % 50 : 7](sum);
         sum += (random % 5 ? far_target : targets[0])(sum);
         sum += sum / (random % 8 ? 16 : random % 90 + 1);
-        sum += sum % (1U << random % 3);
+        sum += sum % moduli[random % 3];
         memcpy(to + random % 64, from, random % 4 ? 24 : random % 700);
     }
     return sum;
 }
 
+// Just before the profile would be saved.
+__attribute__((destructor, no_profile_instrument_function)) static void end(void) {
+    if (getenv("KILL"))
+        raise(SIGKILL);
+}
+
 int main(int argc, char **argv) {
-    unsigned seed = atoi(argv[1]);
-    const char *ending = argc > 2 ? argv[2] : "";
+    unsigned seed = strtoul(argv[argc - 1], NULL, 10);
     // Functions first run in another order in each run.
     unsigned sum = targets[49 - seed % 50](seed);
     sum += work(seed, 500 + 100 * seed);
     printf("%u\n", sum);
-    fflush(stdout);
-    if (strcmp(ending, "kill") == 0)
-        raise(SIGKILL);
     return 0;
 }

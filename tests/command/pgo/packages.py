@@ -1,0 +1,61 @@
+# Real rpmbuild and dpkg-buildpackage make optimised packages that hold no instrumentation.
+# RUN: env PYTHONPATH=%project/tests/compilers/pgo/Inputs:%project/tests/tools \
+# RUN:   %python %s %t %cc %project
+import shutil
+import sys
+from pathlib import Path
+
+from training import code, edit, enter, run, same, says
+
+PROJECT = Path(sys.argv[3])
+RPM = PROJECT / "packaging/rpm"
+INSTALL = "install -D wordfreq %{buildroot}%{_bindir}/wordfreq"
+
+
+def check_program(root):
+    run(["profctl", "inspect", "--expect-plain", root])
+    same(run(f"echo a B b c | {root}/usr/bin/wordfreq --ignore-case"), "2 b\n")
+    return code(f"{root}/usr/bin/wordfreq")
+
+
+def rpmbuild(*options, status=0, change=None):
+    top = enter("rpm")
+    shutil.copytree(PROJECT / "examples/pgo", "wordfreq-1.0")
+    shutil.copy(RPM / "wordfreq.spec", ".")
+    if change:
+        edit("wordfreq.spec", *change)
+    run("mkdir SOURCES && tar czf SOURCES/wordfreq-1.0.tar.gz wordfreq-1.0")
+    return run(["rpmbuild", "-bb", "--nodeps", f"--load={RPM / 'macros.profctl'}",
+                f"--define=_topdir {top}", f"--define=_tmppath {top}", f"--dbpath={top}/db",
+                *options, "wordfreq.spec"], status, HOME=str(top))
+
+
+def unpack_rpm():
+    run("mkdir root && rpm2archive - < RPMS/*/wordfreq-1.0-1*.rpm | tar xz -C root")
+    return check_program("root")
+
+
+says(rpmbuild(), r"Training: 2 processes \(2 clean", "inspect --expect-plain")
+optimized = unpack_rpm()
+assert "Training" not in rpmbuild("--without=pgo", "--define=__profctl false")
+assert unpack_rpm() != optimized
+
+# A spec that ships what it trained, trains nothing, or edits a source after the training.
+says(rpmbuild("--define=profctl_use :", status=1, change=("%make_install", INSTALL)),
+     r"Bad exit status .*\(%check\)")
+says(rpmbuild(status=1, change=("%profctl_train", "%profctl_train true")), "executed nothing")
+says(rpmbuild(status=1, change=("%profctl_use", "echo >> wordfreq.c\n%profctl_use")),
+     "stale profile for wordfreq.c")
+
+
+def debian_package(options):
+    enter("debian")
+    shutil.copytree(PROJECT / "examples/pgo", "wordfreq")
+    output = run("cd wordfreq && dpkg-buildpackage --no-sign --build=any --no-check-builddeps",
+                 DEB_BUILD_OPTIONS=f"noautodbgsym {options}")
+    run("dpkg-deb --extract wordfreq_1.0_*.deb root")
+    same("Training: 2 processes" in output and "--expect-plain" in output, not options)
+    return check_program("root")
+
+
+assert debian_package("") != debian_package("nopgo")

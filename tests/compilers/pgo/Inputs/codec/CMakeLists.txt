@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.21)
+project(codec C)
+configure_file(place.h.in place.h)
+add_compile_options(-O2 -Wall -Werror "-include${PROJECT_BINARY_DIR}/place.h")
+add_compile_definitions("SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+add_library(steps STATIC digest.c steps.c)
+add_executable(codec main.c)
+target_link_libraries(codec steps)
