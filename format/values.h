@@ -35,8 +35,8 @@ struct value_node {
     uint64_t site;
     uint64_t value; // for clang's addresses, a position or LLVM_FOREIGN_TARGET
     uint64_t count __attribute__((aligned(8))); // a node with none is to be skipped
-    uint32_t next;  // in its bucket: an index plus one, or 0
-    uint32_t merge_was_full; // GCC marks such a site with a negative total
+    uint32_t next;                              // in its bucket: an index plus one, or 0
+    uint32_t merge_was_full;                    // GCC marks such a site with a negative total
 };
 
 // A site of GCC's is the position (format/slot.h) of its three counters, of which only the first,

@@ -59,7 +59,8 @@ void before_pass(void *data, void *) {
         return;
     keep_jump_blocks(user.mode == MODE_HIT && is("cfg") && selection_of(current_function_decl));
     if (is("lower")) {
-        if (selection_of(current_function_decl))
+        // A finished program is not to name the results directory.
+        if (selection_of(current_function_decl) && !user.trained_path)
             disclose_profile_options();
     } else if (is("einline") && optimize && witness_variable()) {
         confirm_witnesses();

@@ -3,6 +3,7 @@
 #include "cli/base/results_dir.h"
 #include "cli/build/by_hand.h"
 #include "cli/build/stamp.h"
+#include "cli/pgo/unit.h"
 #include "cli/toolchain/flags.h"
 #include "format/hash.h"
 
@@ -28,6 +29,8 @@ static bool add_flags_for_compile(struct instrumentation *instrumentation, struc
     ARRAY_EACH (file, &selection->files)
         instrumentation->digest = hash_word(instrumentation->digest, file->hash);
     add_compile_flags(instrumentation, flags);
+    if (selection->mode == MODE_USE)
+        pgo_add_flags_by_hand(instrumentation->toolchain, instrumentation->dir, flags);
     char *folder = path_parent(instrumentation->toolchain->runtime);
     strings_adopt(flags, concat("-idirafter", folder, "/include", NULL)); // for <profctl.h>
     free(folder);

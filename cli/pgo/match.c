@@ -39,7 +39,8 @@ static bool same_inputs(const struct provenance *then, const struct provenance *
 }
 
 static bool fits(const struct provenance *then, const struct provenance *now) {
-    return equal(then->compiler, now->compiler) && same_options(then, now) && same_inputs(then, now);
+    return equal(then->compiler, now->compiler) && same_options(then, now) &&
+           same_inputs(then, now);
 }
 
 static bool same_file(const struct provenance *then, size_t old_input, const struct provenance *now,
@@ -58,8 +59,8 @@ static bool same_file(const struct provenance *then, size_t old_input, const str
 static bool same_source(const struct provenance *then, const struct provenance *now) {
     return same_file(then, 0, now, 0) ||
            (equal(then->inputs.items[0].spelling, now->inputs.items[0].spelling) &&
-            same_text(then, then->directory, now, now->directory) && !equal(then->root, now->root) &&
-            same_text(then, then->output, now, now->output) &&
+            same_text(then, then->directory, now, now->directory) &&
+            !equal(then->root, now->root) && same_text(then, then->output, now, now->output) &&
             same_contents(then->inputs.items, now->inputs.items));
 }
 
@@ -178,7 +179,8 @@ struct match match_source(const char *dir, const struct provenance *now,
         return (struct match){FIT_TRAINED, fitting.provenance, NULL};
     if (fitting.provenance && !outdated.provenance)
         return (struct match){FIT_UNTRAINED, fitting.provenance, NULL};
-    const struct provenance *stale = outdated.provenance ? outdated.provenance : differing.provenance;
+    const struct provenance *stale =
+        outdated.provenance ? outdated.provenance : differing.provenance;
     if (!stale)
         return (struct match){FIT_UNKNOWN, NULL, NULL};
     return (struct match){FIT_STALE, stale, describe_difference(stale, now)};

@@ -2,9 +2,21 @@
 
 #include <ctype.h>
 
-static const char *const harmless_options[] = {
-    "-w", "-v", "-s", "-H", "-r", "-pipe", "-pie", "-no-pie", "-rdynamic", "-nostdlib",
-    "-nodefaultlibs", "-nostartfiles", "-nostdinc", "-nostdinc++", NULL};
+static const char *const harmless_options[] = {"-w",
+                                               "-v",
+                                               "-s",
+                                               "-H",
+                                               "-r",
+                                               "-pipe",
+                                               "-pie",
+                                               "-no-pie",
+                                               "-rdynamic",
+                                               "-nostdlib",
+                                               "-nodefaultlibs",
+                                               "-nostartfiles",
+                                               "-nostdinc",
+                                               "-nostdinc++",
+                                               NULL};
 
 static const char *const harmless_prefixes[] = {
     // Where headers are found. What was found is compared instead.
@@ -33,7 +45,8 @@ static bool is_harmless(const char *option) {
 // -flto=auto and -flto=8 say only how many jobs to run.
 static bool sets_lto_jobs(const char *option) {
     const char *value = after_prefix(option, "-flto=");
-    return value && (isdigit((unsigned char)*value) || equal(value, "auto") || equal(value, "jobserver"));
+    return value &&
+           (isdigit((unsigned char)*value) || equal(value, "auto") || equal(value, "jobserver"));
 }
 
 // The text of the word after `word`, if that is its value.
@@ -53,6 +66,7 @@ void add_shaping_options(const struct call *call, struct strings *options) {
         const char *value = value_of(call, word);
         word += value != NULL;
         if (!is_harmless(option))
-            strings_adopt(options, concat(option, value && strlen(option) > 2 ? " " : "", value, NULL));
+            strings_adopt(options,
+                          concat(option, value && strlen(option) > 2 ? " " : "", value, NULL));
     }
 }

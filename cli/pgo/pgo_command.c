@@ -2,6 +2,7 @@
 #include "cli/base/results_dir.h"
 #include "cli/build/build.h"
 #include "cli/pgo/phase.h"
+#include "cli/pgo/store.h"
 #include "cli/pgo/summary.h"
 #include "cli/results/run.h"
 
@@ -43,7 +44,8 @@ static int build_and_train(const struct phase *phase, const struct arguments *ar
     int status = phase_run(phase, arguments, build, error);
     if (status)
         return stopped_at("the instrumented build", status, error);
-    if (!phase->is_second_round && !results_new_generation(phase->dir, error))
+    if (!phase->is_second_round &&
+        !(results_new_generation(phase->dir, error) && superseded_forget(phase->dir, error)))
         return (int)error->status;
     status = train(phase->dir, workload, error);
     return status ? stopped_at("the training", status, error) : 0;
@@ -59,8 +61,8 @@ static int optimize(const char *dir, const struct arguments *arguments, struct e
         return status;
     phase.mode = MODE_USE;
     phase.is_second_round = false;
-    status = phase_run(&phase, arguments, (char *[]){(char *)option_value(arguments, "build"), NULL},
-                       error);
+    status = phase_run(&phase, arguments,
+                       (char *[]){(char *)option_value(arguments, "build"), NULL}, error);
     return status ? stopped_at("the optimised build", status, error) : 0;
 }
 
@@ -82,8 +84,9 @@ static int run_pgo(const struct arguments *arguments, struct error *error) {
     const char *workload = option_value(arguments, "train");
     bool only_summary = option_value(arguments, "summary");
     if (only_summary ? build || workload : !build || !*build || !workload || !*workload) {
-        error_set(error, STATUS_USAGE,
-                  "pgo needs --build CMD and --train CMD, or else --summary\nsee 'profctl help pgo'");
+        error_set(
+            error, STATUS_USAGE,
+            "pgo needs --build CMD and --train CMD, or else --summary\nsee 'profctl help pgo'");
         return STATUS_USAGE;
     }
     char *dir = results_dir_path(arguments);

@@ -31,10 +31,11 @@ static bool add_trained_list(const char *dir, struct arguments *arguments, char 
         while (!equal(spec->name, "list"))
             spec++;
         *list_path = path_join(dir, PGO_FOLDER "/trained.list");
-        added = file_replace(*list_path,
-                             (struct span){(const uint8_t *)saved.list_text, strlen(saved.list_text)},
-                             error) &&
-                arguments_add(arguments, spec, *list_path, error);
+        added =
+            file_replace(*list_path,
+                         (struct span){(const uint8_t *)saved.list_text, strlen(saved.list_text)},
+                         error) &&
+            arguments_add(arguments, spec, *list_path, error);
     }
     selection_free(&saved);
     return added;
@@ -46,22 +47,25 @@ static bool select_code(const struct phase *phase, const struct arguments *given
     ARRAY_EACH (option, &given->options)
         ARRAY_ADD(&arguments.options, *option);
     char *list_path = NULL;
-    bool selected = (!uses_profile(phase) || selection_is_given(given) ||
-                     !selection_is_saved(phase->dir) ||
-                     add_trained_list(phase->dir, &arguments, &list_path, error)) &&
-                    selection_from_arguments(&arguments, phase->mode, selection, error);
+    bool selected =
+        (!uses_profile(phase) || selection_is_given(given) || !selection_is_saved(phase->dir) ||
+         add_trained_list(phase->dir, &arguments, &list_path, error)) &&
+        selection_from_arguments(&arguments, phase->mode, selection, error);
     free(list_path);
     arguments_free(&arguments);
     return selected;
 }
 
-static bool prepare_profile(const struct phase *phase, struct buffer *summary, struct error *error) {
+static bool prepare_profile(const struct phase *phase, struct buffer *summary,
+                            struct error *error) {
     if (!uses_profile(phase))
         return use_plan_remove(phase->dir, error);
-    struct use_plan plan = {.allows_stale = phase->allows_stale, .trains_again = phase->is_second_round};
+    struct use_plan plan = {.allows_stale = phase->allows_stale,
+                            .trains_again = phase->is_second_round};
     return training_prepare(phase->dir, &plan, summary, error) &&
            (!phase->is_second_round || training_has_clang(phase->dir) ||
-            fail(error, STATUS_USAGE, "--context-sensitive is for clang, and GCC built all that was trained")) &&
+            fail(error, STATUS_USAGE,
+                 "--context-sensitive is for clang, and GCC built all that was trained")) &&
            use_plan_save(phase->dir, &plan, error);
 }
 
@@ -88,7 +92,8 @@ static void explain_refusals(const struct phase *phase, const struct steps *step
     if (lines.count > SHOWN_LIMIT)
         buffer_printf(&message, "\nand %zu more", lines.count - SHOWN_LIMIT);
     if (is_stale)
-        buffer_add_text(&message, "\ntrain again, or give --allow-stale to build these without a profile");
+        buffer_add_text(&message,
+                        "\ntrain again, or give --allow-stale to build these without a profile");
     if (message.size)
         error_set(error, STATUS_DATA, "%s", message.data);
     buffer_free(&message);
@@ -96,7 +101,8 @@ static void explain_refusals(const struct phase *phase, const struct steps *step
 }
 
 // A build that changed nothing would leave the user with a slower program and no word of it.
-static void check_effect(const struct phase *phase, const struct steps *steps, struct error *error) {
+static void check_effect(const struct phase *phase, const struct steps *steps,
+                         struct error *error) {
     size_t compiles = 0;
     size_t optimized = 0;
     ARRAY_EACH (step, steps) {
@@ -142,7 +148,8 @@ int phase_run(const struct phase *phase, const struct arguments *arguments, char
     struct selection selection = {0};
     struct buffer summary = {0};
     int status = select_code(phase, arguments, &selection, error) &&
-                         results_dir_create(phase->dir, error) && prepare_profile(phase, &summary, error)
+                         results_dir_create(phase->dir, error) &&
+                         prepare_profile(phase, &summary, error)
                      ? run_build(phase, &selection, command, error)
                      : (int)error->status;
     // Last, where the output of the build does not bury it.
@@ -169,7 +176,8 @@ int pgo_build(const struct arguments *arguments, struct error *error) {
     phase.is_second_round &= phase.mode == MODE_PGO;
     bool is_usable =
         (phase.mode >= MODE_PGO ||
-         fail(error, STATUS_USAGE, "--allow-stale and --context-sensitive need --mode pgo or use")) &&
+         fail(error, STATUS_USAGE,
+              "--allow-stale and --context-sensitive need --mode pgo or use")) &&
         (arguments->operands.count ||
          fail(error, STATUS_USAGE, "build needs a command after --\nsee 'profctl help build'"));
     int status = is_usable ? phase_run(&phase, arguments, arguments->operands.items, error)

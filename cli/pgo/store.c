@@ -5,6 +5,7 @@
 #include "intercept/names.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <unistd.h>
 
 static const char provenance_format[] = "profctl-provenance";
@@ -12,7 +13,8 @@ static const char plan_format[] = "profctl-use-plan";
 enum { PROVENANCE_VERSION = 1, PLAN_VERSION = 1 };
 
 static char *namesakes_folder(const char *dir, const struct provenance *provenance) {
-    return concat(dir, "/" PGO_FOLDER "/inputs/", name_of(provenance->inputs.items[0].spelling), NULL);
+    return concat(dir, "/" PGO_FOLDER "/inputs/", name_of(provenance->inputs.items[0].spelling),
+                  NULL);
 }
 
 static char *superseded_path(const char *dir, uint64_t unit) {
@@ -26,14 +28,40 @@ bool unit_is_superseded(const char *dir, uint64_t unit) {
     return exists;
 }
 
-static bool set_superseded(const char *dir, uint64_t unit, bool is_superseded, struct error *error) {
-    char *path = superseded_path(dir, unit);
-    bool done = is_superseded ? file_replace(path, (struct span){0}, error) : tree_remove(path, error);
+static bool set_superseded(const char *dir, const struct provenance *provenance, bool is_superseded,
+                           struct error *error) {
+    char *path = superseded_path(dir, provenance->unit);
+    const char *name = name_of(provenance->inputs.items[0].spelling);
+    bool done = is_superseded
+                    ? file_replace(path, (struct span){(const uint8_t *)name, strlen(name)}, error)
+                    : tree_remove(path, error);
     free(path);
     return done;
 }
 
-static bool supersede_others(const char *dir, const struct provenance *latest, struct error *error) {
+bool superseded_forget(const char *dir, struct error *error) {
+    char *folder = path_join(dir, PGO_FOLDER "/superseded");
+    struct strings units = {0};
+    bool done = directory_list(folder, &units, error);
+    for (size_t i = 0; done && i < units.count; i++) {
+        char *marker = path_join(folder, units.items[i]);
+        struct buffer name = {0};
+        done = file_read(marker, NAME_MAX, &name, error);
+        char *provenance =
+            concat(dir, "/" PGO_FOLDER "/inputs/", name.size ? name_of(name.data) : "", "/",
+                   units.items[i], ".json", NULL);
+        done = done && tree_remove(provenance, error) && tree_remove(marker, error);
+        free(provenance);
+        buffer_free(&name);
+        free(marker);
+    }
+    strings_free(&units);
+    free(folder);
+    return done;
+}
+
+static bool supersede_others(const char *dir, const struct provenance *latest,
+                             struct error *error) {
     struct provenances others = {0};
     // One that cannot be read is reported if its profile is ever needed.
     if (!provenances_load(dir, latest, &others, error))
@@ -42,7 +70,7 @@ static bool supersede_others(const char *dir, const struct provenance *latest, s
     ARRAY_EACH (other, &others)
         if (done && other->unit && equal(other->output, latest->output) &&
             equal(other->inputs.items[0].spelling, latest->inputs.items[0].spelling))
-            done = set_superseded(dir, other->unit, other->unit != latest->unit, error);
+            done = set_superseded(dir, other, other->unit != latest->unit, error);
     provenances_free(&others);
     return done;
 }

@@ -1,7 +1,7 @@
 // pgo/ in the results directory. It names nothing by its own path, so it can be moved.
 //
-//     inputs/NAME/DIGEST.json   the provenance of each training compile of a source called NAME
-//     superseded/ID             a unit whose output a later training compile has replaced
+//     inputs/NAME/ID.json       the provenance of each training compile of a source called NAME
+//     superseded/ID             a unit whose output a later training compile replaced; holds NAME
 //     profile/                  what the training amounts to; see cli/pgo/training.h
 //     plan.json                 how the current build uses that profile
 //     names/                    the files for the plugins' trained= option
@@ -20,11 +20,13 @@ bool provenances_load(const char *dir, const struct provenance *namesake, struct
 void provenances_free(struct provenances *provenances);
 
 bool unit_is_superseded(const char *dir, uint64_t unit);
+// Removes the provenance of those units, once their counts are gone.
+bool superseded_forget(const char *dir, struct error *error);
 
 struct use_plan {
     uint64_t key; // of the profile and of the other fields
     bool allows_stale;
-    bool trains_again; // clang's context-sensitive round
+    bool trains_again;         // clang's context-sensitive round
     bool is_context_sensitive; // the profile has such a round
 };
 

@@ -79,7 +79,8 @@ static void find_functions(const struct built *built, const struct tally *tally,
     ARRAY_EACH (entry, &built->units) {
         const struct built_unit *unit = entry->value;
         if (unit->bytes && !unit->in_probe && equal(unit->record.mode, "pgo") &&
-            !equal(unit->record.kind, "cs-ir") && (unit->ours || !unit_is_superseded(built->dir, unit->id)))
+            !equal(unit->record.kind, "cs-ir") &&
+            (unit->ours || !unit_is_superseded(built->dir, unit->id)))
             add_unit(&unit->record, &weights, &places, functions);
     }
     ARRAY_SORT(functions, hottest_first);
@@ -152,10 +153,11 @@ static void describe_functions(const struct trained_functions *functions, struct
         const struct record_function *definition = function->definition;
         char *demangled = symbol_demangle(definition->name);
         const char *name = demangled ? demangled : definition->name;
-        buffer_printf(out, "  %5.1f%%  %.*s%s  %s:%u\n", 100 * function->weight / functions->weight,
-                      SHOWN_NAME_SIZE, name, strlen(name) > SHOWN_NAME_SIZE ? "..." : "",
-                      short_path(function->unit->files[definition->file].path, function->unit->root),
-                      definition->first_line);
+        buffer_printf(
+            out, "  %5.1f%%  %.*s%s  %s:%u\n", 100 * function->weight / functions->weight,
+            SHOWN_NAME_SIZE, name, strlen(name) > SHOWN_NAME_SIZE ? "..." : "",
+            short_path(function->unit->files[definition->file].path, function->unit->root),
+            definition->first_line);
         free(demangled);
     }
 }

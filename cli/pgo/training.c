@@ -39,14 +39,16 @@ bool training_has_unit(const char *dir, uint64_t unit) {
 }
 
 // Frees the name. With no `collected` file, the new one is empty.
-static bool keep(struct snapshot *snapshot, char *name, const char *collected, struct error *error) {
+static bool keep(struct snapshot *snapshot, char *name, const char *collected,
+                 struct error *error) {
     void **place = map_place_text(&snapshot->names, name);
     bool is_new = !*place;
     *place = snapshot;
-    char *from = collected ? concat(snapshot->dir, "/" COLLECTED_FOLDER "/", collected, NULL) : NULL;
+    char *from =
+        collected ? concat(snapshot->dir, "/" COLLECTED_FOLDER "/", collected, NULL) : NULL;
     char *to = path_join(snapshot->folder, name);
-    bool kept = !is_new ||
-                (from ? output_copy(from, to, error) : output_write_bytes(to, (struct span){0}, error));
+    bool kept = !is_new || (from ? output_copy(from, to, error)
+                                 : output_write_bytes(to, (struct span){0}, error));
     if (is_new)
         snapshot->key += hash_bytes(from ? file_hash(to) : 0, name, strlen(name));
     free(to);
@@ -123,7 +125,8 @@ static bool clear_leftovers(const struct snapshot *snapshot, uint64_t key, struc
 
 static bool take_snapshot(const struct collection *collection, struct use_plan *plan,
                           struct error *error) {
-    struct snapshot snapshot = {collection->dir, path_join(collection->dir, PGO_PROFILE_FOLDER), {0}, 0};
+    struct snapshot snapshot = {
+        collection->dir, path_join(collection->dir, PGO_PROFILE_FOLDER), {0}, 0};
     struct map gcov_units = {0};
     bool taken = true;
     plan->is_context_sensitive = false;

@@ -28,11 +28,14 @@ static void tolerate_new_warnings(const struct pgo_unit *unit, struct strings *f
         const char *name;
         unsigned since;
     } warnings[] = {
-        {"array-bounds", 11},        {"dangling-pointer", 12}, {"format-overflow", 11},
-        {"format-truncation", 11},   {"free-nonheap-object", 11}, {"inline", 11},
-        {"maybe-uninitialized", 11}, {"nonnull", 11},          {"null-dereference", 11},
-        {"restrict", 11},            {"strict-overflow", 11},  {"stringop-overflow", 11},
-        {"stringop-overread", 11},   {"stringop-truncation", 11}, {"use-after-free", 12},
+        {"array-bounds", 11},        {"dangling-pointer", 12},
+        {"format-overflow", 11},     {"format-truncation", 11},
+        {"free-nonheap-object", 11}, {"inline", 11},
+        {"maybe-uninitialized", 11}, {"nonnull", 11},
+        {"null-dereference", 11},    {"restrict", 11},
+        {"strict-overflow", 11},     {"stringop-overflow", 11},
+        {"stringop-overread", 11},   {"stringop-truncation", 11},
+        {"use-after-free", 12},
     };
     bool has_errors = false;
     bool has_fortran = false;
@@ -101,8 +104,8 @@ static bool plan_source(struct planning *planning, const struct provenance *now,
     const struct pgo_unit *unit = planning->unit;
     struct provenances candidates = {0};
     bool loaded = provenances_load(unit->dir, now, &candidates, error);
-    struct match match = loaded ? match_source(unit->dir, now, &candidates)
-                                : (struct match){.fit = FIT_UNTRAINED};
+    struct match match =
+        loaded ? match_source(unit->dir, now, &candidates) : (struct match){.fit = FIT_UNTRAINED};
     if (match.fit == FIT_STALE)
         note_stale(planning, now, match.difference);
     if (match.fit == FIT_UNKNOWN) {
@@ -141,7 +144,8 @@ static bool add_use_flags(const struct planning *planning, struct strings *flags
         return false;
     strings_adopt(flags, reconcat(profile, "-fprofile-use=", profile, NULL));
     // Provenance has been checked, so a mismatch is another program's function of the same name.
-    strings_add_all(flags, (char *[]){"-Wno-backend-plugin", "-Wno-profile-instr-unprofiled", NULL});
+    strings_add_all(flags,
+                    (char *[]){"-Wno-backend-plugin", "-Wno-profile-instr-unprofiled", NULL});
     if (planning->plan.trains_again)
         strings_add(flags, "-fcs-profile-generate");
     return true;
@@ -205,8 +209,7 @@ static void find_unit(const struct built *built, struct provenance *source, bool
     ARRAY_EACH (entry, &built->units) {
         const struct built_unit *unit = entry->value;
         // A preprocessed source has the name of its original.
-        if (unit->bytes && !source->unit &&
-            (equal(unit->record.source, path) || is_only_source)) {
+        if (unit->bytes && !source->unit && (equal(unit->record.source, path) || is_only_source)) {
             source->unit = unit->id;
             source->stem = xstrdup(unit->record.stem);
         }
@@ -253,7 +256,21 @@ void pgo_add_link_flags(const struct pgo_unit *unit, struct strings *flags) {
             strings_adopt(flags, reconcat(profile, "-fprofile-use=", profile, NULL));
         // No plugin runs in the linker, so no descriptor refers to the hook.
         if (plan.trains_again)
-            strings_add_all(flags, (char *[]){"-fcs-profile-generate", "-Wl,-u," LLVM_HOOK_SYMBOL, NULL});
+            strings_add_all(flags,
+                            (char *[]){"-fcs-profile-generate", "-Wl,-u," LLVM_HOOK_SYMBOL, NULL});
     }
     error_clear(&ignored);
+}
+
+void pgo_add_flags_by_hand(const struct toolchain *toolchain, const char *dir,
+                           struct strings *flags) {
+    char *merged = path_join(dir, COLLECTED_FOLDER "/merged.profdata");
+    if (toolchain->family == FAMILY_GCC)
+        strings_add_all(flags, (char *[]){"-fprofile-use", "-fprofile-correction", NULL});
+    else if (file_is_regular(merged))
+        strings_adopt(flags, concat("-fprofile-use=", merged, NULL));
+    else
+        notify("%s does not exist, so these options name no profile\nrun 'profctl collect' first",
+               merged);
+    free(merged);
 }

@@ -20,12 +20,12 @@ struct pgo_unit {
 
 // Starts as all zeros, which is also what it stays in the other modes.
 struct pgo_compile {
-    bool is_plain; // the user's own command is to be run
+    bool is_plain;        // the user's own command is to be run
     struct error refusal; // why it gets no profile, if that must fail the build
-    bool counts_at_link; // under LTO, clang's second round adds its counters there
+    bool counts_at_link;  // under LTO, clang's second round adds its counters there
     struct strings flags;
-    char *trained_path; // for the plugin's trained=, or NULL
-    uint64_t digest;    // of what a compiler cache cannot see
+    char *trained_path;          // for the plugin's trained=, or NULL
+    uint64_t digest;             // of what a compiler cache cannot see
     struct provenances *sources; // of a training compile
 };
 
@@ -38,6 +38,10 @@ void pgo_compile_free(struct pgo_compile *compile);
 
 // Appends what a link needs for optimising at link time.
 void pgo_add_link_flags(const struct pgo_unit *unit, struct strings *flags);
+
+// For `flags --mode use`: appends the options that name what `collect` wrote.
+void pgo_add_flags_by_hand(const struct toolchain *toolchain, const char *dir,
+                           struct strings *flags);
 
 // Changes with the profile that a build uses, and so makes it compile again; 0 if it uses none.
 uint64_t pgo_profile_key(const struct selection *selection, const char *dir);

@@ -54,7 +54,8 @@ static bool read_shape(struct stream *in, struct value_area *area, struct error 
            fail_in_stream(in, "its value profiles are malformed", error);
 }
 
-static void read_pool(struct stream *in, unsigned family, unsigned pool, struct slot_values *values) {
+static void read_pool(struct stream *in, unsigned family, unsigned pool,
+                      struct slot_values *values) {
     const struct value_area *area = &values->area;
     stream_seek(in, value_pool_offset(area, pool));
     for (uint32_t i = 0; i < area->used[pool] && i < area->capacity && !in->failed; i++) {

@@ -3,8 +3,8 @@
 #include "cli/profile/fault.h"
 #include "cli/profile/value_reader.h"
 
-typedef bool values_visitor(const struct slot *slot, const struct slot_values *values, void *context,
-                            struct error *error);
+typedef bool values_visitor(const struct slot *slot, const struct slot_values *values,
+                            void *context, struct error *error);
 
 static bool visit_slots(const struct module *module, values_visitor *visit, void *context,
                         struct error *error) {
@@ -54,7 +54,8 @@ static void add_sites(struct gcov_reading *reading, struct tally_key array, int6
         if (!total)
             continue;
         struct site_values *site = site_in(&reading->all->sites, &key, sizeof key);
-        const struct site_values *own = map_get(&reading->values->sites, &position, sizeof position);
+        const struct site_values *own =
+            map_get(&reading->values->sites, &position, sizeof position);
         site->total += total;
         if (own)
             site_merge(SLOT_FAMILY_GCOV, site, own);

@@ -20,7 +20,8 @@ static size_t mapped_size(const struct value_table *table) {
 }
 
 static void *map_zeros(void *address, size_t size) {
-    return map_memory(address, size, MAP_PRIVATE | MAP_NORESERVE | (address ? MAP_FIXED : 0), -1, 0);
+    return map_memory(address, size, MAP_PRIVATE | MAP_NORESERVE | (address ? MAP_FIXED : 0), -1,
+                      0);
 }
 
 static uint64_t least(uint64_t a, uint64_t b) {
@@ -64,7 +65,8 @@ static uint32_t used_in(const struct value_table *table, unsigned pool) {
 }
 
 static uint32_t *bucket_of(const struct value_table *table, unsigned pool, uint64_t site) {
-    uint32_t *buckets = (uint32_t *)((char *)table->area + value_buckets_offset(&table->shape, pool));
+    uint32_t *buckets =
+        (uint32_t *)((char *)table->area + value_buckets_offset(&table->shape, pool));
     return buckets + (site * 0x9e3779b97f4a7c15U >> 32 & (table->shape.bucket_count - 1));
 }
 
@@ -79,8 +81,8 @@ struct value_node *table_next(const struct value_table *table, uint64_t site,
     unsigned pool = node ? node >= nodes_of(table, 1) : current_pool(table);
     struct value_node *nodes = nodes_of(table, pool);
     const uint32_t *link = node ? &node->next : bucket_of(table, pool, site);
-    for (uint32_t at = node ? (uint32_t)(node - nodes) + 1 : 0;
-         (at = follow_link(table, link, at)); link = &nodes[at - 1].next)
+    for (uint32_t at = node ? (uint32_t)(node - nodes) + 1 : 0; (at = follow_link(table, link, at));
+         link = &nodes[at - 1].next)
         if (nodes[at - 1].site == site && nodes[at - 1].count)
             return &nodes[at - 1];
     return NULL;

@@ -25,19 +25,19 @@ BODY interval_profiler_body(uint64_t *counters, int64_t value, int start, unsign
     int64_t step = (int64_t)((uint64_t)value - start);
     add(&counters[step < 0 ? steps + 1 : step < steps ? step : steps], 1, atomic);
 }
-PROFILER(interval_profiler, (uint64_t * counters, int64_t value, int start, unsigned steps),
+PROFILER(interval_profiler, (uint64_t *counters, int64_t value, int start, unsigned steps),
          counters, value, start, steps)
 
 BODY pow2_profiler_body(uint64_t *counters, uint64_t value, bool atomic) {
     add(&counters[value && !(value & (value - 1))], 1, atomic);
 }
-PROFILER(pow2_profiler, (uint64_t * counters, uint64_t value), counters, value)
+PROFILER(pow2_profiler, (uint64_t *counters, uint64_t value), counters, value)
 
 BODY average_profiler_body(uint64_t *counters, uint64_t value, bool atomic) {
     add(&counters[0], value, atomic);
     add(&counters[1], 1, atomic);
 }
-PROFILER(average_profiler, (uint64_t * counters, uint64_t value), counters, value)
+PROFILER(average_profiler, (uint64_t *counters, uint64_t value), counters, value)
 
 BODY ior_profiler_body(uint64_t *counter, uint64_t value, bool atomic) {
     if (atomic)
@@ -45,7 +45,7 @@ BODY ior_profiler_body(uint64_t *counter, uint64_t value, bool atomic) {
     else
         *counter |= value;
 }
-PROFILER(ior_profiler, (uint64_t * counter, uint64_t value), counter, value)
+PROFILER(ior_profiler, (uint64_t *counter, uint64_t value), counter, value)
 
 static void topn_values_profiler_body(uint64_t *total, uint64_t value, bool atomic) {
     bool is_first = !*total;
@@ -61,7 +61,7 @@ static void topn_values_profiler_body(uint64_t *total, uint64_t value, bool atom
     const struct value_event event = {site, value, 1, GCOV_VALUE_LIMIT, atomic, false, false};
     table_add(table, &event);
 }
-PROFILER(topn_values_profiler, (uint64_t * total, uint64_t value), total, value)
+PROFILER(topn_values_profiler, (uint64_t *total, uint64_t value), total, value)
 
 // The caller fills it in, and the callee, perhaps in another module, counts itself there.
 __attribute__((visibility("default"))) __thread struct {

@@ -72,7 +72,8 @@ static void survey(void) {
         return;
     do
         own_table->next = __profctl_gcov_value_tables_1;
-    while (!__sync_bool_compare_and_swap(&__profctl_gcov_value_tables_1, own_table->next, own_table));
+    while (
+        !__sync_bool_compare_and_swap(&__profctl_gcov_value_tables_1, own_table->next, own_table));
 }
 
 // A function notes its time only in a counter that is 0.

@@ -31,7 +31,7 @@ def rpmbuild(*options, status=0, change=None):
 
 
 def unpack_rpm():
-    run("mkdir root && rpm2archive - < RPMS/*/wordfreq-1.0-1*.rpm | tar xz -C root")
+    run("mkdir root && cat RPMS/*/wordfreq-1.0-1*.rpm | rpm2archive - | tar xz -C root")
     return check_program("root")
 
 

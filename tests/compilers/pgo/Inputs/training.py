@@ -96,6 +96,8 @@ def gcda_contents(path):
     lines = [line.split(":", 1)[1].strip() for line in run([tool, "-l", path]).splitlines()]
     text = " ".join(re.sub(r"^\d+:|^\w{8}: *-?\d+:|\(all zero\)", "", line) for line in lines
                     if not line.startswith(("stamp", "checksum")))
+    # These are addresses, of which only the alignment is the same in each run.
+    text = re.sub(r"(ior 1 counts +)(\d+)", lambda ior: f"{ior[1]}{int(ior[2]) % 32}", text)
     return " ".join(text.split()).replace(" COUNTERS", "\nCOUNTERS").splitlines()
 
 
