@@ -39,7 +39,7 @@ static void add_canonical_form(const struct list *list, struct patterns *pattern
     const char *slash = strrchr(plain, '/');
     size_t length = !*wild ? strlen(plain) : slash ? (size_t)(slash - plain) : 0;
     char *spelled = select_allocated(strndup(plain, length));
-    char *canonical = length ? path_canonical(spelled, list->root) : NULL;
+    char *canonical = length ? path_canonical_from(spelled, list->root) : NULL;
     const char *below = canonical ? path_below(canonical, list->root) : NULL;
     if (canonical && strcmp(spelled, canonical) != 0 && !(below && strcmp(spelled, below) == 0)) {
         char *start = select_format("%s%s", canonical[1] ? canonical : "", plain + length);

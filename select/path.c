@@ -1,8 +1,11 @@
 #include "select/path.h"
 
+#include <errno.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static char *join(const char *directory, const char *name, size_t name_length) {
     char *joined;
@@ -43,6 +46,32 @@ char *path_canonical(const char *path, const char *base) {
     free(absolute);
     free(start);
     return resolved;
+}
+
+// Whether the names of `path` from `name` on are neither links, nor empty, "." or "..".
+static bool is_resolved(char *path, char *name) {
+    for (bool exists = true;; name++) {
+        size_t length = strcspn(name, "/");
+        if (length <= 2 && strspn(name, ".") == length)
+            return false;
+        name += length;
+        char separator = *name, target;
+        *name = 0;
+        bool is_link = exists && readlink(path, &target, 1) >= 0;
+        exists = exists && errno == EINVAL;
+        *name = separator;
+        if (is_link || !separator)
+            return !is_link;
+    }
+}
+
+char *path_canonical_from(const char *path, const char *root) {
+    const char *below = path[0] == '/' ? path_below(path, root) : path;
+    char *joined = below ? join(root, below, strlen(below)) : NULL;
+    if (joined && is_resolved(joined, joined + strlen(joined) - strlen(below)))
+        return joined;
+    free(joined);
+    return path_canonical(path, root);
 }
 
 const char *path_below(const char *path, const char *root) {

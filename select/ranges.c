@@ -55,7 +55,7 @@ char *ranges_parse(struct list *list, const char *text, char **glob) {
     } else {
         struct rule *rule = &list->rules[list->rule_count - 1];
         unsigned alternatives;
-        rule->path = path_canonical(spelled, list->root);
+        rule->path = path_canonical_from(spelled, list->root);
         rule->has_glob =
             *text != '"' && strpbrk(spelled, GLOB_SIGNS) && !glob_check(spelled, &alternatives);
         if (rule->has_glob)

@@ -1,6 +1,7 @@
 #include "select/list.h"
 #include "check.h"
 #include "cli/base/array.h"
+#include "select/path.h"
 #include "select/settings.h"
 
 static const char root[] = "/no/such/root";
@@ -70,6 +71,20 @@ static void test_paths(void) {
     CHECK(selects_lines("line:a\\[1].c:5", "a[1].c", 5, 5));
     CHECK(selects_lines("line:a[.c:5", "a[.c", 5, 5));
     CHECK(!selects_lines("line:*.c:5\nline:\"*.c\":6", "a.c", 6, 6));
+}
+
+// /proc/self is a symbolic link on every Linux.
+static void test_links_are_resolved(void) {
+    static const char *const paths[] = {"self/missing.c", "/proc/self", "sys/no/such.c", "sys/",
+                                        "no/../self",     "/dev/null",  "sys//fs",       "..."};
+    for (size_t i = 0; i < LENGTH(paths); i++) {
+        char *quick = path_canonical_from(paths[i], "/proc");
+        char *thorough = path_canonical(paths[i], "/proc");
+        CHECK_TEXT(quick, thorough);
+        CHECK(!strstr(quick, "self"));
+        free(quick);
+        free(thorough);
+    }
 }
 
 static void test_lines(void) {
@@ -237,6 +252,7 @@ static void test_settings(void) {
 int main(void) {
     test_demangled_names();
     test_paths();
+    test_links_are_resolved();
     test_lines();
     test_as_people_save_them();
     test_errors();
