@@ -57,13 +57,15 @@ static void reset_implied_options() {
         if (value(defaults) && (is_about_profiles || !*value(&global_options_set)))
             *value(&global_options) = *value(defaults);
     }
-    // These follow from the others.
+    // These follow from the others, but not from the little unrolling that a level may bring.
+    bool unrolls =
+        flag_unroll_all_loops || (flag_unroll_loops && global_options_set.x_flag_unroll_loops);
     if (!global_options_set.x_flag_web)
-        flag_web = flag_unroll_loops;
+        flag_web = unrolls;
     if (!global_options_set.x_flag_rename_registers)
-        flag_rename_registers = flag_unroll_loops;
+        flag_rename_registers = unrolls;
     if (!global_options_set.x_flag_cunroll_grow_size)
-        flag_cunroll_grow_size = flag_unroll_loops || flag_peel_loops || optimize >= 3;
+        flag_cunroll_grow_size = unrolls || flag_peel_loops || optimize >= 3;
 }
 
 // A function's options, as they would be without the profile options.

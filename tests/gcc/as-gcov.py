@@ -61,7 +61,8 @@ def check(source, level, names):
     stock.build(cc, work / "full", command)
     lines, taken, functions, terms = by_gcov(work / "full", source)
 
-    our_lines, our_taken, calls, totals = by_profctl(work / "ours", command, f"src:{source}\n", "count")
+    whole = f"src:{source}\n"
+    our_lines, our_taken, calls, totals = by_profctl(work / "ours", command, whole, "count")
     assert our_lines == dict(lines), (source, level, set(our_lines.items()) ^ set(lines.items()))
     assert +our_taken == +taken, (source, level, our_taken, taken)
     assert calls == {name: each["execution_count"] for name, each in functions.items()}, calls
@@ -77,7 +78,7 @@ def check(source, level, names):
             chosen.update(range(first + 1, text.index("}", first) + 2))
     some = by_profctl(work / "ours", command, rules.replace("fun:", "fun:*"), "count")[0]
     assert some and some == {n: lines[n] for n in lines if n in chosen}, (source, level, some)
-    return lines, by_profctl(work / "ours", command, f"src:{source}\n", "hit")[0]
+    return lines, by_profctl(work / "ours", command, whole, "hit")[0]
 
 
 for source, names in ("awkward.c", ["clamp", "classify"]), ("awkward.cpp", ["larger", "fill"]):

@@ -63,7 +63,7 @@ static void *race(void *) {
     return nullptr; // MISSED
 }
 
-int main(int argc, char **) {
+int main(int argc, char **) { // NOLINT(bugprone-exception-escape)
     if (argc > 1)
         terminates();
     catches();

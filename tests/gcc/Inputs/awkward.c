@@ -80,8 +80,8 @@ static int with_cleanup(int n) {
     __attribute__((cleanup(release))) int *cell = malloc(sizeof *cell);
     char scratch[n + 1];
     if (!cell || n > 1000)
-        return -1;
-    scratch[n] = 1;
+        return -1;  // NOLINT(clang-analyzer-unix.Malloc): the cleanup frees it
+    scratch[n] = 1; // NOLINT(clang-analyzer-unix.Malloc)
     __asm__ goto("" : : : : never);
     return scratch[n];
 never:

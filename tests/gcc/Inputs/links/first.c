@@ -7,9 +7,11 @@ static __attribute__((noipa)) int step(int x) {
 }
 
 int main(int argc, char **argv) {
+    (void)argv;
     int sum = 0;
     for (int i = 0; i < 3 * argc; i++)
         sum += second(step(i));
     raise(SIGKILL); // RAN 1
-    return sum;     // MISSED
+    second(sum);    // MISSED
+    return 0;
 }

@@ -1,14 +1,15 @@
-#include "../src/helper.c" // NOLINT(bugprone-suspicious-include)
+#include "./helper.c" // NOLINT(bugprone-suspicious-include)
 #include "common.h"
 
 static int stepped(int x) {
 #include "steps.inc"
-    return x;
+    return x; // NOLINT(readability-misleading-indentation)
 }
 
 static int parsed(int x);
 
 int main(int argc, char **argv) {
+    (void)argv;
     return from_header(parsed(stepped(helper(argc)))) != 5; // UNSEEN
 }
 

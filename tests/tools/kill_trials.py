@@ -60,7 +60,8 @@ class Program:
 
     def mark(self, possible: bool) -> None:
         line = len(self.text) + 1
-        self.text.append(f"seen[{line}] = 1, x = x * 1664525 + {self.random.randrange(1 << 30) | 1};")
+        step = self.random.randrange(1 << 30) | 1
+        self.text.append(f"seen[{line}] = 1, x = x * 1664525 + {step};")
         self.judged.add(line)
         if not possible:
             self.impossible.add(line)
@@ -92,8 +93,8 @@ class Outcome:
     different_truths: int = 0
 
 
-def trials(cc: str, tree: Path, mode: str, level: str, seed: int, count: int,
-           threads: int) -> Outcome:
+def run(cc: str, tree: Path, mode: str, level: str, seed: int, count: int,
+        threads: int) -> Outcome:
     generator = random.Random(seed)
     program = Program(generator)
     shutil.rmtree(tree, ignore_errors=True)
