@@ -6,19 +6,6 @@
 
 enum { NAMED_DIFFERENCE_LIMIT = 4 };
 
-// Paths of the tree may or may not have moved with it, so either form may agree.
-static bool same_text(const struct provenance *then, const char *old_text,
-                      const struct provenance *now, const char *new_text) {
-    if (equal(old_text, new_text))
-        return true;
-    char *old_form = provenance_portable(then, old_text);
-    char *new_form = provenance_portable(now, new_text);
-    bool same = equal(old_form, new_form);
-    free(new_form);
-    free(old_form);
-    return same;
-}
-
 static bool same_contents(const struct input *a, const struct input *b) {
     return a->hash == b->hash || a->portable_hash == b->portable_hash;
 }
@@ -26,7 +13,7 @@ static bool same_contents(const struct input *a, const struct input *b) {
 static bool same_options(const struct provenance *then, const struct provenance *now) {
     bool same = then->options.count == now->options.count;
     for (size_t i = 0; same && i < now->options.count; i++)
-        same = same_text(then, then->options.items[i], now, now->options.items[i]);
+        same = provenance_same_text(then, then->options.items[i], now, now->options.items[i]);
     return same;
 }
 
@@ -49,7 +36,7 @@ static bool same_file(const struct provenance *then, size_t old_input, const str
     char *new_path = provenance_input_path(now, new_input);
     const char *old_name = path_below(old_path, then->root);
     const char *new_name = path_below(new_path, now->root);
-    bool same = same_text(then, old_path, now, new_path) ||
+    bool same = provenance_same_text(then, old_path, now, new_path) ||
                 (old_name && new_name && equal(old_name, new_name));
     free(new_path);
     free(old_path);
@@ -59,8 +46,8 @@ static bool same_file(const struct provenance *then, size_t old_input, const str
 static bool same_source(const struct provenance *then, const struct provenance *now) {
     return same_file(then, 0, now, 0) ||
            (equal(then->inputs.items[0].spelling, now->inputs.items[0].spelling) &&
-            same_text(then, then->directory, now, now->directory) &&
-            !equal(then->root, now->root) && same_text(then, then->output, now, now->output) &&
+            provenance_same_text(then, then->directory, now, now->directory) &&
+            !equal(then->root, now->root) && provenance_same_text(then, then->output, now, now->output) &&
             same_contents(then->inputs.items, now->inputs.items));
 }
 
@@ -69,7 +56,7 @@ static void name_extra_options(const struct provenance *one, const struct proven
     ARRAY_EACH (option, &one->options) {
         bool is_shared = false;
         ARRAY_EACH (candidate, &other->options)
-            is_shared = is_shared || same_text(one, *option, other, *candidate);
+            is_shared = is_shared || provenance_same_text(one, *option, other, *candidate);
         if (!is_shared)
             strings_adopt(clauses, xasprintf("the flag %s was %s", *option, verb));
     }
@@ -146,7 +133,7 @@ static unsigned kinship(const char *dir, const struct provenance *then,
                         const struct provenance *now) {
     return (fits(then, now) ? FITS : 0) | (same_source(then, now) ? SAME_SOURCE : 0) |
            (then->unit && training_has_unit(dir, then->unit) ? WAS_LOADED : 0) |
-           (same_text(then, then->output, now, now->output) ? SAME_OUTPUT : 0) |
+           (provenance_same_text(then, then->output, now, now->output) ? SAME_OUTPUT : 0) |
            (same_options(then, now) ? SAME_OPTIONS : 0) |
            (unit_is_superseded(dir, then->unit) ? 0 : IS_LATEST);
 }

@@ -36,10 +36,22 @@ static void add_portably(const struct provenance *provenance, const char *text, 
     }
 }
 
-char *provenance_portable(const struct provenance *provenance, const char *text) {
+static char *portable_form(const struct provenance *provenance, const char *text) {
     struct buffer out = {0};
     add_portably(provenance, text, strlen(text), &out);
     return buffer_take(&out);
+}
+
+bool provenance_same_text(const struct provenance *then, const char *old_text,
+                      const struct provenance *now, const char *new_text) {
+    if (equal(old_text, new_text))
+        return true;
+    char *old_form = portable_form(then, old_text);
+    char *new_form = portable_form(now, new_text);
+    bool same = equal(old_form, new_form);
+    free(new_form);
+    free(old_form);
+    return same;
 }
 
 static bool names_tree(const struct provenance *provenance, const struct buffer *contents) {

@@ -32,7 +32,8 @@ void provenance_free(struct provenance *provenance);
 // The caller frees these. The second is relative to the root, if it is inside.
 char *provenance_input_path(const struct provenance *provenance, size_t input);
 char *provenance_input_name(const struct provenance *provenance, size_t input);
-// The text with placeholders for the root and the directory, which change when a tree moves.
-char *provenance_portable(const struct provenance *provenance, const char *text);
+// Whether two texts are equal, as they are or once the paths of their trees are taken out.
+bool provenance_same_text(const struct provenance *then, const char *old_text,
+                          const struct provenance *now, const char *new_text);
 
 #endif

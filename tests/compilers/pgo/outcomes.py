@@ -32,6 +32,7 @@ says(use("make", status=3), r"inputs/main.c/\w+\.json")
 enter("lost", "codec")
 instrument("make")
 train("./codec 10")
-[slot] = [path for path in Path(".profctl/live").glob("*/*") if path.suffix in (".journal", ".slot")]
+[slot] = [path for path in Path(".profctl/live").glob("*/*")
+          if path.suffix in (".journal", ".slot")]
 slot.write_bytes(slot.read_bytes()[:5000])
 says(use("make", status=3), "damaged")

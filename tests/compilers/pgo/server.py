@@ -41,7 +41,8 @@ for mode in (0o755, 0o700):
         assert "warning" not in output, output
         says(output, r"Training: 4 processes \(0 clean, 4 cut short\)", "Functions reached: 4 of 4")
         same("approximate" in output, mode == 0o700)
-        [profile] = Path(outside).glob("results/pgo/profile/*." + ("profdata" if IS_CLANG else "gcda"))
+        suffix = "profdata" if IS_CLANG else "gcda"
+        [profile] = Path(outside).glob(f"results/pgo/profile/*.{suffix}")
         if IS_CLANG:
             says(run(["llvm-profdata", "show", "--ic-targets", "--function=dispatch", profile]),
                  r"serve_page, +59400", r"serve_error, +600")

@@ -35,7 +35,8 @@ if IS_CLANG:
     says(str(expected[0]), r"target17:\d+", r"'17:\d+")
 else:
     says(str(expected[-1]), *(rf"COUNTERS {kind} \d+ counts +-?[1-9]" for kind in (
-        "topn", "indirect_call", "average", "ior", "time_profiler")), r"COUNTERS pow2", r" -\d+ 32 ")
+        "topn", "indirect_call", "average", "ior", "time_profiler")),
+        r"COUNTERS pow2", r" -\d+ 32 ")
 
 # What `collect` makes of a slot that the runs share.
 start("slots")
@@ -53,7 +54,8 @@ says(run("profctl check"), "cut short", "lost nothing", "value profiles")
 start("by-hand")
 flags = {step: run(f"profctl flags --cc $CC --mode pgo --{step}").strip()
          for step in ("compile", "link")}
-run(f"$CC -O2 {flags['compile']} -fPIC -c far.c && $CC -shared far.o {flags['link']} -o libfar.so &&"
+run(f"$CC -O2 {flags['compile']} -fPIC -c far.c &&"
+    f"$CC -shared far.o {flags['link']} -o libfar.so &&"
     f"$CC -O2 {flags['compile']} -c values.c && $CC values.o ./libfar.so {flags['link']} -o values")
 for command, profile in zip(RUNS, expected):
     run(command, LLVM_PROFILE_FILE="%p-%m.profraw")

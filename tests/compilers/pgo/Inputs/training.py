@@ -2,12 +2,14 @@
 
 Tests are run as `TEST SCRATCH CC ...`.
 """
+import difflib
 import os
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from pprint import pformat
 
 import stock
 
@@ -21,7 +23,8 @@ shutil.rmtree(SCRATCH, ignore_errors=True)
 
 
 def same(actual, expected):
-    assert actual == expected, f"\nexpected: {expected!r}\n  actual: {actual!r}"
+    assert actual == expected, "\n".join(difflib.unified_diff(
+        pformat(expected).splitlines(), pformat(actual).splitlines(), "expected", "actual"))
 
 
 def says(output, *patterns):
@@ -75,7 +78,7 @@ def code(path):
     """The machine code of a program or object."""
     text = run(["objdump", "--disassemble", path]).split("Disassembly", 1)[1]
     assert "ret" in text
-    return text
+    return re.sub(r"\.llvm\.\d+", "", text)
 
 
 def stock_pgo(build, workload, clean):
