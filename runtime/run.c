@@ -9,7 +9,7 @@
 
 NOTE(NOTE_CONTROL, SYMBOL_PREFIX "run_control - .");
 
-__attribute__((weak)) const struct value_hooks value_hooks;
+__attribute__((weak)) struct value_hooks value_hooks;
 
 struct run run;
 

@@ -24,6 +24,7 @@ struct value_hooks {
     bool (*merge_counters)(struct gcda_merge *merge, unsigned kind, const uint64_t *values,
                            uint32_t count);
 };
-extern const struct value_hooks value_hooks INTERNAL(value_hooks);
+// Not const: clang 14 would take the weak, empty one for final.
+extern struct value_hooks value_hooks INTERNAL(value_hooks);
 
 #endif

@@ -47,7 +47,8 @@ static bool same_source(const struct provenance *then, const struct provenance *
     return same_file(then, 0, now, 0) ||
            (equal(then->inputs.items[0].spelling, now->inputs.items[0].spelling) &&
             provenance_same_text(then, then->directory, now, now->directory) &&
-            !equal(then->root, now->root) && provenance_same_text(then, then->output, now, now->output) &&
+            !equal(then->root, now->root) &&
+            provenance_same_text(then, then->output, now, now->output) &&
             same_contents(then->inputs.items, now->inputs.items));
 }
 

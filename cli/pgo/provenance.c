@@ -43,7 +43,7 @@ static char *portable_form(const struct provenance *provenance, const char *text
 }
 
 bool provenance_same_text(const struct provenance *then, const char *old_text,
-                      const struct provenance *now, const char *new_text) {
+                          const struct provenance *now, const char *new_text) {
     if (equal(old_text, new_text))
         return true;
     char *old_form = portable_form(then, old_text);

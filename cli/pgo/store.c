@@ -68,8 +68,10 @@ static bool supersede_others(const char *dir, const struct provenance *latest,
         error_clear(error);
     bool done = true;
     ARRAY_EACH (other, &others)
-        if (done && other->unit && provenance_same_text(other, other->output, latest, latest->output) &&
-            provenance_same_text(other, other->inputs.items[0].spelling, latest, latest->inputs.items[0].spelling))
+        if (done && other->unit &&
+            provenance_same_text(other, other->output, latest, latest->output) &&
+            provenance_same_text(other, other->inputs.items[0].spelling, latest,
+                                 latest->inputs.items[0].spelling))
             done = set_superseded(dir, other, other->unit != latest->unit, error);
     provenances_free(&others);
     return done;

@@ -75,7 +75,8 @@ static bool was_trained_again(const char *dir, const struct survey *survey,
         return false;
     ARRAY_EACH (module, &survey->modules)
         if (module_is_training(module) && module->raw_version == old->raw_version &&
-            equal(lbasename(module->paths.items[0]), lbasename(old->paths.items[0])) && !has_superseded_unit(dir, module))
+            equal(lbasename(module->paths.items[0]), lbasename(old->paths.items[0])) &&
+            !has_superseded_unit(dir, module))
             return true;
     return false;
 }

@@ -121,7 +121,8 @@ static bool read_function(struct stream *in, const struct profraw *profile, uint
     function->hash = cursor_u64(&record);
     uint64_t counters = cursor_integer(&record, profile->word_size);
     uint64_t bitmap = has_bitmap ? cursor_integer(&record, profile->word_size) : 0;
-    cursor_span(&record, (uint64_t)profile->word_size * 2);
+    function->address = cursor_integer(&record, profile->word_size);
+    cursor_span(&record, profile->word_size);
     function->counters.size = (uint64_t)cursor_u32(&record) * profraw_counter_size(profile);
     for (unsigned kind = 0; kind < profraw_value_kinds(profile->version); kind++)
         function->has_values |= (function->value_sites[kind] = cursor_integer(&record, 2)) != 0;

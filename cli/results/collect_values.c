@@ -160,9 +160,24 @@ void gcov_values_free(struct gcov_values *values) {
 struct llvm_writing {
     struct sink *sink;
     const struct slot *first;
-    struct map sites;
+    struct map addresses; // of its functions
     uint64_t origin;
+    struct map sites;
 };
+
+static void note_address(const struct profraw_function *function, void *context) {
+    struct llvm_writing *writing = context;
+    *map_place(&writing->addresses, &function->address, sizeof function->address) = writing;
+}
+
+// Readers look an address up among the records. All that they would not find become 0.
+static uint64_t address_at(const struct llvm_writing *writing, uint64_t position) {
+    uint64_t address = position + writing->origin;
+    address = writing->first->profile.word_size == 4 ? (uint32_t)address : address;
+    bool is_known =
+        position != LLVM_FOREIGN_TARGET && map_get(&writing->addresses, &address, sizeof address);
+    return is_known ? address : 0;
+}
 
 static bool add_llvm_slot(const struct slot *slot, const struct slot_values *values, void *context,
                           struct error *error) {
@@ -170,9 +185,13 @@ static bool add_llvm_slot(const struct slot *slot, const struct slot_values *val
     struct llvm_writing *writing = context;
     if (slot->header.id == writing->first->header.id)
         writing->origin = values->area.origin;
-    ARRAY_EACH (entry, &values->sites)
-        site_merge(SLOT_FAMILY_LLVM, site_in(&writing->sites, entry->key, entry->key_size),
-                   entry->value);
+    ARRAY_EACH (entry, &values->sites) {
+        struct site_values *site = entry->value;
+        for (struct value_node *node = site->nodes; node < site->nodes + site->size; node++)
+            if (llvm_site_kind(*(const uint64_t *)entry->key) != LLVM_SIZES)
+                node->value = address_at(writing, node->value);
+        site_merge(SLOT_FAMILY_LLVM, site_in(&writing->sites, entry->key, entry->key_size), site);
+    }
     return true;
 }
 
@@ -191,16 +210,6 @@ static const struct site_values *llvm_values(const struct llvm_writing *writing,
     return site ? site : &empty;
 }
 
-// Readers look an address up among the records' function pointers.
-static uint64_t llvm_value(const struct llvm_writing *writing, unsigned kind, uint64_t value) {
-    if (kind == LLVM_SIZES)
-        return value;
-    if (value == LLVM_FOREIGN_TARGET)
-        return 0;
-    value += writing->origin;
-    return writing->first->profile.word_size == 4 ? (uint32_t)value : value;
-}
-
 static void write_llvm_kinds(const struct llvm_writing *writing, struct sink *sink,
                              const struct profraw_function *function) {
     int64_t position = position_of(writing->first, function->counters.offset);
@@ -216,7 +225,7 @@ static void write_llvm_kinds(const struct llvm_writing *writing, struct sink *si
         for (unsigned i = 0; i < sites; i++) {
             const struct site_values *site = llvm_values(writing, position, kind, i);
             for (uint32_t n = 0; n < site->size; n++) {
-                sink_u64(sink, llvm_value(writing, kind, site->nodes[n].value));
+                sink_u64(sink, site->nodes[n].value);
                 sink_u64(sink, site->nodes[n].count);
             }
         }
@@ -241,8 +250,10 @@ bool llvm_values_write(struct sink *sink, const struct module *module, const str
                        struct error *error) {
     struct llvm_writing writing = {.sink = sink, .first = first};
     bool ok = !first->profile.has_values ||
-              (visit_slots(module, add_llvm_slot, &writing, error) &&
+              (profraw_visit(&first->profile, note_address, &writing, error) &&
+               visit_slots(module, add_llvm_slot, &writing, error) &&
                profraw_visit(&first->profile, write_llvm_function, &writing, error));
     sites_free(&writing.sites);
+    map_free(&writing.addresses, NULL);
     return ok;
 }

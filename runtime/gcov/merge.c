@@ -5,7 +5,7 @@
 #include "runtime/values.h"
 
 // A module may have only units that kept GCC's constructors, and so no run.
-__attribute__((weak)) const struct value_hooks value_hooks;
+__attribute__((weak)) struct value_hooks value_hooks;
 
 uint32_t merge_read(struct gcda_merge *merge) {
     if (!merge->has_old)

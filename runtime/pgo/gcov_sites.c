@@ -121,7 +121,7 @@ static void save(void) {
         own_table->area->largest_arcs += largest_new_arc();
 }
 
-const struct value_hooks value_hooks = {
+struct value_hooks value_hooks = {
     .survey = survey,
     .write_area = table_write,
     .start = start,

@@ -122,7 +122,7 @@ static void save(void) {
     table_save();
 }
 
-const struct value_hooks value_hooks = {
+struct value_hooks value_hooks = {
     .survey = survey,
     .write_area = table_write,
     .start = start,
