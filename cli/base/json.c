@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/utf8.h"
+#include "cli/base/window.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -55,7 +56,10 @@ json_object *json_new_document(const char *format, int version) {
 json_object *json_read_document(const char *path, const char *format, int newest_version,
                                 struct error *error) {
     struct buffer text = {0};
-    bool ok = file_read(path, DOCUMENT_SIZE_LIMIT, &text, error);
+    struct window file;
+    bool ok = window_open(&file, path, error) &&
+              file_read_descriptor(file.fd, path, DOCUMENT_SIZE_LIMIT, &text, error);
+    window_close(&file);
     json_object *document = ok ? json_tokener_parse(text.data) : NULL;
     buffer_free(&text);
     char *found = json_get_text(document, "format");

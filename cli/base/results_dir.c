@@ -1,7 +1,7 @@
 #include "cli/base/results_dir.h"
 
 #include "cli/base/file.h"
-#include "format/hash.h"
+#include "cli/base/window.h"
 #include "select/path.h"
 
 #include <unistd.h>
@@ -22,11 +22,21 @@ static bool exists_in(const char *dir, const char *name) {
     return exists;
 }
 
+// Never waits, whatever is in the file's place.
+static bool read_ignore_file(const char *path, struct buffer *contents) {
+    struct window file;
+    struct error ignored = {0};
+    bool found = window_open(&file, path, &ignored) &&
+                 file_read_descriptor(file.fd, path, 1 << 20, contents, &ignored);
+    window_close(&file);
+    error_clear(&ignored);
+    return found;
+}
+
 bool results_dir_create(const char *dir, struct error *error) {
     char *path = path_join(dir, ".gitignore");
     struct buffer contents = {0};
-    bool has_ignore_file = file_read(path, 1 << 20, &contents, error);
-    error_clear(error);
+    bool has_ignore_file = read_ignore_file(path, &contents);
     bool ok = true;
     if (has_ignore_file ? !equal(contents.data, ignore_everything) : exists_in(dir, ".git"))
         ok = fail(error, STATUS_USAGE,
@@ -42,7 +52,9 @@ bool results_dir_create(const char *dir, struct error *error) {
 
 bool results_dir_was_made(const char *dir) {
     char *path = path_join(dir, ".gitignore");
-    bool ours = file_hash(path) == hash_bytes(0, ignore_everything, strlen(ignore_everything));
+    struct buffer contents = {0};
+    bool ours = read_ignore_file(path, &contents) && equal(contents.data, ignore_everything);
+    buffer_free(&contents);
     free(path);
     return ours;
 }

@@ -157,8 +157,12 @@ static void write_to_collected(struct collection *collection, const struct gcda_
     char *notes_name = gcov_notes_path(name);
     char *path = collection_claim(collection, name);
     char *notes_path = collection_claim(collection, notes_name);
-    const struct record *record = built_record(&collection->built, unit->descriptor.id);
-    if (!record || !record->notes.size || output_write_bytes(notes_path, record->notes, error))
+    const struct built_unit *known =
+        map_get(&collection->built.units, &unit->descriptor.id, sizeof unit->descriptor.id);
+    if (known && known->trouble && !known->bytes)
+        error_set(error, STATUS_DATA, "%s", known->trouble);
+    else if (!known || !known->record.notes.size ||
+             output_write_bytes(notes_path, known->record.notes, error))
         output_write(path, produce, unit, error);
     free(notes_path);
     free(path);

@@ -201,12 +201,13 @@ static void add_marker(const struct import *import, const char *path, struct cop
     free(folder);
 }
 
-static bool import_records(const struct import *import, const struct shard *shard,
-                           struct error *error) {
+static bool import_records(struct import *import, const struct shard *shard, struct error *error) {
     bool ok = true;
     for (size_t i = 0; ok && !import->origin.home.built.steps.count && i < shard->built.units.count;
          i++) {
         const struct built_unit *unit = shard->built.units.items[i].value;
+        if (unit->trouble && !unit->bytes)
+            strings_add(&import->refused, unit->trouble);
         char *path = built_unit_path(import->dir, unit->id);
         ok = !unit->bytes ||
              output_write_bytes(path, (struct span){(uint8_t *)unit->bytes, unit->size}, error);

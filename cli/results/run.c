@@ -83,7 +83,7 @@ static bool open_session(struct run *run, struct error *error) {
     if (lock >= 0)
         close(lock);
     run->folder = ok ? session_activate(&run->session) : -1;
-    run->description = ok ? open(description, O_RDONLY | O_CLOEXEC) : -1;
+    run->description = ok ? open(description, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     free(description);
     return ok;
 }
