@@ -40,10 +40,13 @@ int name_index(const char *const *names, const char *name) {
 }
 
 char *hex_text(struct span bytes) {
-    struct buffer text = {0};
-    for (size_t i = 0; i < bytes.size; i++)
-        buffer_printf(&text, "%02x", bytes.data[i]);
-    return buffer_take(&text);
+    static const char digits[] = "0123456789abcdef";
+    char *text = xcalloc(bytes.size * 2 + 1, 1);
+    for (size_t i = 0; i < bytes.size; i++) {
+        text[i * 2] = digits[bytes.data[i] >> 4];
+        text[i * 2 + 1] = digits[bytes.data[i] & 15];
+    }
+    return text;
 }
 
 void buffer_add_shell_word(struct buffer *out, const char *word) {
