@@ -1,5 +1,5 @@
 # `collect` is killed at each system call that can change a file, and each of those and of its reads
-# is made to fail. It never passes with wrong results, and the next one ends as if it were the first.
+# is made to fail. It never passes with wrong results, and the next one ends as a first one would.
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s %S/../Inputs/v1/results
 import itertools
 import os
