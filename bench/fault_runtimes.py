@@ -57,7 +57,7 @@ class Plain:
                                 capture_output=True, cwd=self.tree)
         if result.returncode or result.stderr:
             return None
-        return sum(function["execution_count"] for file in json.loads(result.stdout)["files"]
+        return sum(int(function["execution_count"]) for file in json.loads(result.stdout)["files"]
                    for function in file["functions"])
 
     def llvm_count(self, folder: Path) -> int | None:

@@ -3,6 +3,8 @@
 
 INITIALIZER_ENTRY;
 
+bool has_hook = true;
+
 void initialize(void) {
     run_start(false);
 }

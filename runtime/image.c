@@ -49,8 +49,8 @@ static void write_slot_block(struct sink *sink, const struct image *image) {
 }
 
 static uint64_t count_to_write(const struct image *image, uint64_t live, size_t i, bool is_bitmap) {
-    const uint64_t *merged = SLOT_FAMILY == SLOT_FAMILY_LLVM ? image->merged : NULL;
-    if (SLOT_FAMILY == SLOT_FAMILY_LLVM && module.byte_counters && !is_bitmap)
+    const uint64_t *merged = FOR_CLANG ? image->merged : NULL;
+    if (FOR_CLANG && module.byte_counters && !is_bitmap)
         return merged ? live & merged[i] : live;
     if (image->blank)
         return 0;
@@ -61,7 +61,7 @@ static uint64_t count_to_write(const struct image *image, uint64_t live, size_t 
 }
 
 void image_write_live(struct sink *sink, const struct image *image) {
-    if (SLOT_FAMILY == SLOT_FAMILY_LLVM && image->copy_magic) {
+    if (FOR_CLANG && image->copy_magic) {
         sink_bytes(sink, image->copy_magic, 8);
         sink_bytes(sink, &image->id, sizeof image->id);
         sink_bytes(sink, NULL, image->live_offset - sink->size);

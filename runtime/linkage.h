@@ -6,6 +6,7 @@
 #include "format/descriptor.h"
 
 #ifdef __clang__
+#define FOR_CLANG 1
 #define SYMBOL_PREFIX "__profctl_llvm_"
 #define HOOK_SYMBOL LLVM_HOOK_SYMBOL
 #define DESCRIPTOR_SECTION LLVM_DESCRIPTOR_SECTION
@@ -14,6 +15,7 @@
 #define SLOT_SUFFIX SLOT_LLVM_SUFFIX
 #define HAS_BITMAP (__clang_major__ >= 19)
 #else
+#define FOR_CLANG 0
 #define SYMBOL_PREFIX "__profctl_gcov_"
 #define HOOK_SYMBOL GCOV_HOOK_SYMBOL
 #define DESCRIPTOR_SECTION GCOV_DESCRIPTOR_SECTION

@@ -11,6 +11,8 @@ NOTE(NOTE_CONTROL, SYMBOL_PREFIX "run_control - .");
 
 __attribute__((weak)) struct value_hooks value_hooks;
 
+__attribute__((weak)) bool has_hook;
+
 struct run run;
 
 static bool has_early_counts(void) {
@@ -88,7 +90,7 @@ static void begin_run(bool forked) {
         map_slot(forked, early);
 
     bool mapped = is_on_slot();
-    for (size_t i = 0; counts.origin && i < module.live_size / 8; i++)
+    for (size_t i = 0; counts.origin && counts.kept && i < module.live_size / 8; i++)
         counts.kept[i] = counts.origin[i] = mapped ? counts.origin[i] : 0;
     counts.exported = counts.origin;
     run.storage = mapped ? MAPPED : UNMAPPED;
@@ -171,7 +173,8 @@ static bool take_turn(void) {
 }
 
 int run_control(enum run_request request) {
-    if (request != RUN_FLUSH)
+    // A library's constructor may ask before this module's hook has run.
+    if (request != RUN_FLUSH && !has_hook)
         run_start(true);
     if (run.storage <= ENDED)
         return 0;

@@ -21,6 +21,9 @@ struct run {
 };
 extern struct run run INTERNAL(run);
 
+// Whether the hook is linked, and so will start the run.
+extern bool has_hook INTERNAL(has_hook);
+
 // Fills in `module` and `place`, once, and writes nothing.
 void run_survey(void) INTERNAL(run_survey);
 // False if it ran before, or there is nothing to count. A `manual` run, for hook=never, is saved

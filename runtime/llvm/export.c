@@ -28,7 +28,7 @@ static void expand(struct path *path, unsigned index) {
             continue;
         }
         unsigned pool = 0;
-        while (*++at >= '0' && *at <= '9' && at[1])
+        for (at++; *at >= '0' && *at <= '9' && at[1]; at++)
             pool = pool * 10 + (unsigned)(*at - '0');
         struct utsname host;
         const char *text;

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 // NULL goes back to the default. Unless the name merges, another process's file there is removed.
-void export_set_pattern(const char *pattern) INTERNAL(export_set_pattern);
+void export_set_pattern(const char *text) INTERNAL(export_set_pattern);
 // This process's file.
 void export_name(struct path *path) INTERNAL(export_name);
 

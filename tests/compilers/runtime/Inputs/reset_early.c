@@ -1,0 +1,5 @@
+#include <profctl.h>
+
+__attribute__((constructor)) static void reset_everything(void) {
+    profctl_reset();
+}
