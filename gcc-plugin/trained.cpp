@@ -1,10 +1,11 @@
 #include "gcc-plugin/trained.h"
 
-#include <coverage.h>
-
 extern "C" {
 #include "select/trained.h"
 }
+
+// GCC 11 does not install all that its coverage.h includes.
+void coverage_init(const char *stem);
 
 namespace profctl {
 

@@ -1,6 +1,7 @@
 # `profctl pgo` gives the machine code of hand-driven stock PGO, with each kind of build.
-# RUN: env PYTHONPATH=%S/Inputs:%project/tests/tools %python %s %t %cc
+# RUN: env PYTHONPATH=%S/Inputs:%project/tests/tools %python %s %t %cc %major
 import os
+import sys
 from pathlib import Path
 
 from training import (IS_CLANG, SCRATCH, code, enter, instrument, pgo, run, same, says, stock_pgo,
@@ -17,6 +18,9 @@ BUILDS = {
     "cmake": (CMAKE, "b/codec", "b/codec", "true"),
     "meson": (MESON, "b/codec", "b/libsteps.so", "rm -r b/build.ninja b/meson-*"),
 }
+# Build systems are the same for every version of a compiler.
+if sys.argv[3] not in ("12", "19"):
+    del BUILDS["cmake"], BUILDS["meson"], BUILDS["one call"]
 
 for name, (build, program, product, clean) in BUILDS.items():
     print(name, flush=True)

@@ -1,5 +1,6 @@
 # No failure of a step is silent.
-# RUN: env PYTHONPATH=%S/Inputs:%project/tests/tools %python %s %t %cc
+# RUN: env PYTHONPATH=%project/tests/compilers/pgo/Inputs:%project/tests/tools \
+# RUN:   %python %s %t %cc
 from pathlib import Path
 
 from training import enter, instrument, pgo, run, says, train, use
