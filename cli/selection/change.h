@@ -7,7 +7,8 @@
 
 // Starts as all zeros.
 struct change {
-    struct map files; // of struct selected_file, by canonical path
+    bool tree_is_optional; // a diff none of whose sources exist is taken at its word
+    struct map files;      // of struct selected_file, by canonical path
 };
 
 // The work tree of `repository` against its merge base with `revision`.

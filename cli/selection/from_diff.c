@@ -167,6 +167,12 @@ static bool undo(struct tree *tree, const struct patch *patch, enum tolerance to
     return done;
 }
 
+static bool refuse_short_hunk(const struct diff *diff, const struct hunk *hunk,
+                              struct error *error) {
+    return fail(error, STATUS_USAGE, "%s:%u: the hunk has fewer lines than its header says",
+                diff->name, hunk->diff_line);
+}
+
 static bool explain_misfit(struct tree *tree, const struct diff *diff, const struct patch *patch,
                            struct error *error) {
     struct misfit misfit;
@@ -179,8 +185,7 @@ static bool explain_misfit(struct tree *tree, const struct diff *diff, const str
     const char *name = path_below(misfit.draft->path, tree->root);
     name = name ? name : misfit.draft->path;
     if (misfit.hunk->cut_short)
-        return fail(error, STATUS_USAGE, "%s:%u: the hunk has fewer lines than its header says",
-                    diff->name, misfit.hunk->diff_line);
+        return refuse_short_hunk(diff, misfit.hunk, error);
     return fail(error, STATUS_USAGE, "%s:%u: the hunk does not fit %s near line %u\n%s", diff->name,
                 misfit.hunk->diff_line, name, misfit.hunk->lines_before + 1,
                 draft_precedes(misfit.draft, misfit.hunk)
@@ -211,11 +216,55 @@ static bool undo_all(struct tree *tree, const struct diff *diff, struct error *e
     return !left || explain_misfit(tree, diff, &diff->patches.items[count - 1], error);
 }
 
+static bool lacks_every_source(struct tree *tree, const struct diff *diff) {
+    bool needed = false, found = false;
+    ARRAY_EACH (patch, &diff->patches) {
+        if (!is_source(tree, patch))
+            continue;
+        struct strings paths = {0};
+        find_paths(tree, patch, &paths);
+        ARRAY_EACH (path, &paths)
+            found |= place_at(tree, *path)->draft != NULL;
+        needed |= patch->new_name && !leaves_no_line(patch);
+        strings_free(&paths);
+    }
+    return needed && !found;
+}
+
+static bool note_as_stated(struct tree *tree, const struct diff *diff, const struct patch *patch,
+                           struct error *error) {
+    char *path = path_canonical(shown_name(patch), tree->root);
+    bool ok = true;
+    ARRAY_EACH (hunk, &patch->hunks) {
+        if (ok && hunk->cut_short)
+            ok = refuse_short_hunk(diff, hunk, error);
+        uint32_t number = hunk->lines_before;
+        ARRAY_EACH (line, &hunk->lines) {
+            number += line->sign != '-';
+            if (line->sign == '+')
+                change_add(tree->change, path, number, number);
+        }
+    }
+    free(path);
+    return ok;
+}
+
+static bool place_patches(struct tree *tree, const struct diff *diff, struct error *error) {
+    if (!tree->change->tree_is_optional || !lacks_every_source(tree, diff))
+        return undo_all(tree, diff, error);
+    ARRAY_EACH (patch, &diff->patches)
+        if (is_source(tree, patch) && !note_as_stated(tree, diff, patch, error))
+            return false;
+    notify("warning: no source that %s changes is in %s, so its line numbers are not checked",
+           diff->name, tree->root);
+    return true;
+}
+
 bool change_from_diff(struct change *change, const char *name, struct buffer *text,
                       const char *root, struct error *error) {
     struct tree tree = {root, path_canonical(".", NULL), {.root = root}, .change = change};
     struct diff diff;
-    bool ok = diff_parse(&diff, name, text, error) && undo_all(&tree, &diff, error);
+    bool ok = diff_parse(&diff, name, text, error) && place_patches(&tree, &diff, error);
     // The command that was to write it may have failed.
     if (ok && !diff.patches.count)
         notify("%s changes no file, so it selects nothing", name);

@@ -11,7 +11,7 @@ static int run_list(const struct arguments *arguments, struct error *error) {
                   "list needs --base REV or --diff FILE\nsee 'profctl help list'");
         return error->status;
     }
-    if (!selection_from_arguments(arguments, MODE_COUNT, &selection, error))
+    if (!selection_for_printing(arguments, &selection, error))
         return error->status;
     fputs(selection.list_text, stdout);
     selection_free(&selection);

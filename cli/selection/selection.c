@@ -138,11 +138,12 @@ static void write_rules(const struct selection *selection, struct buffer *text) 
 }
 
 static bool select_change(struct selection *selection, const struct arguments *arguments,
-                          const struct repository *repository, struct error *error) {
+                          const struct repository *repository, bool tree_is_optional,
+                          struct error *error) {
     selection->origin = SELECTION_CHANGE;
     const char *base = option_value(arguments, "base"), *diff = option_value(arguments, "diff");
     char *results_dir = results_dir_path(arguments);
-    struct change change = {0};
+    struct change change = {.tree_is_optional = tree_is_optional};
     struct buffer text = {0};
     bool ok = base ? change_from_git(&change, repository, base, results_dir, error)
                    : read_input(diff, DIFF_SIZE_LIMIT, &text, error) &&
@@ -185,8 +186,8 @@ static bool find_root(const struct arguments *arguments, struct selection *selec
     return true;
 }
 
-bool selection_from_arguments(const struct arguments *arguments, enum mode default_mode,
-                              struct selection *selection, struct error *error) {
+static bool select_any(const struct arguments *arguments, enum mode default_mode,
+                       bool tree_is_optional, struct selection *selection, struct error *error) {
     const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
     const char *runtime = option_value(arguments, "runtime"),
                *list = option_value(arguments, "list");
@@ -199,13 +200,23 @@ bool selection_from_arguments(const struct arguments *arguments, enum mode defau
     bool ok = check_single_origin(arguments, error) &&
               find_root(arguments, selection, &repository, error);
     if (ok && (option_value(arguments, "base") || option_value(arguments, "diff")))
-        ok = select_change(selection, arguments, &repository, error);
+        ok = select_change(selection, arguments, &repository, tree_is_optional, error);
     else if (ok)
         ok = list ? select_list(selection, list, error) : select_all(selection, error);
     repository_free(&repository);
     if (!ok)
         selection_free(selection);
     return ok;
+}
+
+bool selection_from_arguments(const struct arguments *arguments, enum mode default_mode,
+                              struct selection *selection, struct error *error) {
+    return select_any(arguments, default_mode, false, selection, error);
+}
+
+bool selection_for_printing(const struct arguments *arguments, struct selection *selection,
+                            struct error *error) {
+    return select_any(arguments, MODE_COUNT, true, selection, error);
 }
 
 void selection_free(struct selection *selection) {

@@ -46,6 +46,9 @@ bool selection_is_given(const struct arguments *arguments);
 // With none of --base, --diff and --list, selects everything.
 bool selection_from_arguments(const struct arguments *arguments, enum mode default_mode,
                               struct selection *selection, struct error *error);
+// The same for a list that is to be used elsewhere: a diff may then come without its tree.
+bool selection_for_printing(const struct arguments *arguments, struct selection *selection,
+                            struct error *error);
 
 bool selection_save(const struct selection *selection, const char *dir, struct error *error);
 bool selection_is_saved(const char *dir);

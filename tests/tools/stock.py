@@ -112,14 +112,34 @@ def is_covered_module(path: Path) -> bool:
         return linked and b"__llvm_covmap" in file.read()
 
 
-def llvm_counts(cc: str, tree: Path) -> Counts:
+def covered_modules(tree: Path) -> list[Path]:
+    return [path for path in sorted(tree.rglob("*")) if is_covered_module(path)]
+
+
+def llvm_export(cc: str, tree: Path, modules: list[Path], profiles: list[Path]) -> str:
     merged = tree / ".stock/merged.profdata"
-    subprocess.run([llvm_tool(cc, "llvm-profdata"), "merge", "-o", merged,
-                    *(tree / ".stock").glob("*.profraw")], check=True)
-    first, *others = [str(path) for path in sorted(tree.rglob("*")) if is_covered_module(path)]
+    subprocess.run([llvm_tool(cc, "llvm-profdata"), "merge", "-o", merged, *profiles], check=True)
+    first, *others = map(str, modules)
     export = [llvm_tool(cc, "llvm-cov"), "export", "-format=lcov", f"-instr-profile={merged}",
               "-skip-functions", first, *(f"-object={other}" for other in others)]
-    return read_lcov(subprocess.check_output(export, text=True), tree)
+    return subprocess.check_output(export, text=True)
+
+
+def llvm_counts(cc: str, tree: Path) -> Counts:
+    profiles = list((tree / ".stock").glob("*.profraw"))
+    return read_lcov(llvm_export(cc, tree, covered_modules(tree), profiles), tree)
+
+
+def llvm_counts_by_module(cc: str, tree: Path) -> Counts:
+    """Without the merge across programs, in which each `main` gets the counts of all the others."""
+    profiles = {path: path.read_bytes()[:256] for path in (tree / ".stock").glob("*.profraw")}
+    exports = ""
+    for module in covered_modules(tree):
+        notes = subprocess.check_output(["readelf", "--notes", module], text=True)
+        build_id = bytes.fromhex(re.findall(r"Build ID: (\w+)", notes)[0])
+        if own := [path for path, header in profiles.items() if build_id in header]:
+            exports += llvm_export(cc, tree, [module], own)
+    return read_lcov(exports, tree)
 
 
 def line_counts(cc: str, tree: Path) -> Counts:

@@ -105,8 +105,9 @@ def test_what_does_not_fit(tree):
                  diff=diff)
     tree.git("checkout", "-q", "HEAD~", "src/a.c")
     tree.refuses(":5: the hunk does not fit src/a.c.*apply the diff first", diff=diff)
-    tree.sh("rm src/a.c")
-    tree.refuses(":1: the diff changes src/a.c, which is not a file in ", diff=diff)
+    tree.git("checkout", "-q", "HEAD", "src/a.c")
+    other = diff.replace(b"src/a.c", b"src/b.c")
+    tree.refuses(":1: the diff changes src/b.c, which is not a file in ", diff=other + diff)
 
 
 def test_malformed(tree):
