@@ -38,28 +38,4 @@ void reveal_unselected_functions() {
     }
 }
 
-// A strong symbol beats the weak ones of plain units. Its group needs another name, or the linker
-// would discard it unseen; the instrumented units share that name, and so keep one copy.
-static void strengthen_group(symtab_node *first) {
-    std::string name = std::string(IDENTIFIER_POINTER(first->get_comdat_group_id())) + ".profctl";
-    symtab_node *member = first;
-    do {
-        member->set_comdat_group(get_identifier(name.c_str()));
-        DECL_WEAK(member->decl) = 0;
-        member = member->same_comdat_group;
-    } while (member && member != first);
-}
-
-void prefer_instrumented_copies() {
-    if (!user.list)
-        return;
-    for_each_body([](cgraph_node *node) {
-        tree function = node->decl;
-        if (node->get_comdat_group() && DECL_COMDAT(function) && DECL_WEAK(function) &&
-            !DECL_EXTERNAL(function) && !DECL_IN_SYSTEM_HEADER(function) &&
-            !lookup_attribute("weak", DECL_ATTRIBUTES(function)) && selection_of(function))
-            strengthen_group(node);
-    });
-}
-
 } // namespace profctl

@@ -12,10 +12,6 @@ namespace profctl {
 void hide_unselected_functions();
 void reveal_unselected_functions();
 
-// Of the copies of an inline function or a template, the linker keeps the first that it meets. This
-// makes it prefer those with counters, whatever the order of the objects.
-void prefer_instrumented_copies();
-
 } // namespace profctl
 
 #endif

@@ -1,6 +1,7 @@
 // The entry point, and the order in which the plugin's parts run among GCC's passes.
 #include "gcc-plugin/plugin.h"
 
+#include "gcc-plugin/copies.h"
 #include "gcc-plugin/counters.h"
 #include "gcc-plugin/descriptor.h"
 #include "gcc-plugin/filter.h"
@@ -57,6 +58,7 @@ void before_pass(void *data, void *) {
     auto is = [&](const char *name) { return pass->name && strcmp(pass->name, name) == 0; };
     if (!is_profiling())
         return;
+    strengthen_for_output(is("final"));
     keep_jump_blocks(user.mode == MODE_HIT && is("cfg") && selection_of(current_function_decl));
     if (is("lower")) {
         // A finished program is not to name the results directory.
@@ -97,7 +99,7 @@ void after_profile_pass() {
             make_witnesses_atomic();
         cgraph_edge::rebuild_edges();
     });
-    prefer_instrumented_copies();
+    rename_instrumented_groups();
 }
 
 void after_stock_unit() {

@@ -69,16 +69,17 @@ class Program:
     def block(self, callees: int, depth: int, possible: bool) -> None:
         self.mark(possible)
         for _ in range(max(0, 3 - depth)):
+            # Compilers derive the counts of the branches that they expect to be taken.
             kind = self.random.choice(["if", "if", "else", "never", "loop", "call"])
             rare = f"x >> {32 - self.random.choice([1, 2, 4, 8, 11, 14, 17])} == 1"
             if kind == "call" and callees:
                 self.text += [f"if ({rare})", f"x = f{self.random.randrange(callees)}(x);"]
             else:
-                self.text.append({"never": "if (never) {",
+                self.text.append({"never": "if (__builtin_expect(never, 1)) {",
                                   "loop": "for (unsigned n = x >> 30; n; n--) {"
                                   }.get(kind, f"if ({rare}) {{"))
                 self.block(callees, depth + 1, possible and kind != "never")
-                if kind == "else":
+                if kind in ("else", "never"):
                     self.text.append("} else {")
                     self.block(callees, depth + 1, possible)
                 self.text.append("}")

@@ -73,15 +73,15 @@ static int classify(int c) {
 }
 
 static void release(int **pointer) {
-    free(*pointer);
+    **pointer = 0;
 }
 
 static int with_cleanup(int n) {
-    __attribute__((cleanup(release))) int *cell = malloc(sizeof *cell);
+    __attribute__((cleanup(release))) int *cell = &n;
     char scratch[n + 1];
-    if (!cell || n > 1000)
-        return -1;  // NOLINT(clang-analyzer-unix.Malloc): the cleanup frees it
-    scratch[n] = 1; // NOLINT(clang-analyzer-unix.Malloc)
+    if (!n || *cell > 1000)
+        return -1;
+    scratch[n] = 1;
     __asm__ goto("" : : : : never);
     return scratch[n];
 never:
