@@ -72,7 +72,7 @@ static bool revise(const char *dir, struct step *step, struct map *probe_outputs
 static void describe_causes(const struct steps *steps, struct buffer *message) {
     struct map told = {0};
     ARRAY_EACH (step, steps) {
-        if (step->outcome != STEP_UNMEASURED || step->probe || map_get_text(&told, step->reason))
+        if (!step->reason || step->probe || map_get_text(&told, step->reason))
             continue;
         *map_place_text(&told, step->reason) = step;
         size_t count = 0;

@@ -16,7 +16,7 @@ static bool is_configure_probe(const struct call *call) {
     static const char *const places[] = {
         "/CMakeFiles/CMakeTmp/", "/CMakeFiles/CMakeScratch/", "/CompilerIdC/", "/CompilerIdCXX/",
         "/CompilerIdFortran/",   "/meson-private/",           "/.sconf_temp/", "/.conf_check_"};
-    char *output = call_output(call), *cwd = getcwd(NULL, 0);
+    char *output = call_output(call), *cwd = get_current_dir_name();
     char *path = path_join(cwd ? cwd : "/", output);
     bool is_probe = false;
     for (size_t i = 0; i < LENGTH(places); i++)

@@ -183,7 +183,7 @@ bool scope_verify(const struct call *call, const struct selection *selection, st
         }
     }
     char *list_after = scope->reads.count > scanned ? list_of(selection, scope) : NULL;
-    bool was_complete = !list_after || equal(list_before, list_after);
+    bool was_complete = !list_after || !list_before || equal(list_before, list_after);
     if (!scope->reads.has_unlisted && guesses_named_header(selection, scope))
         replace_headers(scope, &relevant);
     scope->is_exact = true;

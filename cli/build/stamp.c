@@ -24,7 +24,7 @@ char *stamp_create(const char *dir, const char *path, struct error *error) {
     bool failed = stat(path, &status) != 0;
     if (!failed)
         true_time = status.st_mtim;
-    uint64_t random = hash_bytes(getpid(), &true_time, sizeof true_time);
+    uint64_t random = hash_word(hash_word(getpid(), true_time.tv_sec), true_time.tv_nsec);
     while (!failed) {
         random = hash_word(random, 1);
         struct timespec time = {STAMP_FIRST_SECOND + (time_t)(random % STAMP_SECONDS),

@@ -43,6 +43,7 @@ static void note_new_path(const char *path) {
     close(fd);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own.
 #define DEFINE_RENAME(name, from_directory, to_directory, parameters, arguments)                   \
     EXPORTED int name parameters {                                                                 \
         int saved_errno = errno;                                                                   \
@@ -57,6 +58,7 @@ static void note_new_path(const char *path) {
         errno = saved_errno;                                                                       \
         return 0;                                                                                  \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved.
 DEFINE_RENAME(renameat, from_directory, to_directory,

@@ -129,6 +129,7 @@ static void adjust(int directory, const char *path, mode_t mode, uint64_t device
     errno = saved_errno;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own.
 #define DEFINE_STAT(name, directory, parameters, arguments)                                        \
     EXPORTED int name parameters {                                                                 \
         int result = NEXT(name) arguments;                                                         \
@@ -137,6 +138,7 @@ static void adjust(int directory, const char *path, mode_t mode, uint64_t device
                    &status->st_mtim);                                                              \
         return result;                                                                             \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved.
 DEFINE_STAT(stat, AT_FDCWD, (const char *path, struct stat *status), (path, status))
