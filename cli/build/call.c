@@ -199,7 +199,8 @@ static void parse_include_option(const struct parser *parser) {
     struct call *call = parser->call;
     const char *value;
     if (has_any_prefix(parser->option, hiding_prefixes) ||
-        ((value = value_of(parser, "-Xclang")) && (value[1] == 'i' || value[1] == 'I')))
+        ((value = value_of(parser, "-Xclang")) &&
+         (after_prefix(value, "-i") || after_prefix(value, "-I"))))
         call->hides_includes = true;
     else if ((value = value_of(parser, "-I")) || (value = value_of(parser, "-iquote")))
         ARRAY_ADD(&call->include_dirs, {value, false});
@@ -278,7 +279,10 @@ static void parse_words(struct call *call, char **words) {
             only_inputs = true;
         } else {
             parser.option = *words;
-            parser.next = name_index(options_with_value, *words) >= 0 && words[1] ? *++words : NULL;
+            bool takes_value = name_index(options_with_value, *words) >= 0;
+            parser.next = takes_value && words[1] ? *++words : NULL;
+            // The compiler will refuse it. A word of ours after a last -o would be overwritten.
+            parser.makes_no_code |= takes_value && !parser.next;
             has_libraries |=
                 after_prefix(parser.option, "-l") || after_prefix(parser.option, "-Wl,");
             enum role role = parse_option(&parser);

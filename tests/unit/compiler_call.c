@@ -33,6 +33,8 @@ static void check_calls(void) {
                                                "gcc -v",
                                                "ccache",
                                                "ccache -s",
+                                               "gcc a.o -o",
+                                               "clang a.c -Xclang",
                                                "ccache -o a.c",
                                                "gcc -c a.c -E",
                                                "gcc a.h",
