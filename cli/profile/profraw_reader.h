@@ -39,7 +39,7 @@ unsigned profraw_counter_size(const struct profraw *profile);
 struct profraw_function {
     uint64_t key, hash;
     struct slot_extent counters, bitmap;
-    uint64_t address; // in the process that wrote the record; 0 if it was never taken
+    uint64_t address;        // in the process that wrote the record; 0 if it was never taken
     uint16_t value_sites[3]; // of each kind
     bool has_values;
 };

@@ -117,7 +117,7 @@ static void read_regions(struct stream *in, struct slot *slot) {
         region.size = extent.size;
         if (region.size)
             ARRAY_ADD(&slot->regions, region);
-        slot->layout = hash_bytes(slot->layout, &region, sizeof region);
+        slot->layout = hash_word(hash_word(slot->layout, region.position), region.offset);
     }
     ARRAY_SORT(&slot->regions, compare_regions);
 }

@@ -3,6 +3,8 @@
 #include "cli/base/process.h"
 #include "cli/results/collection.h"
 
+#include <sys/resource.h>
+
 enum { OLDEST_LLVM = 14, NEWEST_LLVM = 30 };
 
 struct batch {
@@ -92,6 +94,12 @@ static char *batch_name(const struct batches *batches, const struct batch *batch
                      (unsigned)(batch->raw_version >> 56));
 }
 
+// LLVM's library alone takes more than 128 MB of address space.
+static bool address_space_is_limited(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
 void collect_profdata(struct collection *collection) {
     struct batches batches = {0};
     ARRAY_EACH (module, &collection->survey.modules) {
@@ -111,6 +119,12 @@ void collect_profdata(struct collection *collection) {
                    name);
         else if (merge(tool, batch, path, &error))
             free(collection_claim(collection, name));
+        if (error.message && address_space_is_limited()) {
+            notify("no %s was written, since llvm-profdata failed under the limit on address "
+                   "space\n%s",
+                   name, error.message);
+            error_clear(&error);
+        }
         collection_add_failure(collection, &error);
         buffer_free(&batch->inputs);
         free(path);

@@ -19,7 +19,11 @@ void collection_add_failure(struct collection *collection, struct error *error) 
 }
 
 char *collected_name(const char *path, uint64_t id, const char *suffix) {
-    return xasprintf("%.128s-%016" PRIx64 "%s", lbasename(path), id, suffix);
+    char *name = xasprintf("%.128s-%016" PRIx64 "%s", lbasename(path), id, suffix);
+    // llvm-profdata is given these names one on each line.
+    for (char *at = name; (at = strpbrk(at, "\r\n"));)
+        *at = '_';
+    return name;
 }
 
 bool is_collected_name(const char *name) {

@@ -56,9 +56,10 @@ void find_notes(const struct survey *survey, struct strings *notes) {
                                            path));
         if (module->unit_flags & DESCRIPTOR_PGO && module->runs.cut_short &&
             !(module->flags & SLOT_VALUES_LOST))
-            strings_adopt(notes, xasprintf("%s was cut short in training, and lost nothing: its edge "
-                                           "counts and value profiles are complete up to then",
-                                           path));
+            strings_adopt(notes,
+                          xasprintf("%s was cut short in training, and lost nothing: its edge "
+                                    "counts and value profiles are complete up to then",
+                                    path));
         if (module->flags & SLOT_VALUES_LOST)
             strings_adopt(notes, xasprintf("%s could not keep all its value profiles; the edge "
                                            "counts are complete",

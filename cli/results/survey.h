@@ -37,7 +37,7 @@ struct module {
     struct runs runs;               // of all of them
     uint32_t flags;
     uint32_t unit_flags; // DESCRIPTOR_*, of all its units
-    uint64_t sum_max; // as a .gcda has it, once the counts were summed
+    uint64_t sum_max;    // as a .gcda has it, once the counts were summed
 };
 
 enum file_fault {

@@ -22,7 +22,8 @@ static void make_counts(const struct record *unit, struct tally *tally) {
     for (bool open = gcno_open(&notes, unit->notes) == GCNO_OK; open && gcno_next(&notes, &entry);)
         if (entry.tag == GCNO_FUNCTION) {
             struct gcno_function function = gcno_read_function(&notes, &entry.body);
-            add_counts(tally, (struct tally_key){unit->id, function.ident, function.cfg_checksum, 0});
+            add_counts(tally,
+                       (struct tally_key){unit->id, function.ident, function.cfg_checksum, 0});
         }
 }
 

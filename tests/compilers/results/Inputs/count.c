@@ -1,4 +1,4 @@
-// count CALLS [kill|wait]: calls work() that often, then exits, dies, or waits for its input to end.
+// count CALLS [kill|wait]: calls work() that often, then exits, dies or waits for its input.
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
