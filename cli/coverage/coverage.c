@@ -4,13 +4,15 @@
 #include "cli/base/text.h"
 
 struct covered_file *coverage_file(struct coverage *coverage, const char *path) {
+    if (coverage->recent && equal(coverage->recent->path, path))
+        return coverage->recent;
     void **place = map_place_text(&coverage->files, path);
     if (!*place) {
         struct covered_file *file = xcalloc(1, sizeof *file);
         file->path = coverage->files.items[coverage->files.count - 1].key;
         *place = file;
     }
-    return *place;
+    return coverage->recent = *place;
 }
 
 static int compare_lines(const void *left, const void *right) {
@@ -118,4 +120,5 @@ static void free_file(void *value) {
 
 void coverage_free(struct coverage *coverage) {
     map_free(&coverage->files, free_file);
+    coverage->recent = NULL;
 }

@@ -40,7 +40,8 @@ struct covered_file {
 
 // Starts as all zeros.
 struct coverage {
-    struct map files; // path to struct covered_file
+    struct map files;            // path to struct covered_file
+    struct covered_file *recent; // evaluators ask for one file many times in a row
 };
 
 // Evaluates the units. Afterwards each file's arrays are sorted by line, with no entry twice.

@@ -68,7 +68,7 @@ static void index_by_file(struct evidence *evidence) {
     }
     for (size_t i = 0; i < evidence->results.units.count; i++)
         add_unit(evidence, &evidence->results.units.items[i], evidence->results.reach.items[i]);
-    ARRAY_EACH (step, &evidence->steps)
+    ARRAY_EACH (step, &evidence->results.steps)
         if (!step->probe)
             add_step(evidence, step);
 }
@@ -91,7 +91,7 @@ bool evidence_load(const char *dir, struct evidence *evidence, struct error *err
     if (selection_is_saved(dir))
         ok = evidence->has_selection = selection_load(dir, &evidence->selection, error);
     struct results *results = &evidence->results;
-    ok = ok && steps_load(dir, &evidence->steps, error) && results_load(dir, results, error) &&
+    ok = ok && results_load(dir, results, error) &&
          coverage_evaluate(results->units.items, results->units.count, &results->tally,
                            &evidence->coverage, error);
     if (!evidence->has_selection)
@@ -125,6 +125,5 @@ void evidence_free(struct evidence *evidence) {
     map_free(&evidence->files, free_file);
     coverage_free(&evidence->coverage);
     results_free(&evidence->results);
-    steps_free(&evidence->steps);
     selection_free(&evidence->selection);
 }

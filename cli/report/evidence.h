@@ -2,7 +2,6 @@
 #ifndef PROFCTL_CLI_REPORT_EVIDENCE_H
 #define PROFCTL_CLI_REPORT_EVIDENCE_H
 
-#include "cli/build/step.h"
 #include "cli/coverage/coverage.h"
 #include "cli/results/results.h"
 #include "cli/selection/selection.h"
@@ -24,7 +23,6 @@ struct file_evidence {
 struct evidence {
     bool has_selection; // there is none with plugins by hand; `selection` then stands for all
     struct selection selection;
-    struct steps steps;
     struct results results;
     struct coverage coverage;
     struct map files; // path to struct file_evidence

@@ -44,7 +44,7 @@ static void check_freshness(struct file_judge *judge) {
 static void add_outcomes(struct file_judge *judge, struct verdict_line *line) {
     const struct covered_file *covered = judge->evidence->covered;
     line->first_outcome = judge->file.outcomes.count;
-    for (; judge->next_outcome < covered->outcomes.count; judge->next_outcome++) {
+    for (; covered && judge->next_outcome < covered->outcomes.count; judge->next_outcome++) {
         const struct covered_outcome *outcome = &covered->outcomes.items[judge->next_outcome];
         if (outcome->line > line->number)
             break;

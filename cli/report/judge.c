@@ -80,7 +80,7 @@ struct cause {
 static void add_unmeasured_steps(const struct evidence *evidence, const struct judging *judging,
                                  struct verdict *verdict) {
     struct map causes = {0};
-    ARRAY_EACH (step, &evidence->steps) {
+    ARRAY_EACH (step, &evidence->results.steps) {
         if (step->probe || step->outcome != STEP_UNMEASURED ||
             !may_hide_selected_code(step, evidence, judging, verdict))
             continue;
@@ -106,7 +106,7 @@ static void add_unmeasured_steps(const struct evidence *evidence, const struct j
 }
 
 static bool any_compile(const struct evidence *evidence) {
-    ARRAY_EACH (step, &evidence->steps)
+    ARRAY_EACH (step, &evidence->results.steps)
         if (step->compiles && !step->probe)
             return true;
     return evidence->results.units.count;
@@ -145,7 +145,7 @@ static void add_absences(const struct evidence *evidence, const struct judging *
 static void add_unstored_faults(const struct evidence *evidence, const struct judging *judging,
                                 struct verdict *verdict) {
     bool build_fault_is_stored = false;
-    ARRAY_EACH (step, &evidence->steps)
+    ARRAY_EACH (step, &evidence->results.steps)
         build_fault_is_stored |= !step->probe && step->outcome == STEP_UNMEASURED;
     if (judging->build_fault && !build_fault_is_stored)
         verdict_add_problem(verdict, SEVERITY_ERROR, "lost", NULL, "%s", judging->build_fault);

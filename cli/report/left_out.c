@@ -62,12 +62,11 @@ static void mark_dropped_blocks(const struct search *search,
     uint32_t block = 0;
     for (uint32_t number = function->body_line; number <= function->last_line; number++) {
         const char *text = file_text_line(search->text, number);
-        if (evidence_has_count(search->evidence, number, number)) {
-            block = 0;
-        } else if (block && ends_statement(text) && acts(search, number)) {
+        bool is_counted = evidence_has_count(search->evidence, number, number);
+        if (!is_counted && block && ends_statement(text) && acts(search, number)) {
             mark(search, block, number);
             block = number;
-        } else if (strchr(text, '}') && !strchr(text, '{')) {
+        } else if (is_counted || (strchr(text, '}') && !strchr(text, '{'))) {
             block = 0;
         }
         has_constexpr_if |= is_constexpr_if(text);

@@ -100,24 +100,32 @@ static const struct source_macro *uncounted_macro(const struct reading *reading,
                : NULL;
 }
 
-enum line_state reading_state(const struct reading *reading, uint32_t number) {
+// Outside functions, code is a macro's body, a fragment that some function includes, or the use of
+// a macro that defines a function, or may.
+static bool is_loose_code(const struct reading *reading, uint32_t number) {
+    const struct file_evidence *evidence = reading->evidence;
     const struct source_line *line = source_line(&reading->source, number);
     const struct source_macro *macro = uncounted_macro(reading, number);
-    bool unseen = !reading->evidence->compiled;
+    if (macro)
+        return macro->has_code;
+    if (line->kind == SOURCE_CODE)
+        return !line->function && !evidence->covered;
+    return !line->function && line->kind == SOURCE_DECLARATION &&
+           is_macro_call(file_text_line(&reading->text, number)) &&
+           (!evidence->compiled || evidence->escaped || was_emitted(reading, number));
+}
+
+enum line_state reading_state(const struct reading *reading, uint32_t number) {
     enum line_state state = LINE_NO_CODE;
-    if (macro && macro->has_code)
+    if (is_loose_code(reading, number))
         state = LINE_NOT_MEASURED;
-    else if (line->function)
+    else if (source_line(&reading->source, number)->function)
         state = state_in_function(reading, number);
-    else if (line->kind == SOURCE_CODE && !reading->evidence->covered)
-        state = LINE_NOT_MEASURED; // a fragment that is included in a function's body
-    else if (line->kind == SOURCE_DECLARATION &&
-             is_macro_call(file_text_line(&reading->text, number)) &&
-             (unseen || reading->evidence->escaped || was_emitted(reading, number)))
-        state = LINE_NOT_MEASURED; // it defines a function, or may
     if (state == LINE_NO_CODE)
         return state;
-    return unseen ? LINE_NEVER_COMPILED : reading->evidence->escaped ? LINE_NOT_MEASURED : state;
+    if (!reading->evidence->compiled)
+        return LINE_NEVER_COMPILED;
+    return reading->evidence->escaped ? LINE_NOT_MEASURED : state;
 }
 
 bool reading_excludes(const struct reading *reading, uint32_t number) {

@@ -32,7 +32,7 @@ static void mark_file(const struct list *list, const char *path, bool *matched) 
 
 static void mark_tree(const struct evidence *evidence, bool *matched) {
     const struct list *list = evidence->selection.list;
-    ARRAY_EACH (step, &evidence->steps)
+    ARRAY_EACH (step, &evidence->results.steps)
         ARRAY_EACH (source, &step->sources)
             mark_file(list, *source, matched);
     char *roots[] = {evidence->selection.root, NULL};
@@ -57,9 +57,10 @@ void warn_of_unused_rules(const struct evidence *evidence, struct verdict *verdi
         const struct list_rule *rule = list_rule(list, i);
         if (in_units[i] || rule->subject == LIST_DEFAULT || rule->why_ignored)
             continue;
-        if (is_tried_on_tree(rule) && !in_tree)
+        bool on_tree = is_tried_on_tree(rule);
+        if (on_tree && !in_tree)
             mark_tree(evidence, in_tree = xcalloc(count, sizeof *in_tree));
-        if (is_tried_on_tree(rule) ? !in_tree[i] : rule->action == LIST_ALLOW)
+        if (on_tree ? !in_tree[i] : rule->action == LIST_ALLOW)
             verdict_add_problem(verdict, SEVERITY_WARNING, "unused_rule", NULL,
                                 "%s:%u: '%s' matched nothing", evidence->selection.list_name,
                                 rule->line, rule->text);

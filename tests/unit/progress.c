@@ -9,6 +9,7 @@
 static const char *shown_on(int stream, int reader) {
     static char shown[256];
     int saved = dup(STDERR_FILENO);
+    CHECK(stream >= 0 && saved >= 0);
     dup2(stream, STDERR_FILENO);
     progress_begin("counting", 2);
     usleep(350000);
