@@ -13,7 +13,7 @@ enum { STEP_VERSION = 1 };
 static const char *const outcome_names[] = {"plain", "instrumented", "optimized", "unmeasured",
                                             NULL};
 
-static char *step_path(const char *dir, const char *output) {
+char *step_path(const char *dir, const char *output) {
     return xasprintf("%s/steps/%016" PRIx64 ".json", dir, hash_bytes(0, output, strlen(output)));
 }
 

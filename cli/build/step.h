@@ -49,6 +49,7 @@ struct steps {
 bool steps_load(const char *dir, struct steps *steps, struct error *error);
 void steps_free(struct steps *steps);
 
+char *step_path(const char *dir, const char *output);
 bool step_save(const char *dir, const struct step *step, struct error *error);
 void step_remove(const char *dir, const char *output);
 void step_free(struct step *step);

@@ -73,10 +73,25 @@ static void invalidate(struct review *review, const struct step *step, const cha
         *map_place_text(&review->renewed, "") = review;
 }
 
+// The build may have moved a plain object, which has no stamp to follow. That its unit selects
+// nothing stays true while the unit's files and its part of the selection stay the same.
+static bool holds_without_output(const struct review *review, const struct step *step) {
+    if (step->outcome != STEP_PLAIN || step->links || !step->files.count)
+        return false;
+    char *entry = step_path(review->dir, step->output);
+    bool holds = still_holds(review, step, entry);
+    for (size_t i = 1; holds && i < step->reads.count; i += 2)
+        holds = !is_newer_than_output(step->reads.items[i], review->dir, step, entry);
+    free(entry);
+    return holds;
+}
+
 static void review_step(struct review *review, struct step *step) {
     char *place = output_place(review->dir, step);
-    bool is_ours = output_state(place) == step->output_state;
-    bool is_kept = is_ours && still_holds(review, step, place);
+    uint64_t state = output_state(place);
+    bool is_ours = state == step->output_state;
+    bool is_kept =
+        is_ours ? still_holds(review, step, place) : !state && holds_without_output(review, step);
     if (is_kept && step->stamp)
         *map_place_text(&review->kept_stamps, step->stamp) = review;
     for (size_t i = 0; step->compiles && !is_kept && i < step->units.count; i++)

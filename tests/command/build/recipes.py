@@ -20,6 +20,19 @@ for rules in [
     project.run("sleep 1 && make" if "rcuU" in rules else "make")
     assert not instrumented(), rules
 
+# A moved object that selects nothing is not compiled again, until its source changes.
+project = Project({"Makefile": "all: area.lo volume.lo\n%.lo: %.c shape.h\n"
+                               "\t$(CC) -c $< && mv $*.o $@\n"})
+project.edit("shape.h", "n * 2", "n + n")
+project.write("change.diff", project.run("git diff"))
+project.build("make", "--diff", "change.diff")
+same(instrumented(), {"volume.lo"})
+same(project.remade(lambda: project.build("make", "--diff", "change.diff")), set())
+project.edit("area.c", "side * side", "twice(side)")
+project.run("make area.lo")
+project.build("make", "--diff", "change.diff")
+same(instrumented(), {"area.lo", "volume.lo"})
+
 # With hook=always, programs that have no selected code are linked again too.
 project = Project()
 project.change_area()
