@@ -32,7 +32,6 @@ static void parse_fields(struct unit_descriptor *unit) {
     unit->id = (uint64_t)FIELD(unit, descriptor, id_high) << 32 | FIELD(unit, descriptor, id_low);
     unit->flags = FIELD(unit, descriptor, flags);
     unit->has_hook = FIELD(unit, descriptor, hook);
-    unit->has_own_section = FIELD(unit, descriptor, live_begin);
     unit->witness_count = FIELD(unit, descriptor, witness_count);
     unit->results_dir = string_at(unit, FIELD(unit, descriptor, results_dir));
     struct cursor in = cursor_at(unit, offsetof(struct descriptor, witnesses));

@@ -15,7 +15,7 @@ struct unit_descriptor {
     int64_t position;
     uint64_t id;
     uint32_t flags, witness_count;
-    bool has_hook, has_own_section; // in an object, both wait for their relocations
+    bool has_hook; // in an object, that waits for a relocation
     int64_t witnesses;
     const char *results_dir; // NULL if it has none
 };

@@ -32,17 +32,17 @@ static void **place_of_key(struct map *rows, const char *slot_path, size_t size)
     return map_place(rows, name, (dash ? dash : slot_path + size) - name);
 }
 
-static void add_loss(struct results_audit *audit, const struct loss *loss, struct map *rows) {
-    const char *cause = strrchr(loss->what, ':');
-    size_t size = cause ? (size_t)(cause - loss->what) : strlen(loss->what);
-    size_t **row = (size_t **)place_of_key(rows, loss->what, size);
+static void add_loss(struct results_audit *audit, const char *loss, struct map *rows) {
+    const char *cause = strrchr(loss, ':');
+    size_t size = cause ? (size_t)(cause - loss) : strlen(loss);
+    size_t **row = (size_t **)place_of_key(rows, loss, size);
     if (*row) {
         audit->rows.items[**row].runs.lost++;
         audit->total.lost++;
         return;
     }
     *row = xmemdup(&audit->rows.count, sizeof **row, sizeof **row);
-    char *path = xstrndup(loss->what, size);
+    char *path = xstrndup(loss, size);
     add_row(audit, path, NULL, "loss", (struct runs){.lost = 1})->files = 0;
     free(path);
 }
@@ -67,7 +67,7 @@ static void add_modules(struct results_audit *audit, const struct survey *survey
             check_stamp(audit, module);
     }
     ARRAY_EACH (loss, &survey->losses)
-        add_loss(audit, loss, &rows);
+        add_loss(audit, *loss, &rows);
     map_free(&rows, free);
 }
 

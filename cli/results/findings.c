@@ -4,10 +4,8 @@
 
 enum { PRINTED_PROBLEM_LIMIT = 20 };
 
-char *describe_loss(const struct loss *loss) {
-    if (loss->module)
-        return xasprintf("%s lost its counts: %s", loss->module, loss->what);
-    return xasprintf("counts were lost: %s", loss->what);
+char *describe_loss(const char *loss) {
+    return xasprintf("counts were lost: %s", loss);
 }
 
 char *describe_no_results(const char *dir) {
@@ -36,7 +34,7 @@ static void add_all(struct strings *to, const struct strings *from) {
 void find_problems(const struct survey *survey, struct strings *problems) {
     struct strings losses = {0};
     ARRAY_EACH (loss, &survey->losses)
-        strings_adopt(&losses, describe_loss(loss));
+        strings_adopt(&losses, describe_loss(*loss));
     strings_sort_unique(&losses);
     add_all(problems, &losses);
     strings_free(&losses);

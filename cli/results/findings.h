@@ -13,7 +13,7 @@ void find_notes(const struct survey *survey, struct strings *notes);
 // Just the runs that died with their counts unwritten, in one session's folder or, with NULL, all.
 void find_unsaved_runs(const struct survey *survey, const char *folder, struct strings *problems);
 
-char *describe_loss(const struct loss *loss);
+char *describe_loss(const char *loss);
 char *describe_no_results(const char *dir);
 
 // Prints all but the last, which is left in `error` for main. True if there are none.

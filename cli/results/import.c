@@ -216,7 +216,7 @@ static bool import_records(struct import *import, const struct shard *shard, str
     return ok;
 }
 
-static bool import_losses(const struct import *import, const struct losses *losses,
+static bool import_losses(const struct import *import, const struct strings *losses,
                           struct error *error) {
     struct buffer ledger = {0};
     losses_encode(losses, &ledger);

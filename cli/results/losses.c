@@ -17,22 +17,18 @@
 
 enum { LEDGER_SIZE = LOSS_ENTRY_SIZE * LOSS_ENTRY_COUNT };
 
-// An entry is the line, a NUL, and perhaps the module's path.
-static void add_entry(struct losses *losses, const char entry[LOSS_ENTRY_SIZE]) {
+static void add_entry(struct strings *losses, const char entry[LOSS_ENTRY_SIZE]) {
     size_t size = strnlen(entry, LOSS_ENTRY_SIZE);
-    if (!size)
-        return;
-    bool has_module = size + 1 < LOSS_ENTRY_SIZE && entry[size + 1];
-    ARRAY_ADD(losses, {xstrndup(entry, size - (entry[size - 1] == '\n')),
-                       has_module ? xstrndup(entry + size + 1, LOSS_ENTRY_SIZE - size - 1) : NULL});
+    if (size)
+        strings_adopt(losses, xstrndup(entry, size - (entry[size - 1] == '\n')));
 }
 
-static void encode_entry(const struct loss *loss, char entry[LOSS_ENTRY_SIZE]) {
+static void encode_entry(const char *loss, char entry[LOSS_ENTRY_SIZE]) {
     memset(entry, 0, LOSS_ENTRY_SIZE);
-    snprintf(entry, LOSS_ENTRY_SIZE, "%s\n%c%s", loss->what, 0, loss->module ? loss->module : "");
+    snprintf(entry, LOSS_ENTRY_SIZE, "%s\n", loss);
 }
 
-bool losses_read_ledger(const char *path, struct losses *losses, struct error *error) {
+bool losses_read_ledger(const char *path, struct strings *losses, struct error *error) {
     struct window ledger;
     if (!window_open(&ledger, path, error)) {
         bool missing = errno == ENOENT || errno == ENOTDIR;
@@ -58,38 +54,29 @@ static bool is_ours(const struct stat *status) {
     return S_ISREG(status->st_mode) && status->st_uid == geteuid() && status->st_nlink == 1;
 }
 
-bool losses_read(const char *dir, uint64_t generation, struct losses *losses, struct error *error) {
+bool losses_read(const char *dir, uint64_t generation, struct strings *losses,
+                 struct error *error) {
     char *own = path_join(dir, LOSS_FILE), *spare = spare_path(dir);
-    struct losses found = {0};
+    struct strings found = {0};
     struct stat status;
     bool ok = losses_read_ledger(own, &found, error) &&
               (lstat(spare, &status) != 0 || !is_ours(&status) ||
                losses_read_ledger(spare, &found, error));
     ARRAY_EACH (loss, &found)
-        if (!generation_disowns(generation, loss->what)) {
-            ARRAY_ADD(losses, *loss);
-            *loss = (struct loss){0};
-        }
-    losses_free(&found);
+        if (!generation_disowns(generation, *loss))
+            strings_add(losses, *loss);
+    strings_free(&found);
     free(own);
     free(spare);
     return ok;
 }
 
-void losses_encode(const struct losses *losses, struct buffer *ledger) {
+void losses_encode(const struct strings *losses, struct buffer *ledger) {
     for (size_t i = 0; i < losses->count && i < LOSS_ENTRY_COUNT; i++) {
         char entry[LOSS_ENTRY_SIZE];
-        encode_entry(&losses->items[i], entry);
+        encode_entry(losses->items[i], entry);
         buffer_add(ledger, entry, sizeof entry);
     }
-}
-
-void losses_free(struct losses *losses) {
-    ARRAY_EACH (loss, losses) {
-        free(loss->what);
-        free(loss->module);
-    }
-    ARRAY_FREE(losses);
 }
 
 // Grows the ledger in place, so that a program which has it open loses nothing.
@@ -122,7 +109,7 @@ bool ledger_prepare(const char *dir, struct error *error) {
 }
 
 // A full ledger tells of a loss well enough.
-static bool write_entry(int fd, const struct loss *loss) {
+static bool write_entry(int fd, const char *loss) {
     char entry[LOSS_ENTRY_SIZE];
     encode_entry(loss, entry);
     flock(fd, LOCK_EX);
@@ -136,7 +123,7 @@ static bool write_entry(int fd, const struct loss *loss) {
     return true;
 }
 
-static bool add_to(char *path, bool is_spare, const struct loss *loss) {
+static bool add_to(char *path, bool is_spare, const char *loss) {
     int fd = open_ledger(path, is_spare ? S_IRUSR | S_IWUSR : DEFFILEMODE);
     struct stat status;
     bool ok = fd >= 0 && fstat(fd, &status) == 0 &&
@@ -146,7 +133,7 @@ static bool add_to(char *path, bool is_spare, const struct loss *loss) {
     return ok;
 }
 
-bool ledger_add(const char *dir, const struct loss *loss) {
+bool ledger_add(const char *dir, const char *loss) {
     return add_to(path_join(dir, LOSS_FILE), false, loss) ||
            (access(dir, F_OK) == 0 && add_to(spare_path(dir), true, loss));
 }
@@ -173,7 +160,7 @@ int loss_socket_open(char **name) {
     return -1;
 }
 
-void loss_socket_drain(int fd, struct losses *losses) {
+void loss_socket_drain(int fd, struct strings *losses) {
     for (size_t i = 0; fd >= 0 && i < LOSS_ENTRY_COUNT; i++) {
         char entry[LOSS_ENTRY_SIZE] = {0};
         if (recv(fd, entry, sizeof entry, 0) < 0)

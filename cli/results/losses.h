@@ -10,30 +10,22 @@
 #include "cli/base/error.h"
 #include "cli/base/text.h"
 
-struct loss {
-    char *what;   // "PATH: CAUSE"
-    char *module; // NULL if it is not known
-};
-
-struct losses {
-    ARRAY_FIELDS(struct loss);
-};
+// A loss is one line, "PATH: CAUSE".
 
 // Adds those of one ledger, which may be missing.
-bool losses_read_ledger(const char *path, struct losses *losses, struct error *error);
+bool losses_read_ledger(const char *path, struct strings *losses, struct error *error);
 // Adds those of the directory's own ledger and of its spare one.
-bool losses_read(const char *dir, uint64_t generation, struct losses *losses, struct error *error);
-void losses_encode(const struct losses *losses, struct buffer *ledger);
-void losses_free(struct losses *losses);
+bool losses_read(const char *dir, uint64_t generation, struct strings *losses, struct error *error);
+void losses_encode(const struct strings *losses, struct buffer *ledger);
 
 // Makes the ledger unless it exists.
 bool ledger_prepare(const char *dir, struct error *error);
 // Stores the loss wherever it can. False if there is no such place.
-bool ledger_add(const char *dir, const struct loss *loss);
+bool ledger_add(const char *dir, const char *loss);
 bool ledger_clear(const char *dir, struct error *error);
 
 // Returns the socket and sets its name, for the caller to free; -1 if none can be had.
 int loss_socket_open(char **name);
-void loss_socket_drain(int fd, struct losses *losses);
+void loss_socket_drain(int fd, struct strings *losses);
 
 #endif

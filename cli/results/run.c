@@ -29,7 +29,7 @@ struct run {
     int socket;
     bool nested;         // in another run of this directory, which will collect
     size_t known_losses; // before the command
-    struct losses losses;
+    struct strings losses;
 };
 
 static void run_free(struct run *run) {
@@ -38,7 +38,7 @@ static void run_free(struct run *run) {
         if (descriptors[i] >= 0)
             close(descriptors[i]);
     session_free(&run->session);
-    losses_free(&run->losses);
+    strings_free(&run->losses);
     strings_free(&run->words);
     free(run->dir);
     free(run);
@@ -110,7 +110,7 @@ static void add_environment(struct run *run, const struct selection *selection, 
     free(socket_name);
 }
 
-static void read_ledger(const struct run *run, struct losses *losses) {
+static void read_ledger(const struct run *run, struct strings *losses) {
     struct error ignored = {0};
     losses_read(run->dir, run->generation, losses, &ignored);
     error_clear(&ignored);
@@ -131,15 +131,15 @@ struct run *run_prepare(const char *dir, const struct arguments *arguments,
     if (ok && !open_session(run, error)) {
         ok = error->status == STATUS_DATA;
         if (ok) {
-            ARRAY_ADD(&run->losses, {xstrdup(error->message), NULL});
+            strings_add(&run->losses, error->message);
             error_clear(error);
         }
     }
     if (ok) {
-        struct losses known = {0};
+        struct strings known = {0};
         read_ledger(run, &known);
         run->known_losses = known.count;
-        losses_free(&known);
+        strings_free(&known);
         const char *runtime = option_value(arguments, "runtime");
         add_environment(run, &selection, runtime && equal(runtime, "stock"), environment);
     }
@@ -160,9 +160,8 @@ static bool session_survived(const struct run *run) {
 
 // Puts back enough of the directory to hold the news.
 static void note_deletion(struct run *run) {
-    ARRAY_ADD(&run->losses,
-              {xasprintf("%s: it was deleted or replaced while the tests ran", run->session.folder),
-               NULL});
+    strings_adopt(&run->losses, xasprintf("%s: it was deleted or replaced while the tests ran",
+                                          run->session.folder));
     struct error ignored = {0};
     if (results_dir_create(run->dir, &ignored) && !generation_read(run->dir))
         generation_write(run->dir, run->generation, &ignored);
@@ -174,17 +173,17 @@ static void gather_losses(struct run *run, struct strings *problems) {
     loss_socket_drain(run->socket, &run->losses);
     if (run->description >= 0 && !session_survived(run))
         note_deletion(run);
-    struct losses ledger = {0};
+    struct strings ledger = {0};
     read_ledger(run, &ledger);
     size_t known = run->known_losses;
     for (size_t i = known <= ledger.count && known < LOSS_ENTRY_COUNT ? known : 0; i < ledger.count;
          i++)
-        strings_adopt(problems, describe_loss(&ledger.items[i]));
+        strings_adopt(problems, describe_loss(ledger.items[i]));
     ARRAY_EACH (loss, &run->losses) {
-        ledger_add(run->dir, loss);
-        strings_adopt(problems, describe_loss(loss));
+        ledger_add(run->dir, *loss);
+        strings_adopt(problems, describe_loss(*loss));
     }
-    losses_free(&ledger);
+    strings_free(&ledger);
 }
 
 // With flags by hand, no step log says which programs were linked.

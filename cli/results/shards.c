@@ -71,7 +71,7 @@ void find_missing_shards(const struct survey *survey, struct strings *problems) 
 }
 
 static char *refused_path(const char *dir) {
-    return path_join(dir, IMPORTED_FOLDER "/" REFUSED_SHARDS_FILE);
+    return path_join(dir, IMPORTED_FOLDER "/refused.json");
 }
 
 bool refused_shards_read(const char *dir, struct strings *messages, struct error *error) {

@@ -217,7 +217,7 @@ void survey_free(struct survey *survey) {
     ARRAY_FREE(&survey->modules);
     ARRAY_FREE(&survey->bad_files);
     strings_free(&survey->markers);
-    losses_free(&survey->losses);
+    strings_free(&survey->losses);
     strings_free(&survey->rejected);
     strings_free(&survey->refused_shards);
 }

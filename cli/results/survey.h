@@ -9,9 +9,6 @@
 #include "cli/results/losses.h"
 #include "cli/results/session.h"
 
-// In imported/: the shards that the last `collect` could not take, and why.
-#define REFUSED_SHARDS_FILE "refused.json"
-
 // A slot, a stock .gcda, or one of the profiles in a stock .profraw.
 struct profile {
     char *path;
@@ -58,7 +55,7 @@ struct survey {
     ARRAY(struct bad_file) bad_files;
     struct strings markers; // that programs wrote themselves
     bool skips_copies;      // of counts that are in its slots too
-    struct losses losses;
+    struct strings losses;
     struct strings rejected, refused_shards; // messages about files and shards turned away earlier
 };
 

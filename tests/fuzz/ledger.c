@@ -3,13 +3,13 @@
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    struct losses losses = {0};
+    struct strings losses = {0};
     struct buffer encoded = {0};
     struct error error = {0};
     if (!losses_read_ledger(input_as_file(data, size), &losses, &error))
         abort();
     losses_encode(&losses, &encoded);
     buffer_free(&encoded);
-    losses_free(&losses);
+    strings_free(&losses);
     return 0;
 }
