@@ -18,7 +18,7 @@ find_package(Threads REQUIRED)
 
 # Everything but main, so that unit tests and fuzz targets can link it.
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-add_library(profctl_cli OBJECT ${sources})
+add_library(profctl_cli STATIC ${sources})
 profctl_module_include_dir(cli include_dir)
 target_include_directories(profctl_cli PUBLIC "${include_dir}")
 target_include_directories(profctl_cli SYSTEM PUBLIC ${includes})

@@ -1,19 +1,20 @@
 #include "cli/help/commands.h"
 
-__attribute__((weak)) extern const struct command cover_command, build_command, run_command,
-    report_command, list_command, flags_command, cc_command, collect_command, check_command,
-    inspect_command, pgo_command, doctor_command, help_command;
+extern const struct command cover_command, build_command, run_command, report_command, list_command,
+    flags_command, cc_command, collect_command, check_command, inspect_command, pgo_command,
+    doctor_command, help_command;
 
 const struct command *const *all_commands(void) {
-    static const struct command *present[16];
-    const struct command *all[] = {&cover_command, &build_command,   &run_command, &report_command,
-                                   &list_command,  &flags_command,   &cc_command,  &collect_command,
-                                   &check_command, &inspect_command, &pgo_command, &doctor_command,
-                                   &help_command};
-    for (size_t i = 0, count = 0; i < LENGTH(all); i++)
-        if (all[i])
-            present[count++] = all[i];
-    return present;
+    static const struct command *const all[] = {
+        &cover_command, &build_command,
+        &run_command,   &report_command,
+        &list_command,  &flags_command,
+        &cc_command,    &collect_command,
+        &check_command, &inspect_command,
+        &pgo_command,   &doctor_command,
+        &help_command,  NULL,
+    };
+    return all;
 }
 
 const struct command *command_named(const char *name, struct error *error) {
