@@ -49,24 +49,23 @@ static bool sets_lto_jobs(const char *option) {
            (isdigit((unsigned char)*value) || equal(value, "auto") || equal(value, "jobserver"));
 }
 
-// The text of the word after `word`, if that is its value.
-static const char *value_of(const struct call *call, const struct word *word) {
-    const struct word *next = word + 1;
-    if (next == call->words.items + call->words.count || next->role != ROLE_OPTION)
-        return NULL;
-    bool passes_option = after_prefix(word->text, "-X") || equal(word->text, "-mllvm");
-    return passes_option || next->text[0] != '-' ? next->text : NULL;
+// Whether the word after the option at this index is its value.
+static bool has_value(const struct call *call, size_t index) {
+    const struct word *word = &call->words.items[index];
+    return index + 1 < call->words.count && word[1].role == ROLE_OPTION &&
+           (word[1].text[0] != '-' || after_prefix(word->text, "-X") ||
+            equal(word->text, "-mllvm"));
 }
 
 void add_shaping_options(const struct call *call, struct strings *options) {
-    ARRAY_EACH (word, &call->words) {
+    for (size_t i = 0; i < call->words.count; i++) {
+        const struct word *word = &call->words.items[i];
         if (word->role != ROLE_OPTION)
             continue;
         const char *option = sets_lto_jobs(word->text) ? "-flto" : word->text;
-        const char *value = value_of(call, word);
-        word += value != NULL;
+        const char *value = has_value(call, i) ? call->words.items[++i].text : "";
         if (!is_harmless(option))
             strings_adopt(options,
-                          concat(option, value && strlen(option) > 2 ? " " : "", value, NULL));
+                          concat(option, *value && strlen(option) > 2 ? " " : "", value, NULL));
     }
 }

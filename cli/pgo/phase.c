@@ -154,7 +154,7 @@ int phase_run(const struct phase *phase, const struct arguments *arguments, char
                      : (int)error->status;
     // Last, where the output of the build does not bury it.
     if (!status && phase->mode == MODE_USE)
-        fputs(summary.data, stdout);
+        fwrite(summary.data, 1, summary.size, stdout);
     buffer_free(&summary);
     selection_free(&selection);
     return status;

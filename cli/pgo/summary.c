@@ -60,7 +60,8 @@ static void add_unit(const struct record *unit, const struct map *weights, struc
         }
         const uint64_t name[] = {unit->id, definition->key};
         const double *weight = map_get(weights, name, sizeof name);
-        functions->items[**index].weight += weight ? *weight : 0;
+        if (weight && functions->items)
+            functions->items[**index].weight += *weight;
     }
 }
 

@@ -3,7 +3,7 @@
 # RUN:   %python %s %t %cc
 from pathlib import Path
 
-from training import enter, instrument, pgo, run, says, train, use
+from training import IS_CLANG, enter, instrument, pgo, run, says, train, use
 
 enter("tree", "codec")
 says(use("make", status=3), "executed nothing")
@@ -19,6 +19,9 @@ says(use("true", status=3), "compiled nothing with the profile")
 says(run("profctl pgo --summary"), r"Training: 1 process \(1 clean")
 says(run("profctl pgo --build make", 2), "--train")
 says(run("profctl build --all --allow-stale -- make", 2), "--mode pgo or use")
+
+if not IS_CLANG:
+    says(pgo("make", "./codec 10", "--context-sensitive", status=2), "is for clang")
 
 # A unit that the training build never saw has nothing stale about it.
 Path("extra.c").write_text("int extra(void) { return 1; }\n")

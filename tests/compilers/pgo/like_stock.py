@@ -4,10 +4,9 @@ import os
 import sys
 from pathlib import Path
 
-from training import (IS_CLANG, SCRATCH, code, enter, instrument, pgo, run, same, says, stock_pgo,
+from training import (LTO, SCRATCH, code, enter, instrument, pgo, run, same, says, stock_pgo,
                       train, use)
 
-LTO = "-flto=thin -fuse-ld=lld -Wno-unused-command-line-argument" if IS_CLANG else "-flto"
 CMAKE = 'cmake -B b -G Ninja -DCMAKE_C_FLAGS="$PGO" >/dev/null && ninja -C b'
 MESON = '(test -f b/build.ninja || CFLAGS=$PGO LDFLAGS=$PGO meson setup b) && ninja -C b'
 # The build, its program, the file to compare, and what cleans up.
@@ -66,23 +65,3 @@ same(code("codec"), second)
 made = Path("digest.o").stat().st_mtime_ns
 use("make")
 same(Path("digest.o").stat().st_mtime_ns, made)
-
-if IS_CLANG:
-    for options in ("", LTO):
-        build = f"make CFLAGS='-O2 {options}'"
-        enter("rounds", "codec")
-        stock_pgo(build, "./codec 3000", "make clean")
-        run(f"make clean && {build} && ./codec 3000 && make clean && "
-            "llvm-profdata merge -o both.profdata stock.profdata second.profraw",
-            PGO="-fprofile-use=stock.profdata -fcs-profile-generate",
-            LLVM_PROFILE_FILE="second.profraw")
-        run(build, PGO="-fprofile-use=both.profdata")
-        expected = code("codec")
-        shown = "llvm-profdata show --showcs --all-functions --counts "
-        second_round = sorted(run(shown + "both.profdata").splitlines())
-        enter("rounds", "codec")
-        says(pgo(build, "./codec 3000", "--context-sensitive"), "second round")
-        same(sorted(run(shown + ".profctl/pgo/profile/*.profdata").splitlines()), second_round)
-        same(code("codec"), expected)
-else:
-    says(pgo("make", "./codec 3000", "--context-sensitive", status=2), "is for clang")
