@@ -35,7 +35,6 @@ static void add_unit(struct evidence *evidence, const struct record *unit, enum 
             continue;
         }
         ARRAY_ADD(&file->emitted_functions, range);
-        file->has_clang_mapping |= function->mapping.size > 0;
         file->reach = file->reach > reach ? file->reach : reach;
     }
     for (size_t i = 0; i < unit->file_count; i++) {
@@ -43,6 +42,7 @@ static void add_unit(struct evidence *evidence, const struct record *unit, enum 
         struct file_evidence *file = map_get_text(&evidence->files, path);
         if (file) {
             file->compiled = true;
+            file->has_clang_mapping |= file->covered && equal(unit->family, "clang");
             add_hash(file, unit->files[i].hash);
         }
     }

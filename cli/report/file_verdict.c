@@ -62,7 +62,9 @@ static enum line_state state_of(const struct file_judge *judge, uint32_t number,
         measured = NULL;
     enum line_state state;
     if (measured && measured->count)
-        state = LINE_RAN;
+        state = judge->selection->mode == MODE_HIT && judge->selection->origin == SELECTION_CHANGE
+                    ? reading_state_if_reached(judge->reading, number)
+                    : LINE_RAN;
     else if (measured && judge->selection->origin == SELECTION_CHANGE &&
              reading_is_blank(judge->reading, number))
         state = LINE_NO_CODE;

@@ -89,6 +89,17 @@ const char *line_directive_operands(const char *text) {
     return isdigit((uint8_t)*name) ? name : rest == skip_word(name) ? rest : NULL;
 }
 
+bool is_braceless_guard(const char *text) {
+    text += strspn(text, " \t}");
+    const char *end = end_of_code(text);
+    if (end == text || *--end != '\\')
+        return false;
+    while (end > text && isspace((uint8_t)end[-1]))
+        end--;
+    bool is_condition = is_else(text) || after_prefix(text, "if") == skip_word(text);
+    return is_condition && (end[-1] == ')' || end == skip_word(text));
+}
+
 bool is_empty_definition(const char *text) {
     const char *body = skip_blanks(skip_word(skip_blanks(skip_word(directive_name(text)))));
     return !*body || starts_comment(body);

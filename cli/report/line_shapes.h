@@ -20,6 +20,8 @@ bool is_macro_call(const char *text);
 bool refuses_instrumentation(const char *text);
 // A directive: what follows #line, or the "#" of its short form "# 12". NULL for any other.
 const char *line_directive_operands(const char *text);
+// In a #define: an `if (...)` or `else` whose statement is on the next line.
+bool is_braceless_guard(const char *text);
 // The first line of a #define: whether it has no body, as an include guard has none.
 bool is_empty_definition(const char *text);
 

@@ -2,6 +2,7 @@
 
 #include "cli/report/left_out.h"
 #include "cli/report/line_shapes.h"
+#include "cli/report/overcounted.h"
 #include "cli/report/renumbering.h"
 
 enum { NAMED_MACRO_LIMIT = 3 };
@@ -11,7 +12,7 @@ struct reading {
     struct source source;
     // The rest is there only if the selection names lines of the file.
     struct file_text text;
-    bool *left_out, *renumbered;
+    bool *left_out, *renumbered, *overcounted;
 };
 
 uint32_t reading_line_count(const struct reading *reading) {
@@ -30,7 +31,10 @@ struct reading *reading_open(const struct file_evidence *evidence) {
     if (evidence->selected) {
         file_text_read(&reading->text, evidence->path);
         reading->left_out = find_left_out_lines(evidence, &reading->source, &reading->text);
-        if (!evidence->has_clang_mapping)
+        if (evidence->has_clang_mapping)
+            reading->overcounted =
+                find_overcounted_lines(evidence, &reading->source, &reading->text);
+        else
             reading->renumbered =
                 find_renumbered_lines(evidence->path, &reading->source, &reading->text);
     }
@@ -42,6 +46,7 @@ void reading_close(struct reading *reading) {
     file_text_free(&reading->text);
     free(reading->left_out);
     free(reading->renumbered);
+    free(reading->overcounted);
     free(reading);
 }
 
@@ -53,6 +58,16 @@ bool reading_is_blank(const struct reading *reading, uint32_t number) {
 bool reading_distrusts(const struct reading *reading, uint32_t number) {
     return reading->renumbered && number <= reading_line_count(reading) &&
            reading->renumbered[number];
+}
+
+enum line_state reading_state_if_reached(const struct reading *reading, uint32_t number) {
+    if (!reading->overcounted || number > reading_line_count(reading) ||
+        !reading->overcounted[number])
+        return LINE_RAN;
+    enum source_kind kind = source_line(&reading->source, number)->kind;
+    return kind == SOURCE_MACRO  ? LINE_NOT_MEASURED
+           : kind == SOURCE_CODE ? LINE_NOT_COMPILED
+                                 : LINE_NO_CODE;
 }
 
 static bool was_emitted(const struct reading *reading, uint32_t number) {

@@ -17,6 +17,8 @@ uint32_t reading_line_count(const struct reading *reading);
 bool reading_is_blank(const struct reading *reading, uint32_t number);
 // Whether a count under this number may be that of another line.
 bool reading_distrusts(const struct reading *reading, uint32_t number);
+// The state of a changed line whose count is above 0: it ran, unless that count is not its own.
+enum line_state reading_state_if_reached(const struct reading *reading, uint32_t number);
 // The state of a line with no count that can be trusted.
 enum line_state reading_state(const struct reading *reading, uint32_t number);
 
