@@ -8,7 +8,8 @@ struct source *choose_main_file(struct unit *unit) {
 }
 
 void choose_locate(struct unit *unit, struct function *function) {
-    function->source = function->code ? sources_find_location(&unit->sources, function->code) : NULL;
+    function->source =
+        function->code ? sources_find_location(&unit->sources, function->code) : NULL;
     if (!function->source) {
         function->source = choose_main_file(unit);
         return;
@@ -43,7 +44,8 @@ static bool selects_by_line(struct list_decision decision) {
 
 // No rule spoke of it, so there may be other reasons to select it.
 static bool is_left_to_default(const struct function *function) {
-    return !is_selected(function) && (!function->decision.line || has_prefix(function->decision.rule, "default:"));
+    return !is_selected(function) &&
+           (!function->decision.line || has_prefix(function->decision.rule, "default:"));
 }
 
 // The mapping of a function that a macro defines lies in the macro. It also belongs where that is
@@ -65,7 +67,8 @@ static void consider_expansion_site(struct unit *unit, struct function *function
     query = at_lines(query, source, first, last);
     struct list_decision decision = decide(unit, &query);
     if (decision.action == LIST_ALLOW && decision.line) {
-        function->decision = decision;
+        if (!is_selected(function))
+            function->decision = decision;
         function->site.source = source;
         function->site.first_line = first;
         function->site.last_line = last;
@@ -102,7 +105,7 @@ static void choose_one(struct unit *unit, struct function *function) {
     struct list_function query = {.mangled = function->name, .demangled = demangled};
     query = at_lines(query, function->source, function->first_line, function->last_line);
     function->decision = decide(unit, &query);
-    if (is_left_to_default(function))
+    if (is_selected(function) || is_left_to_default(function))
         consider_expansion_site(unit, function, query);
     free(demangled);
 }
@@ -153,8 +156,9 @@ static void consider_nesting(struct unit *unit) {
         } else if (is_left_to_default(inner)) {
             inner->decision = (struct list_decision){LIST_ALLOW, 0, "inside a selected function"};
         } else {
-            *APPEND(outer->function->notes, outer->function->note_count) = (struct note){
-                0, NOTE_HIDE, inner->mapping.views[0].file, inner->first_line + 1, inner->last_line};
+            *APPEND(outer->function->notes, outer->function->note_count) =
+                (struct note){0, NOTE_HIDE, inner->mapping.views[0].file, inner->first_line + 1,
+                              inner->last_line};
         }
     }
     free(extents);

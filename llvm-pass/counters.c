@@ -65,8 +65,9 @@ static void harden_update(LLVMBuilderRef builder, LLVMValueRef store, bool exact
 static bool has_wide_atomics(LLVMModuleRef module) {
     const char *triple = LLVMGetTarget(module);
     return (LLVMPointerSize(LLVMGetModuleDataLayout(module)) == 8 && !has_prefix(triple, "bpf")) ||
-           (strstr(triple, "linux") && (has_prefix(triple, "i686") || has_prefix(triple, "i386") ||
-                                        has_prefix(triple, "x86_64") || has_prefix(triple, "armv7")));
+           (strstr(triple, "linux") &&
+            (has_prefix(triple, "i686") || has_prefix(triple, "i386") ||
+             has_prefix(triple, "x86_64") || has_prefix(triple, "armv7")));
 }
 
 void counters_harden(struct unit *unit, bool exact) {
@@ -77,7 +78,8 @@ void counters_harden(struct unit *unit, bool exact) {
             if (!LLVMIsAStoreInst(instruction))
                 continue;
             LLVMValueRef object = base_object(LLVMGetOperand(instruction, 1));
-            if (is_in_section(object, LLVM_COUNTER_SECTION) || is_in_section(object, BITMAP_SECTION))
+            if (is_in_section(object, LLVM_COUNTER_SECTION) ||
+                is_in_section(object, BITMAP_SECTION))
                 harden_update(builder, instruction, exact);
         }
     }

@@ -169,8 +169,8 @@ static void add_descriptor(const struct unit *unit) {
     size_t text_offset =
         sizeof(struct llvm_descriptor) + function_count * sizeof(struct llvm_function);
     size_t size = text_offset + (directory ? (strlen(directory) / 4 + 1) * 4 : 0);
-    words.descriptor = LLVMAddGlobal(unit->module, LLVMArrayType(words.word, size / 4),
-                                     "__profctl_descriptor");
+    words.descriptor =
+        LLVMAddGlobal(unit->module, LLVMArrayType(words.word, size / 4), "__profctl_descriptor");
 
     add_word(&words, size);
     add_word(&words, DESCRIPTOR_VERSION);

@@ -23,7 +23,7 @@ struct graph {
     size_t block_count;
     struct value_map block_numbers;
     LLVMValueRef way_variable;
-    bool *way_is_live; // at the start of each block
+    bool *way_is_live;    // at the start of each block
     ptrdiff_t *last_node; // of each block
     struct node *nodes;
     size_t *edges, node_count, edge_count;
@@ -70,8 +70,8 @@ static void mark_way_live(struct graph *graph, LLVMBasicBlockRef block) {
         return;
     graph->way_is_live[number] = true;
     EACH_USE(use, LLVMBasicBlockAsValue(block))
-        if (LLVMIsATerminatorInst(LLVMGetUser(use)))
-            mark_way_live(graph, LLVMGetInstructionParent(LLVMGetUser(use)));
+    if (LLVMIsATerminatorInst(LLVMGetUser(use)))
+        mark_way_live(graph, LLVMGetInstructionParent(LLVMGetUser(use)));
 }
 
 static void find_way_variable(struct graph *graph) {
@@ -83,8 +83,8 @@ static void find_way_variable(struct graph *graph) {
     if (!graph->way_variable)
         return;
     EACH_USE(use, graph->way_variable)
-        if (LLVMIsALoadInst(LLVMGetUser(use)))
-            mark_way_live(graph, LLVMGetInstructionParent(LLVMGetUser(use)));
+    if (LLVMIsALoadInst(LLVMGetUser(use)))
+        mark_way_live(graph, LLVMGetInstructionParent(LLVMGetUser(use)));
 }
 
 // Adds an edge, and the node if it is new. Edges that close a cycle get the random amounts.

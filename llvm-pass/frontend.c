@@ -11,8 +11,8 @@ enum { HEADER_VERSION = 3 };
 
 bool frontend_is_instrumented(LLVMModuleRef module) {
     EACH_GLOBAL(global, module)
-        if (has_prefix(value_name(global), NAME_PREFIX))
-            return true;
+    if (has_prefix(value_name(global), NAME_PREFIX))
+        return true;
     return false;
 }
 
@@ -119,8 +119,8 @@ static char *read_function(struct unit *unit, LLVMValueRef name_variable) {
 char *frontend_read(struct unit *unit) {
     char *problem = read_file_table(unit);
     EACH_GLOBAL(global, unit->module)
-        if (!problem && has_prefix(value_name(global), NAME_PREFIX))
-            problem = read_function(unit, global);
+    if (!problem && has_prefix(value_name(global), NAME_PREFIX))
+        problem = read_function(unit, global);
     return problem;
 }
 

@@ -9,8 +9,11 @@
 static bool counts(const struct unit *unit, LLVMValueRef function) {
     const char *section = unit->settings->section ? unit->settings->section : LLVM_COUNTER_SECTION;
     EACH_INSTRUCTION(instruction, function) {
-        int address = LLVMIsAStoreInst(instruction) ? 1 : LLVMIsAAtomicRMWInst(instruction) ? 0 : -1;
-        if (address >= 0 && is_in_section(base_object(LLVMGetOperand(instruction, address)), section))
+        int address = LLVMIsAStoreInst(instruction)       ? 1
+                      : LLVMIsAAtomicRMWInst(instruction) ? 0
+                                                          : -1;
+        if (address >= 0 &&
+            is_in_section(base_object(LLVMGetOperand(instruction, address)), section))
             return true;
     }
     return false;
@@ -61,8 +64,8 @@ void linkage_prefer_instrumented(struct unit *unit) {
         if (is_moved(&groups, base_object(LLVMAliasGetAliasee(alias))))
             strengthen(alias);
     EACH_FUNCTION(function, unit->module)
-        move(&groups, function);
+    move(&groups, function);
     EACH_GLOBAL(global, unit->module)
-        move(&groups, global);
+    move(&groups, global);
     value_map_free(&groups);
 }

@@ -15,7 +15,8 @@ static int compare_names(const void *left, const void *right) {
 static struct function *find(const struct unit *unit, LLVMValueRef code) {
     struct function wanted = {.name = select_format("%s", value_name(code))}, *found = NULL;
     for (char *dot = wanted.name; dot && !found && unit->function_count;) {
-        found = bsearch(&wanted, unit->functions, unit->function_count, sizeof wanted, compare_names);
+        found =
+            bsearch(&wanted, unit->functions, unit->function_count, sizeof wanted, compare_names);
         if ((dot = strrchr(wanted.name, '.')))
             *dot = '\0';
     }

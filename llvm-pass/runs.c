@@ -106,8 +106,8 @@ static void add_points(struct cutter *cutter, LLVMValueRef instruction, size_t r
     if (!place)
         return;
     struct source *source = cutter->function->source;
-    bool works = is_call(instruction) || LLVMIsALoadInst(instruction) ||
-                 LLVMIsAStoreInst(instruction);
+    bool works =
+        is_call(instruction) || LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
     bool solid = works && ordinary && source_character(source, place) != '}';
     add_point(cutter, (struct point){place, run, solid});
     // The lines of the arguments come before the call, even those that take no code.

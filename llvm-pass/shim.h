@@ -21,8 +21,8 @@ void pass_set_option(const char *key, const char *value);
 const char *const *pass_option_keys(void);
 
 enum pass_event {
-    EVENT_START,           // the unit is as clang made it
-    EVENT_BEFORE_GCOV,     // --coverage
+    EVENT_START,       // the unit is as clang made it
+    EVENT_BEFORE_GCOV, // --coverage
     EVENT_AFTER_GCOV,
     EVENT_BEFORE_GENERATE, // -fprofile-generate, or its context-sensitive kind
     EVENT_AFTER_GENERATE,

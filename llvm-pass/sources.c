@@ -37,8 +37,8 @@ static bool read_file(const char *path, struct buffer *text) {
 }
 
 static void take_prefix_map(const char *argument, void *context) {
-    static const char *const options[] = {"-ffile-prefix-map=", "-fcoverage-prefix-map=",
-                                          "-fdebug-prefix-map="};
+    static const char *const options[] = {
+        "-ffile-prefix-map=", "-fcoverage-prefix-map=", "-fdebug-prefix-map="};
     struct sources *sources = context;
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
         if (!has_prefix(argument, options[i]))
@@ -93,7 +93,9 @@ static void locate(struct sources *sources, struct source *source) {
     if (!real && !is_file(whole))
         real = undo_prefix_maps(sources, source->name);
     // The recorded directory may be made up, as with -ffile-compilation-dir.
-    const char *found = real ? real : !is_file(whole) && is_file(source->name) ? source->name : whole;
+    const char *found = real                                       ? real
+                        : !is_file(whole) && is_file(source->name) ? source->name
+                                                                   : whole;
     source->path = path_canonical(found, NULL);
     source->spelling = select_format("%s", real && !relative ? real : source->name);
     free(real);
@@ -140,7 +142,7 @@ void sources_free(struct sources *sources) {
         struct source *source = sources->items[i];
         for (size_t j = 0; j < source->directive_count; j++)
             free(source->directives[j].name);
-        void *parts[] = {source->directory, source->name,        source->spelling,  source->path,
+        void *parts[] = {source->directory, source->name,        source->spelling,   source->path,
                          source->text.data, source->line_starts, source->directives, source};
         for (size_t j = 0; j < sizeof parts / sizeof *parts; j++)
             free(parts[j]);
@@ -171,9 +173,10 @@ static void take_line_directive(struct source *source, const char *line) {
     char *end;
     struct line_directive directive = {source->line_count + 1, strtoul(at, &end, 10), NULL};
     at = skip_blanks(end);
-    char *path = *at == '"'                ? select_format("%.*s", (int)strcspn(at + 1, "\"\n"), at + 1)
-                 : source->directive_count ? select_format("%s", source->directives[source->directive_count - 1].name)
-                                           : select_format("%s", source->name);
+    char *path = *at == '"' ? select_format("%.*s", (int)strcspn(at + 1, "\"\n"), at + 1)
+                 : source->directive_count
+                     ? select_format("%s", source->directives[source->directive_count - 1].name)
+                     : select_format("%s", source->name);
     directive.name = select_format("%s", basename(path));
     free(path);
     *APPEND(source->directives, source->directive_count) = directive;
@@ -253,7 +256,8 @@ bool source_line_is_in_macro(struct source *source, uint32_t line) {
         return false;
     for (; line > 1; line--) {
         size_t end = source->line_starts[line - 1];
-        while (end > source->line_starts[line - 2] && isspace((unsigned char)source->text.data[end - 1]))
+        while (end > source->line_starts[line - 2] &&
+               isspace((unsigned char)source->text.data[end - 1]))
             end--;
         if (end == source->line_starts[line - 2] || source->text.data[end - 1] != '\\')
             break;

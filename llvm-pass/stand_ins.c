@@ -45,7 +45,8 @@ static LLVMBasicBlockRef predecessor(const struct runs *runs, LLVMUseRef use) {
     return block && first_run(runs, block) != ABSENT ? block : NULL;
 }
 
-static bool all_ways_in_pass(struct search *search, LLVMBasicBlockRef block, LLVMBasicBlockRef gate) {
+static bool all_ways_in_pass(struct search *search, LLVMBasicBlockRef block,
+                             LLVMBasicBlockRef gate) {
     if (block == gate || !first_visit(search, block))
         return true;
     if (first_run(search->runs, block) == 0 || search->seen.count > SEARCH_LIMIT)
@@ -94,8 +95,7 @@ static ptrdiff_t forerunner(const struct runs *runs, size_t run) {
         LLVMBasicBlockRef above = predecessor(runs, use);
         size_t last = above ? last_run(runs, above) : run;
         if (last < run && LLVMGetNumSuccessors(LLVMGetUser(use)) == 1 &&
-            !runs->items[last].has_call &&
-            runs_dominates(runs, last, run))
+            !runs->items[last].has_call && runs_dominates(runs, last, run))
             return (ptrdiff_t)last;
     }
     // What follows an if statement in which nothing can go wrong.
@@ -115,7 +115,7 @@ static ptrdiff_t forerunner(const struct runs *runs, size_t run) {
 static bool has_one_way_in(const struct runs *runs, LLVMBasicBlockRef block) {
     size_t count = 0;
     EACH_USE(use, LLVMBasicBlockAsValue(block))
-        count += predecessor(runs, use) != NULL;
+    count += predecessor(runs, use) != NULL;
     return count == 1;
 }
 
@@ -138,12 +138,16 @@ static bool is_shown_by_outcomes(const struct runs *runs, size_t run) {
 
 void runs_visit_stand_ins(const struct runs *runs, size_t run,
                           void (*visit)(size_t run, void *context), void *context) {
-    for (ptrdiff_t before; !has_trace(&runs->items[run]) && (before = forerunner(runs, run)) != ABSENT;)
+    for (ptrdiff_t before;
+         !has_trace(&runs->items[run]) && (before = forerunner(runs, run)) != ABSENT;)
         run = before;
     enum { LONGEST_CHAIN = 8 }; // of else-ifs, each of which adds a note for the first
-    for (int i = 0; i < LONGEST_CHAIN && !has_trace(&runs->items[run]) && is_shown_by_outcomes(runs, run); i++) {
+    for (int i = 0;
+         i < LONGEST_CHAIN && !has_trace(&runs->items[run]) && is_shown_by_outcomes(runs, run);
+         i++) {
         LLVMValueRef jump = LLVMGetBasicBlockTerminator(block_of(runs, run));
-        size_t a = first_run(runs, LLVMGetSuccessor(jump, 0)), b = first_run(runs, LLVMGetSuccessor(jump, 1));
+        size_t a = first_run(runs, LLVMGetSuccessor(jump, 0)),
+               b = first_run(runs, LLVMGetSuccessor(jump, 1));
         bool a_is_counted = runs->items[a].counter != ABSENT;
         visit(a_is_counted ? a : b, context);
         run = a_is_counted ? b : a;

@@ -26,8 +26,8 @@ struct function {
     struct {
         struct source *source;
         uint32_t first_line, last_line;
-    } site; // if it was selected by the lines that expand the macro that defines it
-    struct note *notes;     // with files numbered likewise
+    } site;             // if it was selected by the lines that expand the macro that defines it
+    struct note *notes; // with files numbered likewise
     size_t note_count;
 };
 

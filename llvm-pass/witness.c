@@ -11,9 +11,9 @@ struct planner {
     struct unit *unit;
     struct function *function;
     struct runs runs;
-    struct value_map first_run; // for each flow
-    int32_t *next_run;          // with the same flow
-    struct note note;           // that is being added
+    struct value_map first_run;   // for each flow
+    int32_t *next_run;            // with the same flow
+    struct note note;             // that is being added
     const struct region **owners; // the innermost region around each point
 };
 
@@ -28,7 +28,8 @@ static int32_t earlier(int32_t a, int32_t b) {
 }
 
 static int32_t first_run_with(const struct planner *planner, uint64_t flow) {
-    return flow ? (int32_t)value_map_get(&planner->first_run, (const void *)(uintptr_t)flow) : ABSENT;
+    return flow ? (int32_t)value_map_get(&planner->first_run, (const void *)(uintptr_t)flow)
+                : ABSENT;
 }
 
 static size_t first_point_from(const struct runs *runs, source_place place) {
@@ -81,7 +82,8 @@ static int32_t nearest_run(const struct planner *planner, uint64_t flow, source_
         return first;
     size_t split = first_point_from(runs, place);
     for (size_t i = split; i < runs->point_count; i++) {
-        if (found != ABSENT && place_line(runs->points[i].place) > place_line(runs->points[i - 1].place))
+        if (found != ABSENT &&
+            place_line(runs->points[i].place) > place_line(runs->points[i - 1].place))
             break;
         if (runs->items[runs->points[i].run].flow == flow)
             found = earlier(found, (int32_t)runs->points[i].run);
@@ -196,15 +198,16 @@ static void plan_lines(struct planner *planner, const struct region *region, uin
                         : line->earliest;
         chosen[i] = below;
     }
-    int32_t rest = last == ABSENT ? nearest_run(planner, flow, region->start) : run_after(planner, last);
+    int32_t rest =
+        last == ABSENT ? nearest_run(planner, flow, region->start) : run_after(planner, last);
     if (rest == ABSENT && flow && region->kind == REGION_GAP)
         rest = first_statement_after(&planner->runs, region->end);
     // With no run to go by, the ordinary count stands.
     // A gap counts only for the lines that it runs into.
     size_t first = region->kind == REGION_GAP;
     for (size_t i = first; i < line_count && (rest != ABSENT || !flow); i++) {
-        bool closes = i && i + 1 == line_count && chosen[i] == ABSENT &&
-                      is_body(planner->function, region);
+        bool closes =
+            i && i + 1 == line_count && chosen[i] == ABSENT && is_body(planner->function, region);
         if (closes && note_returns(planner, region, first_line + i))
             break;
         if (!flow)
@@ -212,7 +215,8 @@ static void plan_lines(struct planner *planner, const struct region *region, uin
         else if (chosen[i] == ABSENT)
             chosen[i] = rest;
         int32_t before = i == 0 && flow ? run_earlier_on_line(planner, region) : ABSENT;
-        if (before != ABSENT && before < chosen[i] && runs_dominates(&planner->runs, before, chosen[i]))
+        if (before != ABSENT && before < chosen[i] &&
+            runs_dominates(&planner->runs, before, chosen[i]))
             chosen[i] = before;
         if (i == first || chosen[i] != chosen[i - 1])
             add_note(planner, region, first_line + i, chosen[i]);
@@ -287,8 +291,9 @@ char *witness_insert(struct unit *unit) {
         if (!is_selected(function) || !function->code || !function->mapping.view_count)
             continue;
         if (!LLVMGetNamedMetadataNumOperands(unit->module, "llvm.dbg.cu"))
-            return select_format("mode=hit needs line numbers: add -g, or -Rpass=profctl-locations, "
-                                 "which changes nothing else");
+            return select_format(
+                "mode=hit needs line numbers: add -g, or -Rpass=profctl-locations, "
+                "which changes nothing else");
         struct planner planner = {unit, function, .runs = runs_find(unit, function)};
         plan_function(&planner);
         for (size_t run = 0; run < planner.runs.count; run++)

@@ -37,10 +37,12 @@ static const struct note *find_probe(const struct llvm_copy *copy, uint32_t regi
     }
     if (low && copy->probes[low - 1].subject == region)
         return &copy->probes[low - 1];
-    return low < copy->probe_count && copy->probes[low].subject == region ? &copy->probes[low] : NULL;
+    return low < copy->probe_count && copy->probes[low].subject == region ? &copy->probes[low]
+                                                                          : NULL;
 }
 
-bool llvm_reached(const struct llvm_instance *instance, const struct region *region, uint32_t line) {
+bool llvm_reached(const struct llvm_instance *instance, const struct region *region,
+                  uint32_t line) {
     uint32_t index = region - instance->mapping.regions;
     bool unprobed = false;
     ARRAY_EACH (copy, &instance->copies) {
@@ -98,7 +100,8 @@ static struct llvm_instance *find_instance(struct gathering *gathering, const st
 }
 
 static void add_counts(struct llvm_instance *instance, const struct tally *tally, uint64_t unit) {
-    struct tally_key key = {unit, instance->function->key, instance->function->hash, TALLY_COUNTERS};
+    struct tally_key key = {unit, instance->function->key, instance->function->hash,
+                            TALLY_COUNTERS};
     const struct tally_values *counters = tally_find(tally, key);
     for (size_t i = 0; counters && i < counters->count; i++) {
         uint64_t *sum = i < instance->counters.count ? &instance->counters.items[i]
@@ -113,7 +116,8 @@ static void add_counts(struct llvm_instance *instance, const struct tally *tally
 }
 
 // Takes the function's notes from position *next on.
-static struct llvm_copy take_notes(const struct mapping_notes *notes, size_t *next, size_t function) {
+static struct llvm_copy take_notes(const struct mapping_notes *notes, size_t *next,
+                                   size_t function) {
     while (*next < notes->count && notes->items[*next].function < function)
         ++*next;
     struct llvm_copy copy = {.ranges = notes->items + *next};
@@ -173,7 +177,8 @@ static bool has_mapping(const struct record *unit) {
     return equal(unit->family, "clang") && unit->notes.size;
 }
 
-static bool read_notes(const struct record *unit, struct mapping_notes *notes, struct error *error) {
+static bool read_notes(const struct record *unit, struct mapping_notes *notes,
+                       struct error *error) {
     const char *problem = mapping_notes_decode(unit->notes, notes);
     if (problem)
         return fail(error, STATUS_DATA, "the record of %s has %s", unit->source, problem);
@@ -192,8 +197,8 @@ static void evaluate(struct gathering *gathering, struct coverage *coverage) {
     ARRAY_EACH (entry, &gathering->instances) {
         struct llvm_instance *instance = *ARRAY_ADD(&all, entry->value);
         const struct record_function *function = instance->function;
-        instance->values =
-            mapping_evaluate(&instance->mapping, instance->counters.items, instance->counters.count);
+        instance->values = mapping_evaluate(&instance->mapping, instance->counters.items,
+                                            instance->counters.count);
         struct covered_file *file =
             coverage_file(coverage, instance->unit->files[function->file].path);
         // Counter 0 is the entry's.

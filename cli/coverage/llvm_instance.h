@@ -37,7 +37,8 @@ static inline uint64_t llvm_count(const struct llvm_instance *instance, mapping_
 // Whether control got to this line of the region: by its probes, or without any by its count.
 bool llvm_reached(const struct llvm_instance *instance, const struct region *region, uint32_t line);
 
-void llvm_add_lines(struct llvm_instance *const *instances, size_t count, struct coverage *coverage);
+void llvm_add_lines(struct llvm_instance *const *instances, size_t count,
+                    struct coverage *coverage);
 // Branches and MC/DC conditions. Those in a macro belong to the line that expands it.
 void llvm_add_outcomes(const struct llvm_instance *instance, struct covered_file *file);
 

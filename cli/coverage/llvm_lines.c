@@ -54,7 +54,8 @@ static void merge_pieces(struct sheet *sheet) {
     ARRAY_EACH (piece, &sheet->pieces) {
         const struct region *region = piece->region;
         if (!area || area->start != region->start || area->end != region->end)
-            area = ARRAY_ADD(&sheet->areas, {region->start, region->end, region->kind, 0, piece, 0});
+            area =
+                ARRAY_ADD(&sheet->areas, {region->start, region->end, region->kind, 0, piece, 0});
         if (area->kind == region->kind) {
             area->count = saturating_sum(area->count, llvm_count(piece->instance, region->count));
             area->piece_count++;
@@ -73,7 +74,8 @@ static void add_mark(struct sheet *sheet, source_place place, const struct area 
     struct mark mark = {place, area, !blank && area->kind != REGION_SKIPPED, opens, false};
     if (sheet->marks.count && !opens && !blank) {
         const struct mark *last = &sheet->marks.items[sheet->last_audible];
-        mark.silent = !last->opens && last->counted == mark.counted && mark_count(last) == area->count;
+        mark.silent =
+            !last->opens && last->counted == mark.counted && mark_count(last) == area->count;
     }
     if (!mark.silent)
         sheet->last_audible = sheet->marks.count;
@@ -129,8 +131,10 @@ static void place_marks(struct sheet *sheet) {
             continue;
         }
         // An empty area leaves the text to the one around it.
-        const struct area *around = sheet->open.count ? sheet->open.items[sheet->open.count - 1] : NULL;
-        bool blank = is_last || area->kind == REGION_SKIPPED;
+        const struct area *around =
+            sheet->open.count ? sheet->open.items[sheet->open.count - 1] : NULL;
+        // llvm-cov also blanks a file's last area, and so loses a line that ends in a system macro.
+        bool blank = (is_last && !around) || area->kind == REGION_SKIPPED;
         add_mark(sheet, area->start, around ? around : area, opens, blank);
         if (blank && around)
             add_mark(sheet, area->start, around, false, false);

@@ -35,7 +35,8 @@ static void add_branch(const struct llvm_instance *instance, const struct region
                                         reached ? llvm_count(instance, ways[i]) : 0});
 }
 
-// A decision is a graph of conditions. Each path through it is a test vector, with a bit of its own.
+// A decision is a graph of conditions. Each path through it is a test vector, with a bit of its
+// own.
 struct condition {
     const struct region *region;
     uint64_t paths;     // that lead here
@@ -194,9 +195,9 @@ static void add_decision(const struct llvm_instance *instance, const struct regi
             const struct region *region = decision.conditions[i].region;
             // A constant can never be shown to decide.
             if (region->count && region->false_count)
-                ARRAY_ADD(&file->outcomes, {OUTCOME_CONDITION, place_line(site->start), group,
-                                            position_of(&decision, region),
-                                            decision.conditions[i].decides});
+                ARRAY_ADD(&file->outcomes,
+                          {OUTCOME_CONDITION, place_line(site->start), group,
+                           position_of(&decision, region), decision.conditions[i].decides});
         }
     }
     ARRAY_FREE(&decision.vectors);

@@ -105,8 +105,8 @@ static void jumps_back(void) {
 static void jumps_into_a_loop(void) {
     if (yes)
         goto inside;
-    sink = 1;    // missed
-    while (no) { // ran
+    sink = 1;     // missed
+    while (no) {  // ran
         sink = 2; // missed
     inside:
         sink = 3; // ran
@@ -127,9 +127,9 @@ static void falls_through(void) {
 }
 
 int main(void) {
-    void (*const cases[])(void) = {call_never_returns, fault_in_a_condition, fault_in_one_arm,
-                                   killed_in_a_loop,   scopes,               jumps_back,
-                                   jumps_into_a_loop,  falls_through};
+    void (*const cases[])(void) = {
+        call_never_returns, fault_in_a_condition, fault_in_one_arm, killed_in_a_loop, scopes,
+        jumps_back,         jumps_into_a_loop,    falls_through};
     for (unsigned i = 0; i < sizeof cases / sizeof *cases; i++) {
         if (fork() == 0) {
             cases[i]();

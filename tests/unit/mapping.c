@@ -1,7 +1,7 @@
 // clang's coverage mapping and the notes beside it, from bytes to lines.
+#include "format/mapping.h"
 #include "check.h"
 #include "cli/coverage/coverage.h"
-#include "format/mapping.h"
 
 // Lines 1 to 6 have counter 0. Inside them, counter 1 runs from line 2 into line 3, and the
 // difference from line 4 into line 5.
@@ -16,8 +16,14 @@ enum { NOTES_HEADER = 8, MAPPING_VERSION_AT = 4 };
 static char *evaluate(struct span notes, uint64_t entered, uint64_t taken, uint64_t witness) {
     struct record_file file = {"/a.c", "a.c", 0};
     struct record_function function = {"f", 0, 1, 6, 0, 11, 22, {mapping, sizeof mapping}};
-    struct record unit = {.id = 33, .family = "clang", .compiler = "19.1.7", .source = "/a.c",
-                          .notes = notes, .files = &file, .file_count = 1, .functions = &function,
+    struct record unit = {.id = 33,
+                          .family = "clang",
+                          .compiler = "19.1.7",
+                          .source = "/a.c",
+                          .notes = notes,
+                          .files = &file,
+                          .file_count = 1,
+                          .functions = &function,
                           .function_count = 1};
     struct tally tally = {0};
     tally_add(&tally, (struct tally_key){33, 11, 22, TALLY_COUNTERS}, 0,

@@ -57,7 +57,7 @@ static int with_lambdas(int limit) {
         }
     };
     if (limit < 0)
-        return unused(1);                         // missed
+        return unused(1);                        // missed
     return used(1) + used(2L) + Local::twice(3); // ran
 }
 
