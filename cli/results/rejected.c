@@ -18,10 +18,10 @@ bool reject_file(const char *dir, const char *path, const char *reason, bool cop
                  struct error *error) {
     struct stat status = {0};
     stat(path, &status);
-    const uint64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-    char *kept =
-        xasprintf("%s/" REJECTED_FOLDER "/%.128s-%016" PRIx64 "%s", dir, lbasename(path),
-                  hash_bytes(hash_bytes(0, path, strlen(path)), facts, sizeof facts), bad_suffix);
+    uint64_t id = hash_word(hash_bytes(0, path, strlen(path)), status.st_size);
+    id = hash_word(hash_word(id, status.st_mtim.tv_sec), status.st_mtim.tv_nsec);
+    char *kept = xasprintf("%s/" REJECTED_FOLDER "/%.128s-%016" PRIx64 "%s", dir, lbasename(path),
+                           id, bad_suffix);
     char *reason_path = concat(kept, reason_suffix, NULL), *line = concat(reason, "\n", NULL);
     // The reason comes first, so that an interruption leaves no file without one.
     bool ok = file_replace(reason_path, (struct span){(uint8_t *)line, strlen(line)}, error);

@@ -55,6 +55,12 @@ bool generation_disowns(uint64_t generation, const char *path) {
     return owner && owner != generation;
 }
 
+static uint64_t hash_words(uint64_t hash, const uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        hash = hash_word(hash, words[i]);
+    return hash;
+}
+
 uint64_t directory_identity(const char *dir) {
     struct utsname machine = {0};
     struct statx status = {0};
@@ -65,7 +71,7 @@ uint64_t directory_identity(const char *dir) {
     const uint64_t facts[] = {status.stx_dev_major, status.stx_dev_minor, status.stx_ino,
                               (uint64_t)status.stx_btime.tv_sec, status.stx_btime.tv_nsec};
     uint64_t hash = hash_bytes(0, machine.nodename, strlen(machine.nodename));
-    return hash_bytes(hash_bytes(hash, dir, strlen(dir)), facts, sizeof facts);
+    return hash_words(hash_bytes(hash, dir, strlen(dir)), facts, LENGTH(facts));
 }
 
 // Machines started from one image can agree in all else.
@@ -76,7 +82,7 @@ static uint64_t boot_id(void) {
 void session_name_folder(struct session *session, const char *dir, uint64_t generation) {
     const uint64_t facts[] = {boot_id(), geteuid(), session->shard, session->shard_count,
                               session->selection_key};
-    uint64_t hash = hash_bytes(directory_identity(dir), facts, sizeof facts);
+    uint64_t hash = hash_words(directory_identity(dir), facts, LENGTH(facts));
     if (session->label)
         hash = hash_bytes(hash, session->label, strlen(session->label));
     free(session->folder);
