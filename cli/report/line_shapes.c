@@ -92,8 +92,9 @@ const char *line_directive_operands(const char *text) {
 bool is_braceless_guard(const char *text) {
     text += strspn(text, " \t}");
     const char *end = end_of_code(text);
-    if (end == text || *--end != '\\')
+    if (end == text || end[-1] != '\\')
         return false;
+    end--;
     while (end > text && isspace((uint8_t)end[-1]))
         end--;
     bool is_condition = is_else(text) || after_prefix(text, "if") == skip_word(text);
