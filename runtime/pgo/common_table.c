@@ -36,7 +36,7 @@ struct value_table *table_create(void) {
     if (!table)
         return NULL;
     uint64_t sites = family_measure_sites(table);
-    if (SLOT_FAMILY == SLOT_FAMILY_GCOV && !next_descriptor(NULL))
+    if (!FOR_CLANG && !next_descriptor(NULL))
         sites = SITES_WITHOUT_DESCRIPTORS;
     struct value_area *shape = &table->shape;
     shape->version = VALUE_AREA_VERSION;
@@ -162,7 +162,7 @@ static void end_of_run(struct value_table *table) {
     unsigned run = current_pool(table);
     if (!table->area->used[run])
         return;
-    if (SLOT_FAMILY == SLOT_FAMILY_LLVM)
+    if (FOR_CLANG)
         merge_foreign_targets(table, run);
     struct value_node *earlier = nodes_of(table, !run);
     for (struct value_node *node = earlier; node < earlier + used_in(table, !run); node++) {
@@ -170,7 +170,7 @@ static void end_of_run(struct value_table *table) {
             .site = node->site,
             .value = node->value,
             .count = node->count,
-            .limit = SLOT_FAMILY == SLOT_FAMILY_GCOV ? GCOV_VALUE_LIMIT : LLVM_VALUE_LIMIT,
+            .limit = FOR_CLANG ? LLVM_VALUE_LIMIT : GCOV_VALUE_LIMIT,
             .merging = true,
             .merge_was_full = node->merge_was_full,
         };
