@@ -13,7 +13,20 @@ char *counters_name_for(LLVMValueRef name_variable) {
     return select_format(COUNTERS_PREFIX "%s", value_name(name_variable) + strlen(NAME_PREFIX));
 }
 
+// If the witnesses come first, LLVM writes section directives for the counters that its own
+// assembler rejects.
+static void put_witnesses_last(struct unit *unit) {
+    LLVMValueRef old = unit->witnesses;
+    unit->witnesses =
+        add_byte_array(unit->module, value_name(old),
+                       LLVMGetArrayLength(LLVMGlobalGetValueType(old)), LLVM_COUNTER_SECTION, 8);
+    LLVMReplaceAllUsesWith(old, unit->witnesses);
+    LLVMDeleteGlobal(old);
+}
+
 void counters_find(struct unit *unit) {
+    if (unit->witnesses)
+        put_witnesses_last(unit);
     for (size_t i = 0; i < unit->function_count; i++) {
         struct function *function = &unit->functions[i];
         if (!function->counters_name)

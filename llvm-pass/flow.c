@@ -90,7 +90,7 @@ static void find_way_variable(struct graph *graph) {
 // Adds an edge, and the node if it is new. Edges that close a cycle get the random amounts.
 static void reach(struct graph *graph, ptrdiff_t from, size_t block, int64_t way) {
     way = graph->way_is_live[block] ? way : NO_WAY;
-    ptrdiff_t node = graph->last_node[block];
+    ptrdiff_t node = graph->nodes ? graph->last_node[block] : ABSENT;
     while (node != ABSENT && graph->nodes[node].way != way)
         node = graph->nodes[node].same_block;
     if (node == ABSENT) {

@@ -99,7 +99,8 @@ static ptrdiff_t forerunner(const struct runs *runs, size_t run) {
             return (ptrdiff_t)last;
     }
     // What follows an if statement in which nothing can go wrong.
-    for (size_t before = run; before-- > 0 && run - before < SEARCH_LIMIT;) {
+    for (size_t distance = 1; distance <= run && distance < SEARCH_LIMIT; distance++) {
+        size_t before = run - distance;
         if (runs->items[before].may_stop)
             break;
         if (runs->items[before].flow != runs->items[run].flow)

@@ -8,7 +8,7 @@ static uint32_t group_of(struct map *seen, const struct region *site, enum regio
     uintptr_t earlier = (uintptr_t)*place;
     *place = (void *)(earlier + 1);
     enum { MOST_IN_A_MACRO = 1000 };
-    return (uint32_t)site->start + earlier * MOST_IN_A_MACRO;
+    return (uint32_t)site->start * MOST_IN_A_MACRO + earlier;
 }
 
 // The innermost region that has lines and holds this one.

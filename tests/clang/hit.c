@@ -114,7 +114,7 @@ static void jumps_into_a_loop(void) {
 }
 
 static void falls_through(void) {
-    switch (yes) {
+    switch (yes) { // NOLINT(bugprone-switch-missing-default-case): one more way out
     case 0:
         sink = 1; // missed
     case 1:       // ran

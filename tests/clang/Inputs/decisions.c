@@ -8,7 +8,7 @@ static void decide(int a, int b, int c, int d) {
     if (BOTH(a, d) || !c)
         sink = 2;
     sink = a || b || (c && 1);
-    switch (a + b) {
+    switch (a + b) { // NOLINT(bugprone-switch-missing-default-case): one more branch
     case 0:
         break;
     case 2:

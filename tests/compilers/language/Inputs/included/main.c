@@ -1,4 +1,4 @@
-#include "sub/../parts.c"
+#include "sub/../parts.c" // NOLINT(bugprone-suspicious-include): the point of this test
 
 int main(int count, char **arguments) {
     (void)arguments;
