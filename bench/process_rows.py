@@ -15,6 +15,9 @@ from variants import FULL, PLAIN, PROFCTL, Variant
 import stock
 
 MAKE = "make -s -j$(nproc)"
+HOT_PROGRAMS = {"branches": ["branches"],
+                "squeeze": "squeeze adler32 compress crc32 deflate inffast inflate inftrees trees "
+                           "uncompr zutil".split()}
 
 
 def built(ways: dict[str, Variant], files: dict[str, str]) -> dict[str, Variant]:
@@ -45,49 +48,66 @@ def start_up(cc: str, work: Path) -> Iterator[Row]:
     sizes = {name: measure.code_bytes(way.tree / "program") for name, way in small.items()}
     yield Row("Runtime: bytes of code", added(sizes), 6 * 1024)
     yield Row("1 unit: system calls added", added_system_calls(small), 8)
-    large = built(variants.instrumenting_all(cc, work / "large"), trees.one_program(999, 1))
-    yield Row("1,000 units: system calls added", added_system_calls(large), 8)
+    # A plain program makes the same calls however many units it has.
+    large = built({PROFCTL: variants.instrumenting_all(cc, work / "large")[PROFCTL]},
+                  trees.one_program(999, 1))
+    yield Row("1,000 units: system calls added",
+              added_system_calls({PLAIN: small[PLAIN], **large}), 8)
 
 
 def many_functions(cc: str, work: Path) -> Iterator[Row]:
-    files = trees.one_program(200, 100)
-    files["Makefile"] += "override CFLAGS += -O0\n"
-    ways = built(variants.instrumenting_all(cc, work), files)
+    ways = built(variants.instrumenting_all(cc, work), trees.one_program(200, 100))
     programs = " ".join(str(way.tree / "program") for way in ways.values())
-    times = ways[PROFCTL].run(f"{sys.executable} {measure.__file__} 500 {programs} 2>&1").split()
+    times = ways[PROFCTL].run(f"{sys.executable} {measure.__file__} 200 {programs} 2>&1").split()
     milliseconds = {name: float(time) * 1000 for name, time in zip(ways, times)}
     yield Row("Start and exit, 20,000 functions: ms added", added(milliseconds),
               0.5 if stock.is_clang(cc) else 0.1, FULL)
+    yield Row("The same: system calls added", added_system_calls(ways), 8)
 
 
-def hot_code(cc: str, work: Path) -> Iterator[Row]:
+def hot_ways(cc: str, work: Path) -> dict[str, Variant]:
     ways = variants.instrumenting_all(cc, work)
     ways["hit"] = Variant(cc, work / "hit", selection=["--all", "--mode", "hit"])
     ways["atomic"] = Variant(cc, work / "atomic", [*stock.flags(cc), "-fprofile-update=atomic"])
     if stock.is_clang(cc):
         relocation = [*stock.flags(cc), "-mllvm", "-runtime-counter-relocation"]
         ways["continuous"] = Variant(cc, work / "continuous", relocation, None, "%c%m.profraw")
-    for way in ways.values():
-        harness.copy_debian_source("zlib", way.tree)
-        shutil.copy(harness.BENCH / "programs/squeeze.c", way.tree)
-        way.build("$CC $CFLAGS -w -I. -o squeeze $(ls *.c | grep -v ^gz)")
+    return ways
 
+
+def hot_rows(ways: dict[str, Variant], work: str, command: str, repeats: int) -> Iterator[Row]:
+    """`command` has fields for the numbers of threads and of repeats, and prints its time."""
     def compared(values: Mapping[str, float], peer: str, ours: str) -> dict[str, float]:
         return {PLAIN: values[PLAIN], FULL: values[peer], PROFCTL: values[ours]}
 
-    millions = {name: measure.instructions(way.run, "./squeeze 1 5 deflate.c") / 1e6
+    millions = {name: measure.instructions(way.run, command.format(1, repeats // 10)) / 1e6
                 for name, way in ways.items() if name not in ("hit", "atomic")}
-    yield Row("zlib, `count`: million instructions", compared(millions, FULL, PROFCTL), 1.04, FULL)
+    yield Row(f"{work}, `count`: million instructions", compared(millions, FULL, PROFCTL), 1.04,
+              FULL)
     if "continuous" in ways:
         yield Row("The same, stock in continuous mode", compared(millions, "continuous", PROFCTL),
                   1, FULL)
 
-    def timed(threads: int, repeats: int, peer: str) -> dict[str, float]:
+    def timed(threads: int, repeats: int, names: list[str]) -> dict[str, float]:
         def trial(way: Variant) -> float:
-            return float(way.run(f"./squeeze {threads} {repeats} deflate.c").split()[0])
-        times = measure.paired(9, {name: partial(trial, ways[name])
-                                   for name in (PLAIN, peer, "hit")})
-        return compared(times, peer, "hit")
+            return float(way.run(command.format(threads, repeats)).split()[0]) * 1000
+        return measure.paired(7, {name: partial(trial, ways[name]) for name in names})
 
-    yield Row("zlib, `hit`, one thread: s", timed(1, 100, FULL), 1.15, FULL)
-    yield Row("zlib, `hit`, two threads, stock atomic: s", timed(2, 30, "atomic"), 1 / 3, FULL)
+    times = timed(1, repeats, [PLAIN, FULL, PROFCTL, "hit"])
+    yield Row(f"{work}, `count`, one thread: ms", compared(times, FULL, PROFCTL), None, FULL)
+    yield Row(f"{work}, `hit`, one thread: ms", compared(times, FULL, "hit"), 1.15, FULL)
+    times = timed(2, repeats // 5, [PLAIN, "atomic", "hit"])
+    yield Row(f"{work}, `hit`, two threads, stock atomic: ms", compared(times, "atomic", "hit"),
+              1 / 3, FULL)
+
+
+def hot_code(cc: str, work: Path) -> Iterator[Row]:
+    ways = hot_ways(cc, work)
+    for way in ways.values():
+        harness.copy_debian_source("zlib", way.tree)
+        for name in "squeeze.c", "branches.c", "timing.h":
+            shutil.copy(harness.BENCH / "programs" / name, way.tree)
+        trees.write(way.tree, {"Makefile": trees.makefile(HOT_PROGRAMS) + "CPPFLAGS = -w -I.\n"})
+        way.build(MAKE)
+    yield from hot_rows(ways, "zlib", "./squeeze {} {} deflate.c", 30)
+    yield from hot_rows(ways, "Tight loop", "./branches {} {}", 300)

@@ -16,7 +16,7 @@ def number(value: float) -> str:
 class Row:
     work: str
     values: dict[str, float]
-    limit: float
+    limit: float | None  # None where the figure has no target
     peer: str | None = None  # the limit is on the ratio to this column, or else on our value
 
     def result(self) -> float:
@@ -25,7 +25,7 @@ class Row:
     def text(self, cc: str) -> str:
         cells = [number(self.values[name]) if name in self.values else "" for name in COLUMNS]
         result = f"{self.result():.3f}x {self.peer}" if self.peer else number(self.result())
-        if self.result() > self.limit:
+        if self.limit is not None and self.result() > self.limit:
             result = f"**{result}: missed**"
-        limit = number(self.limit) + ("x" if self.peer else "")
+        limit = "" if self.limit is None else number(self.limit) + ("x" if self.peer else "")
         return f"| {' | '.join([self.work, cc, *cells, result, limit])} |"
