@@ -17,7 +17,8 @@ INPUTS = Path(__file__).resolve().parent
 SCRATCH = Path(sys.argv[1]).resolve()
 CC = sys.argv[2]
 IS_CLANG = "clang" in Path(CC).name
-LTO = "-flto=thin -fuse-ld=lld -Wno-unused-command-line-argument" if IS_CLANG else "-flto"
+LTO = (f"-flto=thin -fuse-ld={stock.llvm_tool(CC, 'ld.lld')} -Wno-unused-command-line-argument"
+       if IS_CLANG else "-flto")
 os.environ["CC"] = CC
 os.environ["CXX"] = stock.cxx(CC)
 shutil.rmtree(SCRATCH, ignore_errors=True)
