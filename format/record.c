@@ -13,9 +13,9 @@ enum tag { TAG_PROPERTY = 1, TAG_FILE, TAG_FUNCTION, TAG_WITNESSES, TAG_NOTES };
 static const struct {
     const char *name;
     size_t offset;
-} properties[] = {PROPERTY(family), PROPERTY(compiler), PROPERTY(kind),
-                  PROPERTY(mode),   PROPERTY(source),   PROPERTY(root),
-                  PROPERTY(digest), PROPERTY(options),  PROPERTY(gcda_path), PROPERTY(stem)};
+} properties[] = {PROPERTY(family),    PROPERTY(compiler), PROPERTY(kind),   PROPERTY(mode),
+                  PROPERTY(source),    PROPERTY(root),     PROPERTY(digest), PROPERTY(options),
+                  PROPERTY(gcda_path), PROPERTY(stem)};
 enum { PROPERTY_COUNT = sizeof properties / sizeof *properties };
 
 static const char **property(struct record *record, size_t index) {

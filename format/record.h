@@ -59,7 +59,7 @@ struct record {
     const char *digest;   // of the list
     const char *options;  // those of the compiler's options that shape the counters
     const char *gcda_path;
-    const char *stem; // in training, GCC's name for side files, which goes into its idents
+    const char *stem;  // in training, GCC's name for side files, which goes into its idents
     struct span notes; // GCC's .gcno
     struct record_file *files;
     struct record_function *functions;

@@ -8,7 +8,17 @@
 const char *const hook_names[] = {"auto", "always", "never", NULL};
 const char *const mode_names[] = {"count", "hit", "pgo", "use", NULL};
 
-enum key { KEY_LIST, KEY_ROOT, KEY_HOOK, KEY_SECTION, KEY_EXPLAIN, KEY_MODE, KEY_DIR, KEY_DIGEST, KEY_TRAINED };
+enum key {
+    KEY_LIST,
+    KEY_ROOT,
+    KEY_HOOK,
+    KEY_SECTION,
+    KEY_EXPLAIN,
+    KEY_MODE,
+    KEY_DIR,
+    KEY_DIGEST,
+    KEY_TRAINED
+};
 const char *const setting_keys[] = {"list", "root", "hook",   "section", "explain",
                                     "mode", "dir",  "digest", "trained", NULL};
 

@@ -16,11 +16,11 @@ extern const char *const setting_keys[];
 
 // Starts as all zeros.
 struct settings {
-    char *list_path;   // NULL selects everything
-    char *root;        // canonical after settings_finish
-    char *section;     // NULL for the default
-    char *results_dir; // for a program that finds no PROFCTL_DIR; may be NULL
-    char *digest;      // of the list: unused but for making compiler caches see a change
+    char *list_path;    // NULL selects everything
+    char *root;         // canonical after settings_finish
+    char *section;      // NULL for the default
+    char *results_dir;  // for a program that finds no PROFCTL_DIR; may be NULL
+    char *digest;       // of the list: unused but for making compiler caches see a change
     char *trained_path; // see select/trained.h; may be NULL
     enum hook hook;
     enum mode mode;

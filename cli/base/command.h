@@ -8,7 +8,7 @@
 
 // Tables of options end with an all-zero entry.
 struct option_spec {
-    const char *name;  // without the dashes
+    const char *name; // without the dashes
     // "FILE", "DIR", "N", "a|b|c" for a checked choice, "[FILE]" if optional...; NULL for a switch
     const char *value;
     const char *help;
