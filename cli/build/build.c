@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/base/results_dir.h"
 #include "cli/build/audit.h"
+#include "cli/build/replaced.h"
 #include "cli/build/warm.h"
 #include "cli/toolchain/toolchain.h"
 #include "format/hash.h"
@@ -70,11 +71,14 @@ bool build_begin(const struct selection *selection, const char *dir, struct stri
 }
 
 bool build_resume(const char *dir, struct strings *environment, struct error *error) {
-    if (!warm_is_prepared(dir))
-        return true;
     struct selection selection = {0};
-    bool resumed =
-        selection_load(dir, &selection, error) && add_session(&selection, dir, environment, error);
+    struct map renewed = {0};
+    bool resumed = replaced_mark(dir, &renewed, error);
+    if (resumed && warm_is_prepared(dir))
+        resumed = selection_load(dir, &selection, error) &&
+                  (!renewed.count || warm_renew(&selection, dir, &renewed, error)) &&
+                  add_session(&selection, dir, environment, error);
+    map_free(&renewed, NULL);
     selection_free(&selection);
     return resumed;
 }

@@ -15,6 +15,7 @@ bool build_begin(const struct selection *selection, const char *dir, struct stri
 
 // For `run`: goes on with the last build's selection, so that `make check` neither undoes the
 // instrumentation nor compiles without it. Adds nothing if no `build` made the directory.
+// What a plain build has undone since is unmeasured, unless the command builds it again.
 bool build_resume(const char *dir, struct strings *environment, struct error *error);
 
 // Like user_command_run, and with the interposer if the command's environment is from above.

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+static const char record_magic[] = "PCTLUNIT";
+
 struct destination {
     const char *dir;
     struct step *step;
@@ -40,7 +42,7 @@ static bool store_embedded(const char *path, struct destination *destination, st
     struct buffer contents = {0};
     bool stored = file_read(path, RECORD_SIZE_LIMIT, &contents, error);
     const char *end = contents.data + contents.size;
-    for (const char *at = contents.data; stored && (at = memmem(at, end - at, "PCTLUNIT", 8));) {
+    for (const char *at = contents.data; stored && (at = memmem(at, end - at, record_magic, 8));) {
         struct span bytes = {(const uint8_t *)at, end - at};
         struct record record = {0};
         size_t size = 0;
@@ -54,6 +56,18 @@ static bool store_embedded(const char *path, struct destination *destination, st
     }
     buffer_free(&contents);
     return stored;
+}
+
+bool is_bitcode_without_records(const char *path) {
+    struct buffer contents = {0};
+    struct error ignored = {0};
+    bool is_plain = file_is_regular(path) &&
+                    file_read(path, RECORD_SIZE_LIMIT, &contents, &ignored) &&
+                    after_prefix(contents.data, "BC\xc0\xde") &&
+                    !memmem(contents.data, contents.size, record_magic, 8);
+    error_clear(&ignored);
+    buffer_free(&contents);
+    return is_plain;
 }
 
 bool records_store(const char *dir, const char *path, struct step *step, struct error *error) {

@@ -8,4 +8,6 @@
 // any record has a function that the compiler emitted, the step becomes STEP_INSTRUMENTED.
 bool records_store(const char *dir, const char *path, struct step *step, struct error *error);
 
+bool is_bitcode_without_records(const char *path);
+
 #endif

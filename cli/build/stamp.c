@@ -68,6 +68,10 @@ char *output_place(const char *dir, const struct step *step) {
     return buffer_take(&moved);
 }
 
+bool is_later(struct timespec a, struct timespec b) {
+    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
 bool is_newer_than_output(const char *path, const char *dir, const struct step *step,
                           const char *place) {
     char *dated = step->stamp ? stamp_file(dir, step->stamp) : xstrdup(place);
@@ -76,9 +80,7 @@ bool is_newer_than_output(const char *path, const char *dir, const struct step *
     free(dated);
     if (!known || stat(path, &input) != 0)
         return !known;
-    return input.st_mtim.tv_sec != output.st_mtim.tv_sec
-               ? input.st_mtim.tv_sec > output.st_mtim.tv_sec
-               : input.st_mtim.tv_nsec > output.st_mtim.tv_nsec;
+    return is_later(input.st_mtim, output.st_mtim);
 }
 
 void output_age(const char *path) {

@@ -14,6 +14,7 @@ uint64_t output_state(const char *path);
 
 // Where the step's output is now: the build may have moved it.
 char *output_place(const char *dir, const struct step *step);
+bool is_later(struct timespec a, struct timespec b);
 // Whether the file was modified after the step, whose output is at `place`, was made.
 bool is_newer_than_output(const char *path, const char *dir, const struct step *step,
                           const char *place);

@@ -162,6 +162,11 @@ bool warm_prepare(const struct selection *selection, const char *dir, struct err
     return review_steps(selection, dir, true, error);
 }
 
+bool warm_renew(const struct selection *selection, const char *dir, const struct map *files,
+                struct error *error) {
+    return watch_table_write(selection, dir, pgo_profile_key(selection, dir), files, error);
+}
+
 bool warm_abandon(const struct selection *selection, const char *dir, struct error *error) {
     char *table = path_join(dir, WATCH_TABLE), *since = path_join(dir, SINCE_FOLDER);
     bool done = tree_remove(table, error) && tree_remove(since, error) &&

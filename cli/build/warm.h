@@ -10,11 +10,15 @@
 #ifndef PROFCTL_CLI_BUILD_WARM_H
 #define PROFCTL_CLI_BUILD_WARM_H
 
+#include "cli/base/map.h"
 #include "cli/build/step.h"
 #include "cli/selection/selection.h"
 
 // Drops outdated steps with their stamps, and writes the interposer's table.
 bool warm_prepare(const struct selection *selection, const char *dir, struct error *error);
+// Makes these selected files look new again, and leaves the steps as they are.
+bool warm_renew(const struct selection *selection, const char *dir, const struct map *files,
+                struct error *error);
 // For a new selection that is used by hand: drops outdated steps, and ends the interception.
 bool warm_abandon(const struct selection *selection, const char *dir, struct error *error);
 bool warm_is_prepared(const char *dir);
