@@ -143,6 +143,14 @@ static char *fetch_command(const struct repository *repository, const char *revi
 
 static void explain_missing_base(const struct repository *repository, const char *revision,
                                  bool exists, struct error *error) {
+    const char *dots = strstr(revision, "..");
+    if (dots && dots > revision) {
+        error_set(error, STATUS_USAGE,
+                  "--base %s: it takes one commit, not a range\n"
+                  "--base %.*s selects what the work tree changed since its merge base with that",
+                  revision, (int)(dots - revision), revision);
+        return;
+    }
     char *fetch = fetch_command(repository, revision);
     if (exists && fetch && is_shallow(repository))
         error_set(error, STATUS_USAGE,

@@ -206,8 +206,10 @@ def test_shallow_clone_gets_a_command_that_works(tree):
 
 def test_bad_requests(tree):
     start(tree, "a.c")
-    for revision in "nowhere", "main..topic", "main:a.c", "-x", "^main":
+    for revision in "nowhere", "main:a.c", "-x", "^main":
         tree.refuses(f"--base {re.escape(revision)}: there is no such commit", f"--base={revision}")
+    for revision in "main..topic", "main...HEAD":
+        tree.refuses(r"one commit, not a range\s+--base main selects", f"--base={revision}")
     tree.refuses("--base and --diff cannot be used together", *BASE, "--diff", "x")
     tree.refuses("--base can be given only once", *BASE, "--base", "HEAD")
     tree.refuses("list needs --base REV or --diff FILE", "--root", ".")
