@@ -1,6 +1,7 @@
 #include "cli/build/watch_table.h"
 
 #include "cli/base/file.h"
+#include "cli/build/includers.h"
 #include "cli/build/scope.h"
 #include "cli/source/language.h"
 #include "cli/toolchain/flags.h"
@@ -21,6 +22,14 @@ struct table {
     struct map files;      // that have an entry
     struct map valid_keys; // whose since files may stay
     ARRAY(struct watch_entry) entries;
+    struct includers includers;
+    struct map inheritances; // by the path of a source
+};
+
+// What a source takes from the selected headers that it includes.
+struct inheritance {
+    uint64_t key;
+    bool is_renewed;
 };
 
 // A generated file that looked new would not be generated again. Once it is, it is new anyway.
@@ -50,6 +59,38 @@ static void keep_key(struct table *table, uint64_t key) {
     *map_place(&table->valid_keys, &key, sizeof key) = table;
 }
 
+static void pass_to_includers(struct table *table, const char *header, uint64_t key) {
+    struct strings sources = {0};
+    includers_find(&table->includers, header, &sources);
+    ARRAY_EACH (path, &sources) {
+        void **place = map_place_text(&table->inheritances, *path);
+        struct inheritance *heir = *place ? *place : (*place = xcalloc(1, sizeof *heir));
+        heir->key += key;
+        heir->is_renewed |= map_get_text(table->renewed, header) != NULL;
+    }
+    strings_free(&sources);
+}
+
+static void add_entry(struct table *table, const char *path, const struct stat *status,
+                      uint64_t key, bool is_renewed) {
+    *map_place_text(&table->files, path) = table;
+    ARRAY_ADD(&table->entries, {status->st_ino, status->st_dev, key});
+    if (!is_renewed)
+        keep_key(table, key);
+}
+
+static void watch_includers(struct table *table) {
+    ARRAY_EACH (entry, &table->inheritances) {
+        const char *path = entry->key;
+        const struct inheritance *heir = entry->value;
+        struct stat status;
+        if (!map_get_text(&table->files, path) && stat(path, &status) == 0 &&
+            !awaits_generator(path, &status))
+            add_entry(table, path, &status, hash_bytes(heir->key, path, strlen(path)) | 1,
+                      heir->is_renewed);
+    }
+}
+
 static void watch_file(struct table *table, const char *path) {
     struct stat status;
     if (map_get_text(&table->files, path) ||
@@ -59,10 +100,9 @@ static void watch_file(struct table *table, const char *path) {
     if (key == table->key_of_unnamed_file || awaits_generator(path, &status))
         return;
     key = hash_bytes(key ^ table->mode_key, path, strlen(path)) | 1;
-    *map_place_text(&table->files, path) = table;
-    ARRAY_ADD(&table->entries, {status.st_ino, status.st_dev, key});
-    if (!map_get_text(table->renewed, path))
-        keep_key(table, key);
+    add_entry(table, path, &status, key, map_get_text(table->renewed, path) != NULL);
+    if (input_kind_of(path) == INPUT_OTHER)
+        pass_to_includers(table, path, key);
 }
 
 static void watch_tree(struct table *table, const char *folder) {
@@ -131,14 +171,18 @@ static int compare_entries(const void *a, const void *b) {
 
 bool watch_table_write(const struct selection *selection, const char *dir, uint64_t mode_key,
                        const struct map *renewed, struct error *error) {
-    struct table table = {
-        .selection = selection, .dir = dir, .mode_key = mode_key, .renewed = renewed};
+    struct table table = {.selection = selection,
+                          .dir = dir,
+                          .mode_key = mode_key,
+                          .renewed = renewed,
+                          .includers = {.root = selection->root}};
     if (selects_anywhere(selection))
         table.key_of_unnamed_file = key_of_file(selection, "/\1");
     ARRAY_EACH (file, &selection->files)
         watch_file(&table, file->path);
     if (selection->origin == SELECTION_LIST && has_file_rules(selection))
         watch_tree(&table, selection->root);
+    watch_includers(&table);
     ARRAY_SORT(&table.entries, compare_entries);
 
     struct timespec now;
@@ -155,6 +199,8 @@ bool watch_table_write(const struct selection *selection, const char *dir, uint6
         drop_since_files(&table, error) && file_replace(path, buffer_span(&bytes), error);
     free(path);
     buffer_free(&bytes);
+    includers_free(&table.includers);
+    map_free(&table.inheritances, free);
     map_free(&table.valid_keys, NULL);
     map_free(&table.files, NULL);
     ARRAY_FREE(&table.entries);

@@ -1,35 +1,12 @@
 #include "cli/selection/sources.h"
 
 #include "cli/base/tree.h"
-#include "cli/selection/git.h"
+#include "cli/selection/include_lines.h"
 #include "cli/source/language.h"
 
-static void add_included_name(struct sources *sources, const char *line) {
-    const char *name = line + strcspn(line, "\"<'") + 1;
-    size_t length = strcspn(name, "\">'\n");
-    // Which directory the name starts from is not known here.
-    for (const char *up; (up = memmem(name, length, "./", 2));) {
-        length -= up + 2 - name;
-        name = up + 2;
-    }
-    *map_place(&sources->included, name, length) = sources;
-}
-
-static void search_includes(struct sources *sources) {
-    struct repository tree = {.top = (char *)sources->root};
-    struct buffer lines = {0};
-    struct error ignored = {0};
-    // Finding nothing counts as a failure for grep.
-    GIT(&tree, &lines, &ignored, "grep", "--no-index", "--exclude-standard", "-I", "-h", "-E",
-        "--no-color", "--no-line-number", "--no-column", "-e",
-        "^[[:space:]]*#?[[:space:]]*(include|INCLUDE)[[:space:]]*[\"<']");
-    char *rest = lines.data;
-    for (const char *line; rest && (line = strsep(&rest, "\n"));)
-        if (strpbrk(line, "\"<'"))
-            add_included_name(sources, line);
-    error_clear(&ignored);
-    buffer_free(&lines);
-    sources->searched = true;
+static void add_included_name(const char *file, const char *name, void *sources) {
+    (void)file;
+    *map_place_text(&((struct sources *)sources)->included, name) = sources;
 }
 
 bool sources_contain(struct sources *sources, const char *name) {
@@ -37,7 +14,8 @@ bool sources_contain(struct sources *sources, const char *name) {
     if (language != LANGUAGE_UNKNOWN)
         return language != LANGUAGE_OTHER;
     if (!sources->searched)
-        search_includes(sources);
+        include_lines_visit(sources->root, add_included_name, sources);
+    sources->searched = true;
     for (const char *end = name; end; end = strchr(end, '/')) {
         end += *end == '/';
         if (map_get_text(&sources->included, end))

@@ -1,0 +1,33 @@
+#include "cli/selection/include_lines.h"
+
+#include "cli/selection/git.h"
+
+static const char *included_name(char *line) {
+    char *name = line + strcspn(line, "\"<'");
+    name += *name != 0;
+    name[strcspn(name, "\">'")] = 0;
+    for (char *up; (up = strstr(name, "./"));)
+        name = up + 2;
+    return name;
+}
+
+void include_lines_visit(const char *root, include_visitor *visit, void *context) {
+    struct repository tree = {.top = (char *)root};
+    struct buffer found = {0};
+    struct error ignored = {0};
+    // Finding nothing counts as a failure for grep.
+    GIT(&tree, &found, &ignored, "grep", "--no-index", "--exclude-standard", "-I", "-z", "-E",
+        "--no-color", "--no-line-number", "--no-column", "--no-full-name", "-e",
+        "^[[:space:]]*#?[[:space:]]*(include|INCLUDE)[[:space:]]*[\"<']");
+    // Each is "FILE\0LINE\n".
+    for (char *file = found.data, *stop = file + found.size, *end; file < stop; file = end + 1) {
+        char *line = file + strlen(file) + 1;
+        end = line < stop ? memchr(line, '\n', stop - line) : NULL;
+        if (!end)
+            break;
+        *end = 0;
+        visit(file, included_name(line), context);
+    }
+    error_clear(&ignored);
+    buffer_free(&found);
+}
