@@ -118,11 +118,13 @@ static bool clear_marks(const struct comparison *comparison, const char *option)
     return ok;
 }
 
-// Names the ending where it can, so that any number of files fits on a command line.
+// The first files are named, which spares git a second look at all others. Of the rest only the
+// ending is, so that any number of them fits on a command line.
 static void add_pathspec(struct comparison *comparison, const char *name) {
+    enum { NAMED_FILES = 32 };
     const char *dot = strrchr(lbasename(name), '.');
-    char *pathspec =
-        dot && !strpbrk(dot, "*?[\\") ? concat("*", dot, NULL) : concat(":(literal)", name, NULL);
+    bool by_ending = comparison->pathspecs.count >= NAMED_FILES && dot && !strpbrk(dot, "*?[\\");
+    char *pathspec = by_ending ? concat("*", dot, NULL) : concat(":(literal)", name, NULL);
     *map_place_text(&comparison->pathspecs, pathspec) = comparison;
     free(pathspec);
 }

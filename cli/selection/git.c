@@ -1,6 +1,7 @@
 #include "cli/selection/git.h"
 
 #include "cli/base/process.h"
+#include "cli/base/tree.h"
 #include "select/path.h"
 
 #include <unistd.h>
@@ -166,10 +167,18 @@ static void explain_missing_base(const struct repository *repository, const char
     free(fetch);
 }
 
+// Saves a run of git in the usual kind of checkout.
+static bool may_be_merging(const struct repository *repository) {
+    return repository->git_dir || !directory_has(repository->top, ".git/HEAD") ||
+           directory_has(repository->top, ".git/MERGE_HEAD");
+}
+
 char *git_merge_base(const struct repository *repository, const char *revision,
                      struct error *error) {
     // During a merge, the work tree already holds the other parent's changes.
-    char *base = GIT_ASK(repository, "merge-base", "--", revision, "HEAD", "MERGE_HEAD");
+    char *base = may_be_merging(repository)
+                     ? GIT_ASK(repository, "merge-base", "--", revision, "HEAD", "MERGE_HEAD")
+                     : NULL;
     if (base || (base = GIT_ASK(repository, "merge-base", "--", revision, "HEAD")))
         return base;
     char *commit = commit_named(repository, revision), *head = commit_named(repository, "HEAD");

@@ -66,6 +66,15 @@ def test_deletions_and_renames_add_no_line(tree):
     expect(tree.rules(diff=tree.git("diff", "main")), ["d/new.cc:11", "t.c:1-20"])
 
 
+def test_many_files(tree):
+    names = [f"{number:02}.c" for number in range(40)]
+    start(tree, *names, "zz_old.c")
+    for name in names:
+        touch(tree, name, 2)
+    tree.git("mv", "zz_old.c", "0.c")
+    expect(tree.rules(*BASE), [f"{name}:2" for name in names])
+
+
 def test_settings_change_nothing(tree):
     start(tree, "src/é.c", "src/old.c", "top.c")
     tree.git("mv", "src/old.c", "src/new.c")
