@@ -18,7 +18,7 @@ void link_note_toolchain(const struct job *job) {
     char *path = note_path(job, job->toolchain.family);
     struct buffer runtime = {0};
     struct error ignored = {0};
-    if (!file_read(path, PATH_MAX, &runtime, &ignored) ||
+    if (!file_is_regular(path) || !file_read(path, PATH_MAX, &runtime, &ignored) ||
         !equal(runtime.data, job->toolchain.runtime))
         file_replace(
             path, (struct span){(uint8_t *)job->toolchain.runtime, strlen(job->toolchain.runtime)},
@@ -33,7 +33,8 @@ static char *noted_runtime(const struct job *job, enum family family) {
     char *path = note_path(job, family);
     struct buffer runtime = {0};
     struct error ignored = {0};
-    if (!file_read(path, PATH_MAX, &runtime, &ignored) || access(runtime.data, R_OK) != 0)
+    if (!file_is_regular(path) || !file_read(path, PATH_MAX, &runtime, &ignored) ||
+        access(runtime.data, R_OK) != 0)
         buffer_free(&runtime);
     error_clear(&ignored);
     free(path);

@@ -59,7 +59,8 @@ char *output_place(const char *dir, const struct step *step) {
     struct buffer moved = {0};
     struct error ignored = {0};
     char *file = step->stamp ? stamp_file(dir, step->stamp) : NULL;
-    if (!file || !file_read(file, PATH_MAX, &moved, &ignored) || !moved.size) {
+    if (!file || !file_is_regular(file) || !file_read(file, PATH_MAX, &moved, &ignored) ||
+        !moved.size) {
         buffer_free(&moved);
         buffer_add_text(&moved, step->output);
     }

@@ -130,7 +130,8 @@ bool toolchain_identify(char *const *command, const char *dir, struct toolchain 
     char *kept = banner_path(dir, program, command + 1);
     struct buffer banner = {0};
     struct error ignored = {0};
-    bool known = kept && file_read(kept, BANNER_SIZE_LIMIT, &banner, &ignored) &&
+    bool known = kept && file_is_regular(kept) &&
+                 file_read(kept, BANNER_SIZE_LIMIT, &banner, &ignored) &&
                  read_banner(banner.data, toolchain);
     if (!known) {
         buffer_free(&banner);

@@ -35,7 +35,7 @@ static void note_new_path(const char *path) {
     if (!real_time(AT_FDCWD, path, &time) || !stamp_path(time, stamp) ||
         !real_time(AT_FDCWD, stamp, &time) || !realpath(path, real))
         return;
-    int fd = open(stamp, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    int fd = open(stamp, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return;
     dprintf(fd, "%s", real);

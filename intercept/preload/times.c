@@ -21,7 +21,7 @@ static size_t entry_count;
 void times_start(void) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" WATCH_TABLE, session.dir);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return;
     off_t size = lseek(fd, 0, SEEK_END);
