@@ -1,5 +1,7 @@
 #include "gcc-plugin/witness_plan.h"
 
+#include "gcc-plugin/operand_lines.h"
+
 namespace profctl {
 namespace {
 
@@ -11,6 +13,7 @@ struct Run {
     WitnessPlan::Site site;
     std::set<Line> lines;
     std::set<Line> marked;   // only by debug statements
+    std::set<Line> worked;   // where it calls or loads
     bool can_stop = false;   // control may enter it and never leave
     bool has_effect = false; // others can tell that it ran
     enum { UNPLANNED, PLANNING, PLANNED } state = UNPLANNED;
@@ -84,6 +87,9 @@ class Planner {
             for (Run &run : runs[block->index])
                 for (Line line : run.lines)
                     holders[line].push_back(&run);
+        for (auto &[line, candidates] : holders)
+            if (candidates.size() > 1)
+                keep_operand(line, candidates);
         // When optimising with -g, gcov also has lines without code, such as declarations.
         FOR_EACH_BB_FN (block, cfun)
             for (Run &run : runs[block->index])
@@ -123,6 +129,8 @@ class Planner {
                 continue;
             }
             add_line(run.lines, gimple_location(statement));
+            if (is_work(statement))
+                add_line(run.worked, gimple_location(statement));
             trusts_marks |= gimple_code(statement) != GIMPLE_LABEL;
             if (gimple_clobber_p(statement))
                 continue;
@@ -139,6 +147,23 @@ class Planner {
         gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
         if (!last || !stmt_ends_bb_p(last))
             add_line(found.back().lines, single_succ_edge(block)->goto_locus);
+    }
+
+    // A destructor belongs to the end of the whole statement.
+    static bool is_work(gimple *statement) {
+        if (!is_gimple_call(statement))
+            return gimple_assign_load_p(statement) && !is_gimple_reg(gimple_assign_rhs1(statement));
+        tree callee = gimple_call_fndecl(statement);
+        return !callee || !DECL_CXX_DESTRUCTOR_P(callee);
+    }
+
+    static void keep_operand(Line line, std::vector<Run *> &candidates) {
+        std::vector<Run *> working;
+        for (Run *run : candidates)
+            if (run->worked.count(line))
+                working.push_back(run);
+        if (!working.empty() && holds_one_operand(line))
+            candidates = working;
     }
 
     static bool is_own_variable(gimple *store) {

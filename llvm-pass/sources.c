@@ -201,8 +201,7 @@ uint64_t source_hash(struct source *source) {
     return source->readable ? hash_bytes(0, source->text.data, source->text.size) : 0;
 }
 
-// The text from there to the end of the file.
-static const char *text_at(struct source *source, source_place place) {
+const char *source_text_at(struct source *source, source_place place) {
     load(source);
     uint32_t line = place_line(place), column = (uint32_t)place;
     if (!line || line > source->line_count)
@@ -212,7 +211,7 @@ static const char *text_at(struct source *source, source_place place) {
 }
 
 char source_character(struct source *source, source_place place) {
-    return *text_at(source, place);
+    return *source_text_at(source, place);
 }
 
 // The last character of the comment or literal that starts here, or else this character.
@@ -231,7 +230,7 @@ static const char *token_end(const char *at) {
 }
 
 source_place source_call_end(struct source *source, source_place place) {
-    const char *start = text_at(source, place), *at = start;
+    const char *start = source_text_at(source, place), *at = start;
     while (isalnum((unsigned char)*at) || (*at && strchr("_:<>.-&*, \t", *at)))
         at++;
     if (*at != '(' || at == start)
@@ -262,7 +261,7 @@ bool source_line_is_in_macro(struct source *source, uint32_t line) {
         if (end == source->line_starts[line - 2] || source->text.data[end - 1] != '\\')
             break;
     }
-    const char *directive = directive_at(text_at(source, place_at(line, 1)));
+    const char *directive = directive_at(source_text_at(source, place_at(line, 1)));
     return directive && has_prefix(directive, "define");
 }
 

@@ -37,6 +37,8 @@ void sources_free(struct sources *sources);
 // What follows reads the file on first use. One that cannot be read counts as empty.
 
 uint64_t source_hash(struct source *source);
+// The text from there to the end of the file.
+const char *source_text_at(struct source *source, source_place place);
 // The character there, or 0.
 char source_character(struct source *source, source_place place);
 // Where the parenthesis closes that opens after the name at `place`, or else that place.

@@ -5,6 +5,7 @@
 // Which of them belongs to a line is a matter of where their code is. A counter that only one run
 // increments is trace enough; other runs set a witness byte.
 #include "format/descriptor.h"
+#include "llvm-pass/fresh_lines.h"
 #include "llvm-pass/runs.h"
 
 struct planner {
@@ -15,12 +16,14 @@ struct planner {
     int32_t *next_run;            // with the same flow
     struct note note;             // that is being added
     const struct region **owners; // the innermost region around each point
+    bool *fresh;                  // for each line of the view that is being planned
 };
 
 // What is known of one line of a region.
 struct line_runs {
     int32_t earliest, latest; // of the runs with the region's flow that have code there
     int32_t own;              // the earliest other run with a statement of the region's own there
+    bool works;               // a run with the region's flow has a statement there
 };
 
 static int32_t earlier(int32_t a, int32_t b) {
@@ -122,7 +125,7 @@ static struct line_runs *survey(const struct planner *planner, const struct regi
     const struct runs *runs = &planner->runs;
     struct line_runs *lines = allocate_zeros(line_count, sizeof *lines);
     for (size_t i = 0; i < line_count; i++)
-        lines[i] = (struct line_runs){ABSENT, ABSENT, ABSENT};
+        lines[i] = (struct line_runs){ABSENT, ABSENT, ABSENT, false};
     for (size_t i = first_point_from(runs, region->start);
          i < runs->point_count && runs->points[i].place < region->end; i++) {
         const struct point *point = &runs->points[i];
@@ -131,6 +134,7 @@ static struct line_runs *survey(const struct planner *planner, const struct regi
         if (runs->items[run].flow == flow) {
             line->earliest = earlier(line->earliest, run);
             line->latest = run > line->latest ? run : line->latest;
+            line->works |= point->solid;
         } else if (point->solid && planner->owners[i] == region && region->kind == REGION_CODE) {
             // clang's sum is wrong here, as after a setjmp or a call that it knows cannot return.
             line->own = earlier(line->own, run);
@@ -180,6 +184,14 @@ static int32_t run_earlier_on_line(const struct planner *planner, const struct r
     return found;
 }
 
+// Whether the region leaves this line of its own to the regions that begin there.
+static bool yields_line(const struct planner *planner, const struct region *region, uint32_t line) {
+    const struct view *view = &planner->function->mapping.views[region->view];
+    return region->kind == REGION_CODE && line > place_line(region->start) &&
+           line > view->first_line && line <= view->last_line &&
+           planner->fresh[line - view->first_line];
+}
+
 static void plan_lines(struct planner *planner, const struct region *region, uint64_t flow) {
     uint32_t first_line = place_line(region->start);
     size_t line_count = place_line(region->end) - first_line + 1;
@@ -218,6 +230,9 @@ static void plan_lines(struct planner *planner, const struct region *region, uin
         if (before != ABSENT && before < chosen[i] &&
             runs_dominates(&planner->runs, before, chosen[i]))
             chosen[i] = before;
+        if (!lines[i].works && lines[i].own == ABSENT &&
+            yields_line(planner, region, first_line + i))
+            chosen[i] = ABSENT;
         if (i == first || chosen[i] != chosen[i - 1])
             add_note(planner, region, first_line + i, chosen[i]);
     }
@@ -239,8 +254,7 @@ static void plan_expanded(struct planner *planner, const struct region *region,
                           const struct term_values *flows) {
     const struct mapping *mapping = &planner->function->mapping;
     const struct view *view = &mapping->views[region->view];
-    if (!is_reported(planner->function, view) ||
-        (region->kind == REGION_GAP && place_line(region->start) == place_line(region->end)))
+    if (region->kind == REGION_GAP && place_line(region->start) == place_line(region->end))
         return;
     const struct region *site = mapping_site(mapping, region);
     const struct region *whole = &mapping->regions[view->first_region];
@@ -250,8 +264,62 @@ static void plan_expanded(struct planner *planner, const struct region *region,
                          place_line(region->end) == place_line(whole->start);
     uint64_t flow = term_value(flows, on_first_line ? whole->count : region->count);
     int32_t run = nearest_run(planner, flow, site->view == 0 ? site->start : 0);
-    if (run != ABSENT || !flow)
+    if (run == ABSENT && flow)
+        return;
+    uint32_t first = place_line(region->start);
+    for (uint32_t line = first; line <= place_line(region->end); line++) {
+        bool yields = yields_line(planner, region, line);
+        if (line == first || yields != yields_line(planner, region, line - 1))
+            add_note(planner, region, line, yields ? ABSENT : run);
+    }
+}
+
+// After `do { ... break; ... } while (0);` clang gives the gap a count of 0, and starts no region
+// for the next statement. Returns the region that goes on after such a gap, or else NULL.
+static const struct region *resumed_after(const struct mapping *mapping, const struct region *gap) {
+    const struct view *view = &mapping->views[gap->view];
+    const struct region *around = NULL;
+    for (size_t i = 0; i < view->region_count; i++) {
+        const struct region *region = &mapping->regions[view->first_region + i];
+        if (region->kind > REGION_EXPANSION || region->start > gap->end || region->end < gap->end)
+            continue;
+        if (region->start > gap->start)
+            return NULL;
+        if (!around || region->start > around->start || region->end < around->end)
+            around = region;
+    }
+    return around;
+}
+
+static bool plan_false_gap(struct planner *planner, const struct region *region,
+                           const struct term_values *flows) {
+    // The gap that is a switch's body is rightly 0.
+    if (region->kind != REGION_GAP || region->count != TERM_ZERO ||
+        source_character(planner->function->source, region->start) == '{')
+        return false;
+    const struct region *around = resumed_after(&planner->function->mapping, region);
+    int32_t run = around ? first_statement_after(&planner->runs, region->end) : ABSENT;
+    if (around && run == ABSENT)
+        run = nearest_run(planner, term_value(flows, around->count), region->end);
+    if (run != ABSENT)
         add_note(planner, region, place_line(region->start), run);
+    return run != ABSENT;
+}
+
+static void plan_view(struct planner *planner, const struct view *view,
+                      const struct term_values *flows) {
+    const struct mapping *mapping = &planner->function->mapping;
+    planner->fresh = find_fresh_lines(planner->unit, mapping, view);
+    for (size_t i = 0; i < view->region_count; i++) {
+        const struct region *region = &mapping->regions[view->first_region + i];
+        if (!region_covers_lines(region) || region->kind == REGION_SKIPPED)
+            continue;
+        if (region->view != 0)
+            plan_expanded(planner, region, flows);
+        else if (!plan_false_gap(planner, region, flows))
+            plan_lines(planner, region, term_value(flows, region->count));
+    }
+    free(planner->fresh);
 }
 
 static void plan_function(struct planner *planner) {
@@ -259,15 +327,9 @@ static void plan_function(struct planner *planner) {
     index_runs(planner);
     struct term_values flows =
         mapping_evaluate(mapping, planner->runs.counter_flows, planner->runs.counter_count);
-    for (size_t i = 0; i < mapping->region_count; i++) {
-        const struct region *region = &mapping->regions[i];
-        if (!region_covers_lines(region) || region->kind == REGION_SKIPPED)
-            continue;
-        if (region->view == 0)
-            plan_lines(planner, region, term_value(&flows, region->count));
-        else
-            plan_expanded(planner, region, &flows);
-    }
+    for (size_t i = 0; i < mapping->view_count; i++)
+        if (i == 0 || is_reported(planner->function, &mapping->views[i]))
+            plan_view(planner, &mapping->views[i], &flows);
     free(flows.operands);
     free(planner->next_run);
     free(planner->owners);
