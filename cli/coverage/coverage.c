@@ -66,6 +66,8 @@ static void move_into(struct coverage *coverage, struct coverage *part, uint32_t
         ARRAY_EACH (outcome, &from->outcomes)
             ARRAY_ADD(&to->outcomes, *outcome)->group ^= group_mark;
     }
+    ARRAY_EACH (site, &part->sites)
+        ARRAY_ADD(&coverage->sites, *site);
     coverage_free(part);
 }
 
@@ -120,5 +122,6 @@ static void free_file(void *value) {
 
 void coverage_free(struct coverage *coverage) {
     map_free(&coverage->files, free_file);
+    ARRAY_FREE(&coverage->sites);
     coverage->recent = NULL;
 }

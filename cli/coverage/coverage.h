@@ -38,10 +38,18 @@ struct covered_file {
     ARRAY(struct covered_outcome) outcomes;
 };
 
+// In hit mode, a function that a macro defines, at the line that expands the macro. clang's mapping
+// has no count for that line.
+struct covered_site {
+    const char *path; // lives as long as the records
+    struct covered_line entry;
+};
+
 // Starts as all zeros.
 struct coverage {
     struct map files;            // path to struct covered_file
     struct covered_file *recent; // evaluators ask for one file many times in a row
+    ARRAY(struct covered_site) sites;
 };
 
 // Evaluates the units. Afterwards each file's arrays are sorted by line, with no entry twice.

@@ -210,6 +210,23 @@ static void evaluate(struct gathering *gathering, struct coverage *coverage) {
     ARRAY_FREE(&all);
 }
 
+// The mapping of such a function lies in the macro, and an entry for its site follows. If the macro
+// is in a system header, the function has no mapping and is itself at the site.
+static void add_sites(const struct record *unit, const struct tally *tally,
+                      struct coverage *coverage) {
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const struct record_function *site = &unit->functions[i];
+        const struct record_function *function =
+            i && site->flags & RECORD_FUNCTION_PART ? site - 1 : site;
+        if (site->mapping.size || site->flags & RECORD_FUNCTION_UNUSED)
+            continue;
+        const struct tally_values *counters = tally_find(
+            tally, (struct tally_key){unit->id, function->key, function->hash, TALLY_COUNTERS});
+        uint64_t entries = counters && counters->count ? counters->values[0] : 0;
+        ARRAY_ADD(&coverage->sites, {unit->files[site->file].path, {site->first_line, entries}});
+    }
+}
+
 static void free_instance(void *value) {
     struct llvm_instance *instance = value;
     mapping_free(&instance->mapping);
@@ -237,6 +254,9 @@ bool llvm_evaluate(const struct record *units, size_t unit_count, const struct t
         fine = !has_mapping(&units[i]) || gather(&gathering, &units[i], &notes[i], true, error);
     if (fine)
         evaluate(&gathering, coverage);
+    for (size_t i = 0; i < unit_count && fine; i++)
+        if (has_mapping(&units[i]) && equal(units[i].mode, "hit"))
+            add_sites(&units[i], tally, coverage);
     map_free(&gathering.instances, free_instance);
     map_free(&gathering.forms, free_forms);
     for (size_t i = 0; i < unit_count; i++)

@@ -66,6 +66,11 @@ static void index_by_file(struct evidence *evidence) {
         if (file)
             file->covered = entry->value;
     }
+    ARRAY_EACH (site, &evidence->coverage.sites) {
+        struct file_evidence *file = map_get_text(&evidence->files, site->path);
+        if (file)
+            ARRAY_ADD(&file->sites, site->entry);
+    }
     for (size_t i = 0; i < evidence->results.units.count; i++)
         add_unit(evidence, &evidence->results.units.items[i], evidence->results.reach.items[i]);
     ARRAY_EACH (step, &evidence->results.steps)
@@ -101,7 +106,8 @@ bool evidence_load(const char *dir, struct evidence *evidence, struct error *err
     return ok;
 }
 
-bool evidence_has_count(const struct file_evidence *file, uint32_t first, uint32_t last) {
+static const struct covered_line *first_between(const struct file_evidence *file, uint32_t first,
+                                                uint32_t last) {
     size_t low = 0, count = file->covered ? file->covered->lines.count : 0;
     for (size_t high = count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -110,13 +116,24 @@ bool evidence_has_count(const struct file_evidence *file, uint32_t first, uint32
         else
             high = middle;
     }
-    return low < count && file->covered->lines.items[low].line <= last;
+    return low < count && file->covered->lines.items[low].line <= last
+               ? &file->covered->lines.items[low]
+               : NULL;
+}
+
+const struct covered_line *evidence_line(const struct file_evidence *file, uint32_t number) {
+    return first_between(file, number, number);
+}
+
+bool evidence_has_count(const struct file_evidence *file, uint32_t first, uint32_t last) {
+    return first_between(file, first, last);
 }
 
 static void free_file(void *value) {
     struct file_evidence *file = value;
     ARRAY_FREE(&file->emitted_functions);
     ARRAY_FREE(&file->unused_functions);
+    ARRAY_FREE(&file->sites);
     ARRAY_FREE(&file->hashes);
     free(file);
 }

@@ -12,7 +12,8 @@ struct file_evidence {
     const struct covered_file *covered;   // NULL if nothing in it was measured
     // The selected functions that some unit has code for, and those that some unit has none for.
     ARRAY(struct line_range) emitted_functions, unused_functions;
-    ARRAY(uint64_t) hashes; // the different contents that units were compiled from
+    ARRAY(struct covered_line) sites; // as in struct covered_site, in any order
+    ARRAY(uint64_t) hashes;           // the different contents that units were compiled from
     bool has_clang_mapping; // which ignores #line, and should count every line that it compiled
     bool compiled;          // some compiler read it
     bool escaped;           // one of them did so without a working plugin
@@ -32,6 +33,8 @@ struct evidence {
 bool evidence_load(const char *dir, struct evidence *evidence, struct error *error);
 void evidence_free(struct evidence *evidence);
 
+// NULL if the line was not measured.
+const struct covered_line *evidence_line(const struct file_evidence *file, uint32_t number);
 // Whether any of these lines was measured.
 bool evidence_has_count(const struct file_evidence *file, uint32_t first, uint32_t last);
 

@@ -60,13 +60,14 @@ static enum line_state state_of(const struct file_judge *judge, uint32_t number,
         return measured || !judge->evidence->covered ? LINE_NOT_MEASURED : LINE_NO_CODE;
     if (reading_distrusts(judge->reading, number))
         measured = NULL;
+    // Count mode keeps to what the compiler's own tools say.
+    bool is_hit = judge->selection->mode == MODE_HIT;
     enum line_state state;
     if (measured && measured->count)
-        state = judge->selection->mode == MODE_HIT && judge->selection->origin == SELECTION_CHANGE
-                    ? reading_state_if_reached(judge->reading, number)
-                    : LINE_RAN;
+        state = is_hit ? reading_state_if_reached(judge->reading, number) : LINE_RAN;
     else if (measured && judge->selection->origin == SELECTION_CHANGE &&
-             reading_is_blank(judge->reading, number))
+             (reading_is_blank(judge->reading, number) ||
+              (is_hit && reading_is_dead_end(judge->reading, number))))
         state = LINE_NO_CODE;
     else if (measured)
         // The compile that escaped may well have run it.
@@ -76,8 +77,22 @@ static enum line_state state_of(const struct file_judge *judge, uint32_t number,
     return line_is_code(state) && reading_excludes(judge->reading, number) ? LINE_EXCLUDED : state;
 }
 
+// Returns false if no function has its site on the line.
+static bool sum_sites(const struct file_evidence *evidence, struct covered_line *sum) {
+    bool found = false;
+    ARRAY_EACH (site, &evidence->sites) {
+        found |= site->line == sum->line;
+        sum->count = saturating_sum(sum->count, site->line == sum->line ? site->count : 0);
+    }
+    return found;
+}
+
 static void add_line(struct file_judge *judge, uint32_t number,
                      const struct covered_line *measured) {
+    struct covered_line site = {number, 0};
+    if (!measured && reading_is_macro_call(judge->reading, number) &&
+        sum_sites(judge->evidence, &site))
+        measured = &site;
     struct verdict_line line = {.number = number, .state = state_of(judge, number, measured)};
     if (line.state == LINE_NO_CODE && judge->selection->origin != SELECTION_CHANGE)
         return;
@@ -147,7 +162,7 @@ void judge_file(const struct file_evidence *evidence, const struct selection *se
     file->path = xstrdup(evidence->path);
     file->name = name_in_report(file->path, selection->root);
     check_freshness(&judge);
-    judge.reading = reading_open(evidence);
+    judge.reading = reading_open(evidence, selection->mode);
     add_lines(&judge);
     if (!file->stale)
         reading_add_problems(judge.reading, file, verdict);

@@ -12,18 +12,23 @@ struct search {
     ARRAY(struct sighting) sightings;
 };
 
-static void add_sightings(struct search *search, const struct covered_file *covered,
-                          uint32_t label) {
-    struct verdict_file *file = map_get_text(&search->files, covered->path);
-    if (!file)
-        return;
-    const struct verdict_line *end = file->lines.items + file->lines.count;
-    ARRAY_EACH (reached, &covered->lines) {
-        struct verdict_line *line = line_at_or_after(file, reached->line);
-        if (reached->count && line != end && line->number == reached->line &&
-            line->state == LINE_RAN)
-            ARRAY_ADD(&search->sightings, {file, line, label});
+static void add_sighting(struct search *search, struct verdict_file *file,
+                         const struct covered_line *reached, uint32_t label) {
+    struct verdict_line *line = file ? line_at_or_after(file, reached->line) : NULL;
+    if (line && reached->count && line != file->lines.items + file->lines.count &&
+        line->number == reached->line && line->state == LINE_RAN)
+        ARRAY_ADD(&search->sightings, {file, line, label});
+}
+
+static void add_sightings(struct search *search, const struct coverage *coverage, uint32_t label) {
+    ARRAY_EACH (entry, &coverage->files) {
+        const struct covered_file *covered = entry->value;
+        struct verdict_file *file = map_get_text(&search->files, covered->path);
+        ARRAY_EACH (reached, &covered->lines)
+            add_sighting(search, file, reached, label);
     }
+    ARRAY_EACH (site, &coverage->sites)
+        add_sighting(search, map_get_text(&search->files, site->path), &site->entry, label);
 }
 
 // Evaluates only the units that the label has counts for, so that many small tests stay cheap.
@@ -41,8 +46,7 @@ static bool search_label(struct search *search, const struct tally *tally, uint3
     }
     struct coverage coverage = {0};
     bool ok = coverage_evaluate(units.items, units.count, tally, &coverage, error);
-    ARRAY_EACH (entry, &coverage.files)
-        add_sightings(search, entry->value, label);
+    add_sightings(search, &coverage, label);
     coverage_free(&coverage);
     map_free(&taken, NULL);
     ARRAY_FREE(&units);
@@ -71,6 +75,8 @@ bool labels_add(const struct results *results, struct verdict *verdict, struct e
 
     ARRAY_SORT(&search.sightings, compare_sightings);
     ARRAY_EACH (sighting, &search.sightings) {
+        if (sighting > search.sightings.items && compare_sightings(sighting - 1, sighting) == 0)
+            continue;
         if (!sighting->line->label_count++)
             sighting->line->first_label = sighting->file->line_labels.count;
         ARRAY_ADD(&sighting->file->line_labels, sighting->label);

@@ -70,7 +70,8 @@ static void mark_dropped_blocks(const struct search *search,
             block = 0;
         }
         has_constexpr_if |= is_constexpr_if(text);
-        if (opens_lambda(text) || is_constexpr_if(text) || (has_constexpr_if && is_else(text)))
+        if (source_line(search->source, number)->opens_lambda || is_constexpr_if(text) ||
+            (has_constexpr_if && is_else(text)))
             block = number + 1;
     }
 }

@@ -19,8 +19,7 @@ static bool starts_comment(const char *text) {
 }
 
 bool is_assertion(const char *text) {
-    text = skip_blanks(text);
-    return after_prefix(text, "assert") == skip_word(text);
+    return starts_with_word(text, "assert");
 }
 
 // Just past the last character that is not white space or a comment.
@@ -29,17 +28,6 @@ static const char *end_of_code(const char *text) {
     for (; *text && !starts_comment(text); text++)
         end = isspace((uint8_t)*text) ? end : text + 1;
     return end;
-}
-
-bool opens_lambda(const char *text) {
-    const char *end = end_of_code(text);
-    for (const char *at = text; end > text && end[-1] == '{' && at < end; at++) {
-        const char *close = *at == '[' ? strchr(at, ']') : NULL;
-        bool is_subscript = at > text && (skip_word(at - 1) > at - 1 || strchr("])[", at[-1]));
-        if (close && !is_subscript && at[1] != '[' && strchr("({<", *skip_blanks(close + 1)))
-            return true;
-    }
-    return false;
 }
 
 bool is_constexpr_if(const char *text) {
@@ -59,6 +47,22 @@ bool ends_statement(const char *text) {
 bool is_lone_brace(const char *text) {
     text = skip_blanks(text);
     return *text == '{' && end_of_code(text) == text + 1;
+}
+
+bool only_closes(const char *text) {
+    return text + strspn(text, " \t});") >= end_of_code(text);
+}
+
+bool is_unreachable_mark(const char *text) {
+    text = skip_blanks(text);
+    const char *rest = after_prefix(text, "__builtin_unreachable()");
+    rest = rest ? rest : after_prefix(text, "std::unreachable()");
+    return rest && only_closes(rest);
+}
+
+bool starts_with_word(const char *text, const char *word) {
+    text = skip_blanks(text);
+    return after_prefix(text, word) == skip_word(text);
 }
 
 bool is_macro_call(const char *text) {
@@ -87,18 +91,6 @@ static const char *directive_name(const char *text) {
 const char *line_directive_operands(const char *text) {
     const char *name = directive_name(text), *rest = after_prefix(name, "line");
     return isdigit((uint8_t)*name) ? name : rest == skip_word(name) ? rest : NULL;
-}
-
-bool is_braceless_guard(const char *text) {
-    text += strspn(text, " \t}");
-    const char *end = end_of_code(text);
-    if (end == text || end[-1] != '\\')
-        return false;
-    end--;
-    while (end > text && isspace((uint8_t)end[-1]))
-        end--;
-    bool is_condition = is_else(text) || after_prefix(text, "if") == skip_word(text);
-    return is_condition && (end[-1] == ')' || end == skip_word(text));
 }
 
 bool is_empty_definition(const char *text) {

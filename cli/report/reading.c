@@ -10,31 +10,37 @@ enum { NAMED_MACRO_LIMIT = 3 };
 struct reading {
     const struct file_evidence *evidence;
     struct source source;
+    bool *overcounted; // only under clang
     // The rest is there only if the selection names lines of the file.
     struct file_text text;
-    bool *left_out, *renumbered, *overcounted;
+    bool *left_out, *renumbered;
 };
 
 uint32_t reading_line_count(const struct reading *reading) {
     return reading->source.lines.count;
 }
 
-struct reading *reading_open(const struct file_evidence *evidence) {
+static bool holds(const struct buffer *bytes, const char *text) {
+    return memmem(bytes->data, bytes->size, text, strlen(text));
+}
+
+struct reading *reading_open(const struct file_evidence *evidence, enum mode mode) {
     struct reading *reading = xcalloc(1, sizeof *reading);
     reading->evidence = evidence;
-    // With no lines named, every line to report has a count, and only exclusions matter.
+    // With no lines named, every line to report has a count, and the text matters only for
+    // exclusions and for clang's false counts.
+    bool may_overcount = evidence->has_clang_mapping && mode == MODE_HIT;
     struct buffer bytes = {0};
     if (source_text_read(evidence->path, &bytes) &&
-        (evidence->selected || memmem(bytes.data, bytes.size, "_EXCL_", strlen("_EXCL_"))))
+        (evidence->selected || may_overcount || holds(&bytes, "_EXCL_")))
         source_scan(&reading->source, evidence->path, buffer_span(&bytes));
     buffer_free(&bytes);
+    if (may_overcount)
+        reading->overcounted = find_overcounted_lines(evidence, &reading->source);
     if (evidence->selected) {
         file_text_read(&reading->text, evidence->path);
         reading->left_out = find_left_out_lines(evidence, &reading->source, &reading->text);
-        if (evidence->has_clang_mapping)
-            reading->overcounted =
-                find_overcounted_lines(evidence, &reading->source, &reading->text);
-        else
+        if (!evidence->has_clang_mapping)
             reading->renumbered =
                 find_renumbered_lines(evidence->path, &reading->source, &reading->text);
     }
@@ -55,6 +61,28 @@ bool reading_is_blank(const struct reading *reading, uint32_t number) {
            source_line(&reading->source, number)->kind <= SOURCE_COMMENT;
 }
 
+bool reading_is_dead_end(const struct reading *reading, uint32_t number) {
+    if (number > reading_line_count(reading))
+        return false;
+    for (; number; number--) {
+        const char *text = file_text_line(&reading->text, number);
+        const struct covered_line *measured = evidence_line(reading->evidence, number);
+        if (is_unreachable_mark(text) || (measured && measured->count))
+            return true;
+        if (measured && !only_closes(text) && !reading_is_blank(reading, number))
+            return false;
+        if (reading_excludes(reading, number - 1))
+            return true;
+    }
+    return false;
+}
+
+bool reading_is_macro_call(const struct reading *reading, uint32_t number) {
+    const struct source_line *line = source_line(&reading->source, number);
+    return !line->function && line->kind == SOURCE_DECLARATION &&
+           is_macro_call(file_text_line(&reading->text, number));
+}
+
 bool reading_distrusts(const struct reading *reading, uint32_t number) {
     return reading->renumbered && number <= reading_line_count(reading) &&
            reading->renumbered[number];
@@ -64,10 +92,10 @@ enum line_state reading_state_if_reached(const struct reading *reading, uint32_t
     if (!reading->overcounted || number > reading_line_count(reading) ||
         !reading->overcounted[number])
         return LINE_RAN;
-    enum source_kind kind = source_line(&reading->source, number)->kind;
-    return kind == SOURCE_MACRO  ? LINE_NOT_MEASURED
-           : kind == SOURCE_CODE ? LINE_NOT_COMPILED
-                                 : LINE_NO_CODE;
+    const struct source_line *line = source_line(&reading->source, number);
+    return line->hidden_in_macro       ? LINE_NOT_MEASURED
+           : line->kind == SOURCE_CODE ? LINE_NOT_COMPILED
+                                       : LINE_NO_CODE;
 }
 
 static bool was_emitted(const struct reading *reading, uint32_t number) {
@@ -88,10 +116,14 @@ static enum line_state state_in_function(const struct reading *reading, uint32_t
     const struct source_line *line = source_line(&reading->source, number);
     const struct source_function *function = &reading->source.functions.items[line->function - 1];
     bool is_code = line->kind == SOURCE_CODE, distrusted = reading_distrusts(reading, number);
+    if (function->is_immediate)
+        return LINE_NO_CODE;
     if (!distrusted &&
         evidence_has_count(reading->evidence, function->first_line, function->last_line)) {
         if (is_code && reading->left_out[number])
             return LINE_NOT_COMPILED;
+        if (line->hidden_in_macro)
+            return LINE_NOT_MEASURED;
         return line->acts && reading->evidence->has_clang_mapping && number > function->body_line
                    ? LINE_NOT_MEASURED
                    : LINE_NO_CODE;
@@ -125,15 +157,27 @@ static bool is_loose_code(const struct reading *reading, uint32_t number) {
         return macro->has_code;
     if (line->kind == SOURCE_CODE)
         return !line->function && !evidence->covered;
-    return !line->function && line->kind == SOURCE_DECLARATION &&
-           is_macro_call(file_text_line(&reading->text, number)) &&
+    return reading_is_macro_call(reading, number) &&
            (!evidence->compiled || evidence->escaped || was_emitted(reading, number));
+}
+
+// Only a macro of the same file is known to do so.
+static bool defines_function(const struct reading *reading, uint32_t number) {
+    if (!reading_is_macro_call(reading, number))
+        return false;
+    ARRAY_EACH (macro, &reading->source.macros)
+        if (macro->defines_function &&
+            starts_with_word(file_text_line(&reading->text, number), macro->name))
+            return true;
+    return false;
 }
 
 enum line_state reading_state(const struct reading *reading, uint32_t number) {
     enum line_state state = LINE_NO_CODE;
     if (is_loose_code(reading, number))
         state = LINE_NOT_MEASURED;
+    else if (defines_function(reading, number))
+        state = LINE_NOT_COMPILED;
     else if (source_line(&reading->source, number)->function)
         state = state_in_function(reading, number);
     if (state == LINE_NO_CODE)

@@ -9,15 +9,20 @@
 struct reading;
 
 // A file that cannot be read has no lines. Lines past the end have no code and are not excluded.
-struct reading *reading_open(const struct file_evidence *evidence);
+struct reading *reading_open(const struct file_evidence *evidence, enum mode mode);
 void reading_close(struct reading *reading);
 
 uint32_t reading_line_count(const struct reading *reading);
 // Whether the line is there, and holds nothing but white space and comments.
 bool reading_is_blank(const struct reading *reading, uint32_t number);
+// Of a line whose count is 0: whether no test could change that, or need to. Such are a promise
+// that it is unreachable, and the closing brace after a statement that ran and left by another way.
+bool reading_is_dead_end(const struct reading *reading, uint32_t number);
+// Whether it starts with the use of a macro, outside any function.
+bool reading_is_macro_call(const struct reading *reading, uint32_t number);
 // Whether a count under this number may be that of another line.
 bool reading_distrusts(const struct reading *reading, uint32_t number);
-// The state of a changed line whose count is above 0: it ran, unless that count is not its own.
+// The state in hit mode of a line whose count is above 0: it ran, unless that count is not its own.
 enum line_state reading_state_if_reached(const struct reading *reading, uint32_t number);
 // The state of a line with no count that can be trusted.
 enum line_state reading_state(const struct reading *reading, uint32_t number);

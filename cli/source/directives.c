@@ -1,8 +1,6 @@
 // Preprocessor directives: macros, and the groups of conditionals.
 #include "cli/source/scan.h"
 
-#include <ctype.h>
-
 static bool ends_directive(const struct token *token) {
     return token->type == TOKEN_NEWLINE || token->type == TOKEN_END;
 }
@@ -29,27 +27,52 @@ static void skip_parentheses(struct directive *directive) {
         continue;
 }
 
-static bool looks_like_macro(const struct token *word) {
-    for (size_t i = 0; i < word->length; i++)
-        if (islower((unsigned char)word->text[i]))
+static bool same_text(const struct token *a, const struct token *b) {
+    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
+}
+
+// Reads from after the name to the end of the parameters, and returns the first.
+static struct token read_parameters(struct directive *directive) {
+    advance(directive);
+    advance(directive);
+    struct token first = directive->token;
+    while (!is_sign(&directive->token, ')') && advance(directive))
+        continue;
+    return first;
+}
+
+// As in `#define COLOURS(X) X(red) X(green)`, which is data until some other macro makes it code.
+static bool is_table(struct lexer lexer, const struct token *parameter) {
+    size_t rows = 0;
+    int depth = 0;
+    for (struct token token; token = lexer_next(&lexer), !ends_directive(&token);) {
+        if (!depth && token.type != TOKEN_COMMENT && !token_is(&token, "( ,") &&
+            !same_text(&token, parameter))
             return false;
-    return true;
+        rows += !depth && is_sign(&token, '(');
+        depth += is_sign(&token, '(') - is_sign(&token, ')');
+    }
+    return rows > 1;
 }
 
 // BIT(3) and (1 << 3) are constants, but not when they work on an argument.
-static bool body_has_code(struct directive *directive, bool takes_arguments) {
+static bool is_code(const struct token *token, const struct token *previous, bool takes_arguments) {
+    if (is_sign(token, '(') && !takes_arguments && looks_like_macro(previous))
+        return false;
+    return is_sign(token, ';') || token_acts(token, previous) ||
+           (takes_arguments &&
+            token_is(token, "? + - * / % & | ^ ~ ! < > <= >= == != && || << -> ["));
+}
+
+static void read_body(struct directive *directive, struct source_macro *macro) {
     for (struct token previous = {0}; advance(directive); previous = directive->token) {
         const struct token *token = &directive->token;
+        macro->defines_function |= token_is(token, "return");
         if (is_annotation(token))
             skip_parentheses(directive);
-        else if (is_sign(token, '(') && !takes_arguments && looks_like_macro(&previous))
-            continue;
-        else if (is_sign(token, ';') || token_acts(token, &previous) ||
-                 (takes_arguments &&
-                  token_is(token, "? + - * / % & | ^ ~ ! < > <= >= == != && || << -> [")))
-            return true;
+        else
+            macro->has_code |= is_code(token, &previous, macro->takes_arguments);
     }
-    return false;
 }
 
 static struct source_macro *read_macro(struct directive *directive) {
@@ -58,9 +81,10 @@ static struct source_macro *read_macro(struct directive *directive) {
     struct source_macro macro = {.name = xstrndup(directive->token.text, directive->token.length)};
     const struct lexer *lexer = directive->lexer;
     macro.takes_arguments = lexer->at < lexer->end && *lexer->at == '(';
-    if (macro.takes_arguments)
-        skip_parentheses(directive);
-    macro.has_code = body_has_code(directive, macro.takes_arguments);
+    struct token parameter = macro.takes_arguments ? read_parameters(directive) : directive->token;
+    if (!macro.takes_arguments || ends_directive(&directive->token) ||
+        !is_table(*lexer, &parameter))
+        read_body(directive, &macro);
     return ARRAY_ADD(&directive->scan->source->macros, macro);
 }
 

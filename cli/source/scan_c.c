@@ -1,5 +1,5 @@
 // Finds the function bodies of C and C++ by what comes before each opening brace.
-#include "cli/source/scan.h"
+#include "cli/source/nesting.h"
 
 // The declaration that is being read, outside any function.
 struct heading {
@@ -8,7 +8,8 @@ struct heading {
     unsigned data_braces;      // of initializers
     unsigned type_words;       // one more than the words since `struct` or its like; else 0
     bool has_parameters, has_initializer, has_bases, initializes_members, is_namespace;
-    bool names_operator;
+    bool names_operator, is_immediate;
+    bool opens_requirements;  // a requires-expression has begun, and its brace is yet to come
     unsigned lambda_brackets; // one more than `brackets` where a lambda began; else 0
 };
 
@@ -19,6 +20,7 @@ struct position {
     unsigned braces;         // open in that function
     bool is_lambda;          // so the heading goes on after it
     bool is_inert_statement; // such as a static variable, which no code initializes
+    struct nesting nesting;
     struct token previous;
 };
 
@@ -34,9 +36,11 @@ static void open_function(struct scan *scan, struct position *at, const struct t
     uint32_t first = at->heading.first_line ? at->heading.first_line : at->prototype_line;
     if (at->is_lambda || !first)
         first = brace->first_line;
-    ARRAY_ADD(&scan->source->functions, {first, brace->first_line, brace->first_line});
+    ARRAY_ADD(&scan->source->functions,
+              {first, brace->first_line, brace->first_line, at->heading.is_immediate});
     at->function = scan->source->functions.count;
     at->braces = 1;
+    at->nesting = (struct nesting){0};
     at->prototype_line = 0;
     at->is_inert_statement = false;
     scan_mark(scan, brace->first_line, brace->first_line, SOURCE_PUNCTUATION);
@@ -52,6 +56,7 @@ static void read_in_function(struct scan *scan, struct position *at, const struc
     if (!at->is_inert_statement && token_acts(token, &at->previous))
         scan->source->lines.items[token->first_line - 1].acts = true;
     at->is_inert_statement &= !is_sign(token, ';');
+    nesting_read(&at->nesting, scan->source, token, &at->previous, at->braces);
 
     scan->source->functions.items[at->function - 1].last_line = token->last_line;
     at->braces += is_sign(token, '{') - is_sign(token, '}');
@@ -83,7 +88,9 @@ static void read_open_brace(struct scan *scan, struct position *at, const struct
     struct heading *heading = &at->heading;
     if (heading->lambda_brackets != heading->brackets + 1)
         heading->lambda_brackets = 0;
-    if (!heading->lambda_brackets && opens_data(heading, &at->previous))
+    bool is_requirements = heading->opens_requirements;
+    heading->opens_requirements = false;
+    if (is_requirements || (!heading->lambda_brackets && opens_data(heading, &at->previous)))
         heading->data_braces++;
     else if (heading->lambda_brackets || opens_function(heading, &at->previous))
         open_function(scan, at, brace);
@@ -99,6 +106,9 @@ static void read_word(struct heading *heading, const struct token *word,
     } else if (heading->type_words && !is_annotation(word)) {
         heading->type_words++;
     }
+    heading->is_immediate |= token_is(word, "consteval");
+    heading->opens_requirements |=
+        token_is(word, "requires") && token_is(previous, "requires && ||");
     heading->is_namespace |= token_is(word, "namespace");
     heading->names_operator |= token_is(word, "operator");
 }

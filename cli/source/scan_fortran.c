@@ -88,7 +88,7 @@ static enum source_kind classify(struct fortran *fortran, const struct words *wo
     if (words->starts_procedure ||
         (token_is(&words->first, "module") && token_is(&words->second, "procedure"))) {
         if (fortran->procedures++ == 0)
-            ARRAY_ADD(&fortran->scan->source->functions, {line, line, line});
+            ARRAY_ADD(&fortran->scan->source->functions, {line, line, line, false});
         return SOURCE_DECLARATION;
     }
     if (token_is(&words->first,

@@ -63,13 +63,6 @@ bool source_text_read(const char *path, struct buffer *text) {
     return ok;
 }
 
-void source_read(struct source *source, const char *path) {
-    struct buffer text = {0};
-    source_text_read(path, &text);
-    source_scan(source, path, buffer_span(&text));
-    buffer_free(&text);
-}
-
 const struct source_line *source_line(const struct source *source, uint32_t number) {
     static const struct source_line blank;
     return number && number <= source->lines.count ? &source->lines.items[number - 1] : &blank;
@@ -80,6 +73,7 @@ void source_free(struct source *source) {
         free(macro->name);
     ARRAY_FREE(&source->lines);
     ARRAY_FREE(&source->functions);
+    ARRAY_FREE(&source->lambdas);
     ARRAY_FREE(&source->macros);
     ARRAY_FREE(&source->groups);
     ARRAY_FREE(&source->stray_markers);

@@ -24,6 +24,8 @@ struct source_line {
     uint32_t macro;
     uint32_t group;         // the innermost; its own #if and #endif lie outside it
     bool acts;              // it calls, assigns or jumps, so a compiler would make code for it
+    bool opens_lambda;      // in a function: it has the opening brace of one
+    bool hidden_in_macro;   // it is in a macro's arguments, and need not run when that does
     bool excluded;          // by LCOV_EXCL_ or GCOVR_EXCL_ with LINE, FUNCTION, or START and STOP
     bool branches_excluded; // the same, or with BR_LINE, or BR_START and BR_STOP
 };
@@ -32,6 +34,14 @@ struct source_function {
     uint32_t first_line; // of its heading
     uint32_t body_line;  // of its opening brace
     uint32_t last_line;
+    bool is_immediate; // consteval, so it runs only in the compiler
+};
+
+// One that is in a function, and not in a macro's arguments.
+struct source_lambda {
+    uint32_t first_line, body_line, last_line;
+    uint32_t parent;
+    unsigned braces; // that are open around it
 };
 
 struct source_macro {
@@ -39,6 +49,7 @@ struct source_macro {
     uint32_t first_line, last_line;
     bool takes_arguments;
     bool has_code; // a statement, a call, or an operation on its arguments; not just a constant
+    bool defines_function; // if it is used outside one
 };
 
 // The lines between #if, #elif or #else and the next directive of the same conditional.
@@ -56,6 +67,7 @@ struct stray_marker {
 struct source {
     ARRAY(struct source_line) lines;
     ARRAY(struct source_function) functions;
+    ARRAY(struct source_lambda) lambdas;
     ARRAY(struct source_macro) macros;
     ARRAY(struct source_group) groups;
     ARRAY(struct stray_marker) stray_markers;
@@ -65,8 +77,6 @@ struct source {
 void source_scan(struct source *source, const char *path, struct span text);
 // False unless the path is a regular file that can be read.
 bool source_text_read(const char *path, struct buffer *text);
-// A file that cannot be read has no lines.
-void source_read(struct source *source, const char *path);
 // Numbered from 1. Blank past the end.
 const struct source_line *source_line(const struct source *source, uint32_t number);
 void source_free(struct source *source);

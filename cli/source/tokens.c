@@ -143,6 +143,13 @@ bool is_annotation(const struct token *token) {
                            "__has_feature __has_include __has_cpp_attribute defined");
 }
 
+bool looks_like_macro(const struct token *token) {
+    for (size_t i = 0; i < token->length; i++)
+        if (islower((unsigned char)token->text[i]))
+            return false;
+    return token->type == TOKEN_WORD;
+}
+
 bool token_acts(const struct token *token, const struct token *previous) {
     if (is_sign(token, '('))
         return previous->type == TOKEN_WORD && !is_annotation(previous) &&

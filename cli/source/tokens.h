@@ -30,6 +30,8 @@ static inline bool is_sign(const struct token *token, char sign) {
 
 // Words that are followed by parentheses, yet neither call nor declare a function.
 bool is_annotation(const struct token *token);
+// A word with no small letter.
+bool looks_like_macro(const struct token *token);
 // Whether `token`, after `previous`, calls, assigns or jumps.
 bool token_acts(const struct token *token, const struct token *previous);
 
