@@ -14,7 +14,8 @@
 #define SINCE_FOLDER "warm/since"
 
 // A stamped output has a time in this range of seconds, early in 1970. warm/stamps/SECONDS.NANOS
-// has its true time, and holds its new path if it was moved.
+// has its true time, and holds its new path if it was moved. A build tool that meets it renews its
+// change time.
 #define STAMP_FOLDER "warm/stamps"
 #define STAMP_NAME_FORMAT "%lld.%09ld"
 enum { STAMP_FIRST_SECOND = 1 << 20, STAMP_SECONDS = 1 << 22 };

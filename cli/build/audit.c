@@ -1,6 +1,7 @@
 #include "cli/build/audit.h"
 
 #include "cli/base/map.h"
+#include "cli/build/other_trees.h"
 #include "cli/build/stamp.h"
 #include "cli/elf/units.h"
 
@@ -87,7 +88,7 @@ static void describe_causes(const struct steps *steps, struct buffer *message) {
     map_free(&told, NULL);
 }
 
-bool audit_steps(const char *dir, struct error *error) {
+bool audit_steps(const char *dir, bool stands_alone, struct error *error) {
     struct steps steps = {0};
     struct map probe_outputs = {0};
     bool done = steps_load(dir, &steps, error);
@@ -95,6 +96,8 @@ bool audit_steps(const char *dir, struct error *error) {
         ARRAY_EACH (step, &steps)
             if (step->links == links)
                 done = done && revise(dir, step, &probe_outputs, error);
+    if (done && stands_alone)
+        other_trees_forget(dir, &steps);
     struct buffer message = {0};
     describe_causes(&steps, &message);
     if (done && message.size)

@@ -6,7 +6,7 @@
 
 // Marks the configure checks that only their disappearance gives away, and the outputs that were
 // replaced behind profctl's back. Restores lost stamps. Fails, naming each cause once, if anything
-// is unmeasured.
-bool audit_steps(const char *dir, struct error *error);
+// is unmeasured. A build that `stands_alone` also forgets other trees (cli/build/other_trees.h).
+bool audit_steps(const char *dir, bool stands_alone, struct error *error);
 
 #endif

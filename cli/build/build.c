@@ -128,11 +128,15 @@ bool build_run_command(struct user_command *command, struct error *error) {
     return started;
 }
 
-bool build_end(const char *dir, struct error *error) {
+static bool end(const char *dir, bool stands_alone, struct error *error) {
     if (!selection_is_saved(dir))
         return fail(error, STATUS_DATA,
                     "the build removed %s\ngive --dir a place that it leaves alone", dir);
-    return audit_steps(dir, error);
+    return audit_steps(dir, stands_alone, error);
+}
+
+bool build_end(const char *dir, struct error *error) {
+    return end(dir, true, error);
 }
 
 int build_run(const struct selection *selection, const char *dir, char *const *command,
@@ -141,7 +145,7 @@ int build_run(const struct selection *selection, const char *dir, char *const *c
     strings_adopt(&environment, concat("PROFCTL_DIR=", dir, NULL));
     struct user_command user = {.words = command, .environment = &environment};
     if (build_begin(selection, dir, &environment, error) && build_run_command(&user, error))
-        build_end(dir, error);
+        end(dir, false, error);
     strings_free(&environment);
     return user.status ? user.status : (int)error->status;
 }

@@ -21,11 +21,12 @@ bool build_resume(const char *dir, struct strings *environment, struct error *er
 // Like user_command_run, and with the interposer if the command's environment is from above.
 bool build_run_command(struct user_command *command, struct error *error);
 
-// Tidies the step log. Fails with STATUS_DATA, naming each cause once, if a step is
-// STEP_UNMEASURED. Nothing depends on this being reached.
+// Tidies the step log, and drops the steps of other build trees. Fails with STATUS_DATA, naming
+// each cause once, if a step is STEP_UNMEASURED. Nothing depends on this being reached.
 bool build_end(const char *dir, struct error *error);
 
-// All three steps, for a command as `profctl build` takes it. Returns the exit status.
+// All three steps, for a command as `profctl build` takes it. Other trees stay, since
+// several builds may lead to one report. Returns the exit status.
 int build_run(const struct selection *selection, const char *dir, char *const *command,
               struct error *error);
 

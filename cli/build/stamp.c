@@ -48,6 +48,22 @@ char *stamp_create(const char *dir, const char *path, struct error *error) {
     return NULL;
 }
 
+void stamp_remove(const char *dir, const char *stamp) {
+    char *file = stamp_file(dir, stamp);
+    unlink(file);
+    free(file);
+}
+
+bool stamp_was_seen(const char *dir, const char *stamp) {
+    char *file = stamp_file(dir, stamp), *table = path_join(dir, WATCH_TABLE);
+    struct stat seen, begun;
+    bool is_unseen =
+        stat(file, &seen) == 0 && stat(table, &begun) == 0 && is_later(begun.st_mtim, seen.st_ctim);
+    free(table);
+    free(file);
+    return !is_unseen;
+}
+
 uint64_t output_state(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)

@@ -9,6 +9,10 @@
 // Gives the file a stamp. Returns its name, or NULL.
 char *stamp_create(const char *dir, const char *path, struct error *error);
 
+void stamp_remove(const char *dir, const char *stamp);
+// Whether the last build made the stamp, or one of its build tools met it.
+bool stamp_was_seen(const char *dir, const char *stamp);
+
 // A hash of the file's size and time; 0 if it is missing.
 uint64_t output_state(const char *path);
 

@@ -122,7 +122,8 @@ static void adjust(int directory, const char *path, mode_t mode, uint64_t device
         if (is_before(*time, since))
             *time = since;
     } else if (stamp_path(*time, stamp)) {
-        real_time(AT_FDCWD, stamp, time);
+        if (real_time(AT_FDCWD, stamp, time))
+            utimensat(AT_FDCWD, stamp, (struct timespec[]){*time, {.tv_nsec = UTIME_OMIT}}, 0);
     } else if ((key = key_of_output(directory, path, mode)) && is_before(*time, time_of_key(key))) {
         *time = (struct timespec){.tv_sec = 1}; // 0 means "missing" to Ninja
     }
