@@ -65,6 +65,10 @@ static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, str
     if (job->toolchain.family == FAMILY_CLANG && job->selection->mode <= MODE_HIT &&
         !selects_anywhere(job->selection))
         reveal_system_headers(job, flags);
+    // The driver would add compiler-rt, which need not be installed.
+    if (job->toolchain.family == FAMILY_CLANG && job->step.links &&
+        !job->selection->stock_runtime && !job->call->has_own_profiling)
+        strings_add_all(flags, (char *[]){WITHOUT_COMPILER_RT, NULL});
     if (job->call->uses_legacy_passes)
         strings_add(flags, "-fno-legacy-pass-manager");
     bool stored = !list || list_path;
@@ -128,6 +132,7 @@ static int run_attempt(struct job *job, const struct attempt *attempt) {
 
     struct strings environment = {0};
     make_environment(job, attempt, &environment);
+    draft_guard(attempt->draft);
     unlink(attempt->draft);
     unlink(attempt->copy_path);
     int status = run_compiler(argv.items, environment.items, VOICE_NORMAL);
@@ -197,6 +202,21 @@ static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *k
     return *keeps_draft ? 0 : job_run_plainly(job, VOICE_QUIET);
 }
 
+// clang's coverage mapping then names the preprocessed file, and no source that could be selected.
+static bool can_name_sources(const struct job *job, struct error *error) {
+    bool is_preprocessed = false;
+    ARRAY_EACH (word, &job->call->words)
+        is_preprocessed |=
+            word->kind == INPUT_PREPROCESSED ||
+            (word->role == ROLE_OPTION &&
+             (after_prefix(word->text, "-save-temps") || after_prefix(word->text, "--save-temps")));
+    return !is_preprocessed || job->toolchain.family != FAMILY_CLANG ||
+           job->selection->mode > MODE_HIT || selects_anywhere(job->selection) ||
+           fail(error, STATUS_DATA,
+                "clang cannot trace preprocessed text to its source\n"
+                "compile the source itself, and without -save-temps");
+}
+
 static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
                         struct error *error) {
     *keeps_draft = false;
@@ -204,7 +224,8 @@ static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
     ARRAY_FREE(&job->step.units);
     if (!job->scope.files.count)
         return job_run_plainly(job, VOICE_NORMAL);
-    if (!job_identify(job, error) || !toolchain_provide(&job->toolchain, error)) {
+    if (!job_identify(job, error) || !can_name_sources(job, error) ||
+        !toolchain_provide(&job->toolchain, error)) {
         job_give_up(job, error);
         return job_run_plainly(job, VOICE_NORMAL);
     }
@@ -231,6 +252,7 @@ int compile_sources(struct job *job, struct error *error) {
         status = error->status;
     if (job->scope.files.count || keeps_draft)
         unlink(draft);
+    draft_guard(NULL);
     free(draft);
     return status;
 }

@@ -2,6 +2,9 @@
 
 #include "intercept/names.h"
 
+#include <signal.h>
+#include <unistd.h>
+
 // Compilers name side files by replacing the extension, so only that differs.
 char *draft_path(const struct job *job) {
     char *stem = with_extension(job->output, "");
@@ -9,6 +12,23 @@ char *draft_path(const struct job *job) {
     char *draft = concat(stem, ".profctl-", *extension ? extension + 1 : "draft", NULL);
     free(stem);
     return draft;
+}
+
+static const char *volatile guarded_draft;
+
+static void remove_draft_and_end(int number) {
+    if (guarded_draft)
+        unlink(guarded_draft);
+    raise(number); // NOLINT(cert-err33-c): the default action is back, and ends the process
+}
+
+void draft_guard(const char *draft) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    guarded_draft = draft;
+    struct sigaction old, action = {.sa_handler = remove_draft_and_end, .sa_flags = SA_RESETHAND};
+    for (size_t i = 0; draft && i < LENGTH(signals); i++)
+        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(signals[i], &action, NULL);
 }
 
 // When GCC compiles and links at once, it names side files after the program and the source.

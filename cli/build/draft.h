@@ -7,6 +7,9 @@
 
 char *draft_path(const struct job *job);
 
+// Until it is called with NULL, a signal that ends this process removes the draft.
+void draft_guard(const char *draft);
+
 // Appends the call's words, changed to write the draft. Dependency files, notes and other side
 // files keep their names and contents.
 void draft_add_words(const struct job *job, const char *draft, struct strings *argv);

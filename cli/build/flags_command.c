@@ -1,5 +1,6 @@
 // `profctl flags`: the options for using the plugins by hand.
 #include "cli/base/file.h"
+#include "cli/base/process.h"
 #include "cli/base/results_dir.h"
 #include "cli/build/by_hand.h"
 #include "cli/build/stamp.h"
@@ -16,6 +17,24 @@ static const struct option_spec flags_options[] = {
     {0},
 };
 
+// -print-runtime-dir may name a directory that is not the one in use.
+static bool lacks_compiler_rt(const struct toolchain *toolchain) {
+    struct strings argv = {0};
+    struct buffer builtins = {0};
+    struct error ignored = {0};
+    strings_add_all(&argv, toolchain->command.items);
+    strings_add_all(&argv, (char *[]){"--rtlib=compiler-rt", "-print-libgcc-file-name", NULL});
+    bool lacks = process_output(argv.items, NULL, &builtins, &ignored);
+    if (lacks) {
+        builtins.data[strcspn(builtins.data, "\n")] = 0;
+        lacks = !file_is_regular(builtins.data);
+    }
+    error_clear(&ignored);
+    buffer_free(&builtins);
+    strings_free(&argv);
+    return lacks;
+}
+
 static bool add_flags_for_compile(struct instrumentation *instrumentation, struct strings *flags,
                                   struct error *error) {
     const struct selection *selection = instrumentation->selection;
@@ -29,6 +48,10 @@ static bool add_flags_for_compile(struct instrumentation *instrumentation, struc
     ARRAY_EACH (file, &selection->files)
         instrumentation->digest = hash_word(instrumentation->digest, file->hash);
     add_compile_flags(instrumentation, flags);
+    // Builds pass these options to links too. Where compiler-rt is there, configure checks need it.
+    if (instrumentation->toolchain->family == FAMILY_CLANG && !selection->stock_runtime &&
+        lacks_compiler_rt(instrumentation->toolchain))
+        strings_add_all(flags, (char *[]){WITHOUT_COMPILER_RT, NULL});
     if (selection->mode == MODE_USE)
         pgo_add_flags_by_hand(instrumentation->toolchain, instrumentation->dir, flags);
     char *folder = path_parent(instrumentation->toolchain->runtime);

@@ -17,6 +17,10 @@ struct instrumentation {
     bool may_use_lto;         // at the link
 };
 
+// Keeps clang from linking its own profile runtime.
+#define WITHOUT_COMPILER_RT                                                                        \
+    "--start-no-unused-arguments", "-noprofilelib", "--end-no-unused-arguments"
+
 // In use mode, these lack the option that names the profile.
 void add_compile_flags(const struct instrumentation *instrumentation, struct strings *flags);
 

@@ -56,6 +56,12 @@ for tool in ["make", "ninja"]:
         project.run(f"find . -name main -type f ! -perm -100 -delete; {tool}")
         same(contents(), plain)
 
+# A signal that can be caught leaves no draft behind.
+project.run("rm -f area.profctl-o")
+project.write("ccache", '#!/bin/sh\n"$@"\nkill $PPID\n')
+project.build("profctl cc ./ccache $CC -c area.c", status=128 + signal.SIGTERM)
+assert not os.path.exists("area.profctl-o")
+
 # The launcher dies, and its compiler finishes alone.
 project.write("ccache", "#!/bin/sh\nkill -9 $PPID\nexec \"$@\"\n")
 project.run(["profctl", "build", "--base", "HEAD", "--",
