@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/base/results_dir.h"
 #include "cli/build/build.h"
+#include "cli/pgo/summary.h"
 #include "cli/pgo/training.h"
 #include "format/slot.h"
 
@@ -153,8 +154,11 @@ int phase_run(const struct phase *phase, const struct arguments *arguments, char
                      ? run_build(phase, &selection, command, error)
                      : (int)error->status;
     // Last, where the output of the build does not bury it.
-    if (!status && phase->mode == MODE_USE)
+    if (!status && phase->mode == MODE_USE) {
+        if (!summarize_use(phase->dir, &selection, &summary, error))
+            status = (int)error->status;
         fwrite(summary.data, 1, summary.size, stdout);
+    }
     buffer_free(&summary);
     selection_free(&selection);
     return status;

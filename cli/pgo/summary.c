@@ -1,5 +1,6 @@
 #include "cli/pgo/summary.h"
 
+#include "cli/build/step.h"
 #include "cli/pgo/store.h"
 #include "cli/report/functions.h"
 #include "cli/results/findings.h"
@@ -8,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { SHOWN_MODULES = 10, SHOWN_FUNCTIONS = 10, SHOWN_NAME_SIZE = 120 };
+enum { SHOWN_MODULES = 10, SHOWN_FUNCTIONS = 10, SHOWN_OUTPUTS = 20, SHOWN_NAME_SIZE = 120 };
 
 struct trained_function {
     const struct record *unit;
@@ -203,4 +204,33 @@ bool summarize_training(struct survey *survey, struct built *built, struct buffe
     ARRAY_FREE(&functions);
     results_free(&results);
     return summarized;
+}
+
+bool summarize_use(const char *dir, const struct selection *selection, struct buffer *out,
+                   struct error *error) {
+    struct steps steps = {0};
+    struct strings plain = {0};
+    size_t optimized = 0;
+    bool loaded = steps_load(dir, &steps, error);
+    ARRAY_EACH (step, &steps) {
+        if (!step->compiles || step->probe)
+            continue;
+        if (step->outcome == STEP_OPTIMIZED)
+            optimized++;
+        // A selection leaves outputs plain on purpose.
+        else if (selection->origin == SELECTION_ALL)
+            strings_add(&plain, short_path(step->output, selection->root));
+    }
+    if (loaded)
+        buffer_printf(out, "Compiled with the profile: %zu output%s\n", optimized,
+                      optimized == 1 ? "" : "s");
+    if (plain.count)
+        buffer_printf(out, "Compiled without it: %zu\n", plain.count);
+    for (size_t i = 0; i < plain.count && i < SHOWN_OUTPUTS; i++)
+        buffer_printf(out, "  %s\n", plain.items[i]);
+    if (plain.count > SHOWN_OUTPUTS)
+        buffer_printf(out, "  and %zu more\n", plain.count - SHOWN_OUTPUTS);
+    strings_free(&plain);
+    steps_free(&steps);
+    return loaded;
 }

@@ -1,5 +1,5 @@
 // The training summary: how many processes ran and how they ended, the share of functions that they
-// reached, and the hottest ones.
+// reached, the hottest ones, and what was then compiled with the profile.
 #ifndef PROFCTL_CLI_PGO_SUMMARY_H
 #define PROFCTL_CLI_PGO_SUMMARY_H
 
@@ -11,5 +11,10 @@ bool module_is_training(const struct module *module);
 // Appends the text. Fails with STATUS_DATA if no function was reached.
 bool summarize_training(struct survey *survey, struct built *built, struct buffer *out,
                         struct error *error);
+
+// Appends which outputs of the optimised build got a profile. libtool and others hide what a single
+// compile says.
+bool summarize_use(const char *dir, const struct selection *selection, struct buffer *out,
+                   struct error *error);
 
 #endif

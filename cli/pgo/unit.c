@@ -256,8 +256,8 @@ void pgo_add_link_flags(const struct pgo_unit *unit, struct strings *flags) {
             strings_adopt(flags, reconcat(profile, "-fprofile-use=", profile, NULL));
         // No plugin runs in the linker, so no descriptor refers to the hook.
         if (plan.trains_again)
-            strings_add_all(flags,
-                            (char *[]){"-fcs-profile-generate", "-Wl,-u," LLVM_HOOK_SYMBOL, NULL});
+            strings_add_all(flags, (char *[]){"-fcs-profile-generate", "-noprofilelib",
+                                              "-Wl,-u," LLVM_HOOK_SYMBOL, NULL});
     }
     error_clear(&ignored);
 }

@@ -28,7 +28,8 @@ assert hot != plain["fold"]
 Path("hot.list").write_text("fun:fold\n")
 output = pgo(MAKE, "./codec 3000", "--list", "hot.list")
 assert "warning" not in output and "no profile" not in output, output
-says(output, r"Functions reached: 1 of 1 ", r"100.0%  fold  digest.c:3")
+says(output, r"Functions reached: 1 of 1 ", r"100.0%  fold  digest.c:3",
+     r"Compiled with the profile: \d outputs?\n\Z")
 same(function("report"), plain["report"])
 same(function("digest"), plain["digest"])
 same(function("fold").split("\n", 1)[1], hot.split("\n", 1)[1])
