@@ -16,13 +16,24 @@ if(NOT TARGET profctl::profctl)
   unset(profctl_prefix)
 endif()
 
-# Sets OUT to what `profctl flags` prints for LANGUAGE's compiler.
-function(_profctl_flags out language)
-  get_target_property(profctl profctl::profctl IMPORTED_LOCATION)
-  set(compiler "${CMAKE_${language}_COMPILER}")
+# Sets OUT to LANGUAGE's compiler and the options that choose its target, as one quoted command.
+function(_profctl_compiler out language)
+  string(REGEX REPLACE "[ '\"\\]" "\\\\\\0" compiler "${CMAKE_${language}_COMPILER}")
+  # CMake splits CC='ccache gcc' after the first word.
+  string(APPEND compiler " ${CMAKE_${language}_COMPILER_ARG1}")
   if(CMAKE_${language}_COMPILER_TARGET AND CMAKE_${language}_COMPILER_ID STREQUAL Clang)
     string(APPEND compiler " --target=${CMAKE_${language}_COMPILER_TARGET}")
   endif()
+  string(REGEX MATCHALL " (--target=[^ ]+|-target +[^ ]+|-m32|-m64|-mx32)" options
+         " ${CMAKE_${language}_FLAGS}")
+  string(CONCAT compiler "${compiler}" ${options})
+  set(${out} "${compiler}" PARENT_SCOPE)
+endfunction()
+
+# Sets OUT to what `profctl flags` prints for LANGUAGE's compiler.
+function(_profctl_flags out language)
+  get_target_property(profctl profctl::profctl IMPORTED_LOCATION)
+  _profctl_compiler(compiler ${language})
   execute_process(COMMAND "${profctl}" flags --cc "${compiler}" ${ARGN}
                   WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}" RESULT_VARIABLE status
                   OUTPUT_VARIABLE flags OUTPUT_STRIP_TRAILING_WHITESPACE)
