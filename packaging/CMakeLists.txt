@@ -33,6 +33,5 @@ configure_file(profctl.pc.in profctl.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/profctl.pc" DESTINATION lib/pkgconfig)
 
 install(FILES rpm/macros.profctl DESTINATION lib/rpm/macros.d)
-install(FILES rpm/wordfreq.spec DESTINATION share/doc/profctl/examples/pgo)
 
 include(cmake/Packages.cmake)

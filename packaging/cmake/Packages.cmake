@@ -12,6 +12,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS git)
 # These build a plugin for a compiler that the package has none for.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, make")
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake")
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME profctl-${PROJECT_VERSION})

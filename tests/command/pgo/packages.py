@@ -21,7 +21,7 @@ def check_program(root):
 def rpmbuild(*options, status=0, change=None):
     top = enter("rpm")
     shutil.copytree(PROJECT / "examples/pgo", "wordfreq-1.0")
-    shutil.copy(RPM / "wordfreq.spec", ".")
+    shutil.copy("wordfreq-1.0/wordfreq.spec", ".")
     if change:
         edit("wordfreq.spec", *change)
     run("mkdir SOURCES && tar czf SOURCES/wordfreq-1.0.tar.gz wordfreq-1.0")

@@ -1,4 +1,4 @@
-# An example of profctl's macros. Its source is examples/pgo.
+# An example of profctl's macros. Its source is this folder.
 %bcond_without pgo
 
 Name:           wordfreq
