@@ -10,8 +10,10 @@
 #include "intercept/route.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -60,11 +62,24 @@ static bool add_session(const struct selection *selection, const char *dir,
     return name != NULL;
 }
 
+// Held until this process ends, or begins another build. A file system without locks passes.
+static bool claim(const char *dir, const char *folder, struct error *error) {
+    static int held = -1;
+    if (held >= 0)
+        close(held);
+    held = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return flock(held, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           fail(error, STATUS_USAGE,
+                "another profctl is building with %s\nwait for it, or give each its own --dir",
+                dir);
+}
+
 bool build_begin(const struct selection *selection, const char *dir, struct strings *environment,
                  struct error *error) {
     char *scratch = path_join(dir, "compilers");
     bool begun = results_dir_create(dir, error) && directory_make(scratch, error) &&
-                 warm_prepare(selection, dir, error) && selection_save(selection, dir, error) &&
+                 claim(dir, scratch, error) && warm_prepare(selection, dir, error) &&
+                 selection_save(selection, dir, error) &&
                  add_session(selection, dir, environment, error);
     free(scratch);
     return begun;
