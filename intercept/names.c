@@ -35,6 +35,10 @@ bool names_wrapper(const char *path) {
     return is_among(path, "ccache sccache buildcache ", false) || names_remote_wrapper(path);
 }
 
+bool names_archiver(const char *path) {
+    return is_among(path, "ar ranlib ", true);
+}
+
 bool names_time_keeper(const char *path) {
     return is_among(path, "make gmake bmake remake ninja ninja-build samu cmake ctest ", false) ||
            is_among(path, "ar ", true);

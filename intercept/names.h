@@ -16,5 +16,6 @@ bool names_remote_wrapper(const char *path);
 bool names_time_keeper(const char *path);
 // Those, and the shells and interpreters that builds run in.
 bool names_build_tool(const char *path);
+bool names_archiver(const char *path);
 
 #endif

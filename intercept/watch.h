@@ -20,6 +20,9 @@
 #define STAMP_NAME_FORMAT "%lld.%09ld"
 enum { STAMP_FIRST_SECOND = 1 << 20, STAMP_SECONDS = 1 << 22 };
 
+// The absolute paths that `ar` and `ranlib` were given, each ended by a NUL.
+#define ARCHIVE_LIST "warm/archives"
+
 // Followed by the entries, sorted by inode.
 struct watch_header {
     uint64_t version;

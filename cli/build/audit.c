@@ -1,6 +1,7 @@
 #include "cli/build/audit.h"
 
 #include "cli/base/map.h"
+#include "cli/build/archives.h"
 #include "cli/build/other_trees.h"
 #include "cli/build/stamp.h"
 #include "cli/elf/units.h"
@@ -91,7 +92,7 @@ static void describe_causes(const struct steps *steps, struct buffer *message) {
 bool audit_steps(const char *dir, bool stands_alone, struct error *error) {
     struct steps steps = {0};
     struct map probe_outputs = {0};
-    bool done = steps_load(dir, &steps, error);
+    bool done = archives_stamp(dir, error) && steps_load(dir, &steps, error);
     for (int links = 0; links < 2; links++)
         ARRAY_EACH (step, &steps)
             if (step->links == links)

@@ -18,7 +18,7 @@ enum step_outcome {
 
 // Paths are canonical.
 struct step {
-    char *output;    // an object, a program or a shared library
+    char *output;    // an object, an archive, a program or a shared library
     char *toolchain; // <family>-<version>-<triple>; "" if the compiler was not identified
     char *reason;    // a sentence, then perhaps a line of advice; NULL unless STEP_UNMEASURED
     char *build_id;  // of a linked module, in hex; may be NULL
@@ -35,7 +35,7 @@ struct step {
 
     // How the next `build` tells whether the step still holds.
     struct strings reads;   // see scope_names; empty if `files` is
-    uint64_t selection_key; // of the part of the selection that concerns them
+    uint64_t selection_key; // of the part of the selection that concerns them; 0 for an archive
     uint64_t output_state;  // a hash of the output's size and time
     char *lone_input; // of a link that has just one, as those of configure checks do; else NULL
     char *stamp;      // see cli/build/warm.h; may be NULL

@@ -41,9 +41,26 @@ static bool is_still_selected(const struct review *review, const struct step *st
     return false;
 }
 
+static bool has_dropped_unit(const struct review *review, const struct step *step) {
+    ARRAY_EACH (id, &step->units)
+        if (map_get(&review->dropped_units, id, sizeof *id))
+            return true;
+    return false;
+}
+
+static bool is_archive(const struct step *step) {
+    return step->stamp && !step->selection_key;
+}
+
+static bool makes_objects(const struct step *step) {
+    return step->compiles && !step->links;
+}
+
 static bool still_holds(const struct review *review, const struct step *step, const char *place) {
     if (step->probe || step->outcome == STEP_UNMEASURED)
         return false;
+    if (is_archive(step))
+        return !has_dropped_unit(review, step);
     if (step->outcome == STEP_PLAIN && !step->files.count)
         return step->links &&
                (!step->stamp ||
@@ -51,9 +68,8 @@ static bool still_holds(const struct review *review, const struct step *step, co
     ARRAY_EACH (path, &step->files)
         if (is_newer_than_output(*path, review->dir, step, place))
             return false;
-    ARRAY_EACH (id, &step->units)
-        if (step->links && map_get(&review->dropped_units, id, sizeof *id))
-            return false;
+    if (step->links && has_dropped_unit(review, step))
+        return false;
     return step->selection_key == key_of_step(review->selection, review->mode_key, step);
 }
 
@@ -139,10 +155,10 @@ static bool review_steps(const struct selection *selection, const char *dir, boo
     struct steps steps = {0};
     bool done = load_or_forget(dir, &steps, error);
     ARRAY_EACH (step, &steps)
-        if (!step->links)
+        if (makes_objects(step))
             review_step(&review, step);
     ARRAY_EACH (step, &steps)
-        if (step->links)
+        if (step->output && !makes_objects(step))
             review_step(&review, step);
     done =
         done && drop_stamps(&review, error) &&

@@ -27,6 +27,7 @@ extern const char *session_entry; // NAME=VALUE
 
 void exec_start(void);
 void times_start(void);
+void archives_start(char *const *argv);
 
 bool has_suffix(const char *text, const char *suffix);
 // False if the time is no stamp.

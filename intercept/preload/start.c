@@ -39,7 +39,8 @@ static void restore_preloads(void) {
         (*entry)[kept] = 0;
 }
 
-__attribute__((constructor)) static void start(void) {
+// glibc passes the arguments of main.
+__attribute__((constructor)) static void start(int argc, char **argv) {
     char **entry = find_entry(SESSION_VARIABLE "=");
     if (!entry)
         return;
@@ -58,6 +59,8 @@ __attribute__((constructor)) static void start(void) {
         exec_start();
         if (names_time_keeper(program_invocation_name))
             times_start();
+        if (argc && names_archiver(program_invocation_name))
+            archives_start(argv);
     }
     errno = saved_errno;
 }
