@@ -55,6 +55,11 @@ bool goes_on_after_operand(const std::string &code) {
 
 } // namespace
 
+bool awaits_operand(Line line) {
+    const std::vector<std::string> &lines = lines_of(line.source);
+    return line.number <= lines.size() && trailing_operator(lines[line.number - 1]) == 2;
+}
+
 bool holds_one_operand(Line line) {
     const std::vector<std::string> &lines = lines_of(line.source);
     if (line.number < 2 || line.number > lines.size())

@@ -7,8 +7,10 @@
 
 namespace profctl {
 
-// Judged by the text. False if that cannot be read.
+// Both judge by the text, and say false if that cannot be read.
 bool holds_one_operand(Line line);
+// Whether it ends in && or ||.
+bool awaits_operand(Line line);
 
 } // namespace profctl
 

@@ -14,6 +14,9 @@ struct Run {
     std::set<Line> lines;
     std::set<Line> marked;   // only by debug statements
     std::set<Line> worked;   // where it calls or loads
+    std::set<Line> ended;    // where it ends the life of a variable
+    std::set<Line> stated;   // where it has any other statement
+    Line jump = {};          // of the break, goto or return that it leaves by
     bool can_stop = false;   // control may enter it and never leave
     bool has_effect = false; // others can tell that it ran
     enum { UNPLANNED, PLANNING, PLANNED } state = UNPLANNED;
@@ -87,9 +90,11 @@ class Planner {
             for (Run &run : runs[block->index])
                 for (Line line : run.lines)
                     holders[line].push_back(&run);
-        for (auto &[line, candidates] : holders)
-            if (candidates.size() > 1)
-                keep_operand(line, candidates);
+        for (auto &[line, candidates] : holders) {
+            drop_shared_ends(line, candidates);
+            keep_operand(line, candidates);
+            add_first_test(line, candidates);
+        }
         // When optimising with -g, gcov also has lines without code, such as declarations.
         FOR_EACH_BB_FN (block, cfun)
             for (Run &run : runs[block->index])
@@ -129,6 +134,8 @@ class Planner {
                 continue;
             }
             add_line(run.lines, gimple_location(statement));
+            add_line(gimple_clobber_p(statement) ? run.ended : run.stated,
+                     gimple_location(statement));
             if (is_work(statement))
                 add_line(run.worked, gimple_location(statement));
             trusts_marks |= gimple_code(statement) != GIMPLE_LABEL;
@@ -145,8 +152,10 @@ class Planner {
             return;
         // The jump follows a call that ends the block only if that call returns.
         gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
-        if (!last || !stmt_ends_bb_p(last))
-            add_line(found.back().lines, single_succ_edge(block)->goto_locus);
+        if (last && stmt_ends_bb_p(last))
+            return;
+        add_line(found.back().lines, single_succ_edge(block)->goto_locus);
+        found.back().jump = line_at(single_succ_edge(block)->goto_locus);
     }
 
     // A destructor belongs to the end of the whole statement.
@@ -157,12 +166,48 @@ class Planner {
         return !callee || !DECL_CXX_DESTRUCTOR_P(callee);
     }
 
+    // All the jumps out of a scope share the end of its variables, which has the line of one.
+    static void drop_shared_ends(Line line, std::vector<Run *> &candidates) {
+        auto is_shared_end = [&](const Run *run) {
+            return run->ended.count(line) && !run->stated.count(line) &&
+                   !single_pred_p(run->site.block);
+        };
+        auto jumps_there = [&](const Run *run) {
+            return run->jump.source && !(run->jump < line) && !(line < run->jump) &&
+                   !is_shared_end(run);
+        };
+        if (std::any_of(candidates.begin(), candidates.end(), jumps_there))
+            candidates.erase(std::remove_if(candidates.begin(), candidates.end(), is_shared_end),
+                             candidates.end());
+    }
+
+    // In `return a &&` with more operators below, the line has the test of the second operand. That
+    // of the first, which comes just before, has a later line.
+    void add_first_test(Line line, std::vector<Run *> &candidates) {
+        if (candidates.size() != 1 || candidates[0]->worked.count(line) ||
+            !test_line(candidates[0]->site.block).source)
+            return;
+        basic_block block = candidates[0]->site.block;
+        do
+            block = get_immediate_dominator(CDI_DOMINATORS, block);
+        while (block && !test_line(block).source);
+        Line test = block ? test_line(block) : Line{};
+        if (test.source == line.source && test.number > line.number && awaits_operand(line))
+            candidates = {&runs[block->index].back()};
+    }
+
+    static Line test_line(basic_block block) {
+        gimple *last =
+            block->index < NUM_FIXED_BLOCKS ? nullptr : gsi_stmt(gsi_last_nondebug_bb(block));
+        return last && gimple_code(last) == GIMPLE_COND ? line_at(gimple_location(last)) : Line{};
+    }
+
     static void keep_operand(Line line, std::vector<Run *> &candidates) {
         std::vector<Run *> working;
         for (Run *run : candidates)
             if (run->worked.count(line))
                 working.push_back(run);
-        if (!working.empty() && holds_one_operand(line))
+        if (!working.empty() && working != candidates && holds_one_operand(line))
             candidates = working;
     }
 

@@ -4,11 +4,20 @@ static const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t");
 }
 
+static bool is_catch(const char *text) {
+    return has_prefix(text, "catch") && *skip_blanks(text + strlen("catch")) == '(';
+}
+
+bool starts_handler(struct source *source, uint32_t line) {
+    const char *text = skip_blanks(source_text_at(source, place_at(line, 1)));
+    return is_catch(text) && text[strcspn(text, "{\n")] != '{';
+}
+
 // Whether the text only leads from one region to the next.
 static bool only_connects(const char *text, const char *end) {
     static const char *const words[] = {"else", "and", "or"};
     text += strspn(text, " \t}?:&|");
-    if (has_prefix(text, "catch") && *skip_blanks(text + strlen("catch")) == '(')
+    if (is_catch(text))
         return true;
     for (size_t i = 0; i < sizeof words / sizeof *words && text < end; i++)
         if (has_prefix(text, words[i]))

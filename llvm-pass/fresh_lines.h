@@ -10,4 +10,7 @@
 bool *find_fresh_lines(const struct unit *unit, const struct mapping *mapping,
                        const struct view *view);
 
+// Whether the line is a `catch (...)` and no more.
+bool starts_handler(struct source *source, uint32_t line);
+
 #endif

@@ -16,6 +16,7 @@ struct planner {
     int32_t *next_run;            // with the same flow
     struct note note;             // that is being added
     const struct region **owners; // the innermost region around each point
+    struct term_values flows;     // of the mapping's terms
     bool *fresh;                  // for each line of the view that is being planned
 };
 
@@ -187,9 +188,23 @@ static int32_t run_earlier_on_line(const struct planner *planner, const struct r
 // Whether the region leaves this line of its own to the regions that begin there.
 static bool yields_line(const struct planner *planner, const struct region *region, uint32_t line) {
     const struct view *view = &planner->function->mapping.views[region->view];
-    return region->kind == REGION_CODE && line > place_line(region->start) &&
+    return region->kind != REGION_EXPANSION && line > place_line(region->start) &&
            line > view->first_line && line <= view->last_line &&
            planner->fresh[line - view->first_line];
+}
+
+// A `catch (...)` whose brace is on the next line lies in no region of the handler, yet is reached
+// only with it. Returns the handler's first run, or ABSENT for any other line.
+static int32_t handler_at(const struct planner *planner, uint32_t line) {
+    const struct mapping *mapping = &planner->function->mapping;
+    if (!starts_handler(planner->function->source, line))
+        return ABSENT;
+    for (size_t i = 0; i < mapping->views[0].region_count; i++) {
+        const struct region *region = &mapping->regions[i];
+        if (region->kind == REGION_CODE && place_line(region->start) == line + 1)
+            return first_run_with(planner, term_value(&planner->flows, region->count));
+    }
+    return ABSENT;
 }
 
 static void plan_lines(struct planner *planner, const struct region *region, uint64_t flow) {
@@ -233,6 +248,9 @@ static void plan_lines(struct planner *planner, const struct region *region, uin
         if (!lines[i].works && lines[i].own == ABSENT &&
             yields_line(planner, region, first_line + i))
             chosen[i] = ABSENT;
+        int32_t handler = i ? handler_at(planner, first_line + i) : ABSENT;
+        if (handler != ABSENT)
+            chosen[i] = handler;
         if (i == first || chosen[i] != chosen[i - 1])
             add_note(planner, region, first_line + i, chosen[i]);
     }
@@ -250,8 +268,7 @@ static bool is_reported(const struct function *function, const struct view *view
 }
 
 // All the code of a macro is at the place where it is expanded, so its lines share a run.
-static void plan_expanded(struct planner *planner, const struct region *region,
-                          const struct term_values *flows) {
+static void plan_expanded(struct planner *planner, const struct region *region) {
     const struct mapping *mapping = &planner->function->mapping;
     const struct view *view = &mapping->views[region->view];
     if (region->kind == REGION_GAP && place_line(region->start) == place_line(region->end))
@@ -262,7 +279,7 @@ static void plan_expanded(struct planner *planner, const struct region *region,
     bool on_first_line = whole->kind == REGION_CODE && region->start > whole->start &&
                          region->end <= whole->end &&
                          place_line(region->end) == place_line(whole->start);
-    uint64_t flow = term_value(flows, on_first_line ? whole->count : region->count);
+    uint64_t flow = term_value(&planner->flows, on_first_line ? whole->count : region->count);
     int32_t run = nearest_run(planner, flow, site->view == 0 ? site->start : 0);
     if (run == ABSENT && flow)
         return;
@@ -291,8 +308,7 @@ static const struct region *resumed_after(const struct mapping *mapping, const s
     return around;
 }
 
-static bool plan_false_gap(struct planner *planner, const struct region *region,
-                           const struct term_values *flows) {
+static bool plan_false_gap(struct planner *planner, const struct region *region) {
     // The gap that is a switch's body is rightly 0.
     if (region->kind != REGION_GAP || region->count != TERM_ZERO ||
         source_character(planner->function->source, region->start) == '{')
@@ -300,14 +316,13 @@ static bool plan_false_gap(struct planner *planner, const struct region *region,
     const struct region *around = resumed_after(&planner->function->mapping, region);
     int32_t run = around ? first_statement_after(&planner->runs, region->end) : ABSENT;
     if (around && run == ABSENT)
-        run = nearest_run(planner, term_value(flows, around->count), region->end);
+        run = nearest_run(planner, term_value(&planner->flows, around->count), region->end);
     if (run != ABSENT)
         add_note(planner, region, place_line(region->start), run);
     return run != ABSENT;
 }
 
-static void plan_view(struct planner *planner, const struct view *view,
-                      const struct term_values *flows) {
+static void plan_view(struct planner *planner, const struct view *view) {
     const struct mapping *mapping = &planner->function->mapping;
     planner->fresh = find_fresh_lines(planner->unit, mapping, view);
     for (size_t i = 0; i < view->region_count; i++) {
@@ -315,9 +330,9 @@ static void plan_view(struct planner *planner, const struct view *view,
         if (!region_covers_lines(region) || region->kind == REGION_SKIPPED)
             continue;
         if (region->view != 0)
-            plan_expanded(planner, region, flows);
-        else if (!plan_false_gap(planner, region, flows))
-            plan_lines(planner, region, term_value(flows, region->count));
+            plan_expanded(planner, region);
+        else if (!plan_false_gap(planner, region))
+            plan_lines(planner, region, term_value(&planner->flows, region->count));
     }
     free(planner->fresh);
 }
@@ -325,12 +340,12 @@ static void plan_view(struct planner *planner, const struct view *view,
 static void plan_function(struct planner *planner) {
     const struct mapping *mapping = &planner->function->mapping;
     index_runs(planner);
-    struct term_values flows =
+    planner->flows =
         mapping_evaluate(mapping, planner->runs.counter_flows, planner->runs.counter_count);
     for (size_t i = 0; i < mapping->view_count; i++)
         if (i == 0 || is_reported(planner->function, &mapping->views[i]))
-            plan_view(planner, &mapping->views[i], &flows);
-    free(flows.operands);
+            plan_view(planner, &mapping->views[i]);
+    free(planner->flows.operands);
     free(planner->next_run);
     free(planner->owners);
     value_map_free(&planner->first_run);

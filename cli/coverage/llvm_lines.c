@@ -21,15 +21,17 @@ struct area {
 struct mark {
     source_place place;
     const struct area *area;
-    bool counted; // or else the text is not code
-    bool opens;   // the area, which is not a gap, starts here
-    bool silent;  // it changes no count, so llvm-cov has no such mark
+    const struct area *empty; // the one with no text that made this mark for the area around it
+    bool counted;             // or else the text is not code
+    bool opens;               // the area, which is not a gap, starts here
+    bool silent;              // it changes no count, so llvm-cov has no such mark
 };
 
 // One layer of one file.
 struct sheet {
     const char *path;
     unsigned major;
+    bool is_hit;
     ARRAY(struct piece) pieces;
     ARRAY(struct area) areas;
     ARRAY(const struct area *) open; // outermost first
@@ -71,7 +73,7 @@ static uint64_t mark_count(const struct mark *mark) {
 
 static void add_mark(struct sheet *sheet, source_place place, const struct area *area, bool opens,
                      bool blank) {
-    struct mark mark = {place, area, !blank && area->kind != REGION_SKIPPED, opens, false};
+    struct mark mark = {place, area, NULL, !blank && area->kind != REGION_SKIPPED, opens, false};
     if (sheet->marks.count && !opens && !blank) {
         const struct mark *last = &sheet->marks.items[sheet->last_audible];
         mark.silent =
@@ -136,6 +138,7 @@ static void place_marks(struct sheet *sheet) {
         // llvm-cov also blanks a file's last area, and so loses a line that ends in a system macro.
         bool blank = (is_last && !around) || area->kind == REGION_SKIPPED;
         add_mark(sheet, area->start, around ? around : area, opens, blank);
+        sheet->marks.items[sheet->marks.count - 1].empty = sheet->is_hit ? area : NULL;
         if (blank && around)
             add_mark(sheet, area->start, around, false, false);
     }
@@ -163,12 +166,21 @@ struct tally_of_line {
     bool has_code, reached;
 };
 
+static bool is_reached(const struct area *area, uint32_t line) {
+    for (size_t i = 0; i < area->piece_count; i++)
+        if (llvm_reached(area->pieces[i].instance, area->pieces[i].region, line))
+            return true;
+    return false;
+}
+
 static void take_mark(struct tally_of_line *result, const struct mark *mark, uint32_t line) {
     const struct area *area = mark->area;
     result->has_code = true;
     result->count = area->count > result->count ? area->count : result->count;
-    for (size_t i = 0; i < area->piece_count && !result->reached; i++)
-        result->reached = llvm_reached(area->pieces[i].instance, area->pieces[i].region, line);
+    // An empty area ends a switch whose last statement is a macro. The one around it is outside.
+    bool only_if_empty = mark->empty && place_line(mark->place) == line;
+    result->reached = result->reached ||
+                      (is_reached(area, line) && (!only_if_empty || is_reached(mark->empty, line)));
 }
 
 static void add_line(const struct sheet *sheet, uint32_t line, const struct mark *first,
@@ -229,6 +241,7 @@ static struct sheet *find_sheet(struct map *sheets, const struct llvm_instance *
         struct sheet *sheet = *place = xcalloc(1, sizeof *sheet);
         sheet->path = path;
         sheet->major = instance->major;
+        sheet->is_hit = equal(instance->unit->mode, "hit");
     }
     return *place;
 }
