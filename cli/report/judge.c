@@ -169,8 +169,8 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
     if (judging->with_labels)
         labels_add(&evidence->results, verdict, error);
     add_unmeasured_steps(evidence, judging, verdict);
-    if (verdict->origin == SELECTION_LIST && any_compile(evidence))
-        warn_of_unused_rules(evidence, verdict);
+    if (verdict->origin == SELECTION_LIST)
+        warn_of_unused_rules(evidence, any_compile(evidence), verdict);
     add_absences(evidence, judging, verdict);
 }
 

@@ -204,7 +204,8 @@ static void note_constants(const struct reading *reading, const struct verdict_f
     uint32_t first = 0;
     ARRAY_EACH (line, &file->lines) {
         const struct source_macro *macro = uncounted_macro(reading, line->number);
-        if (line->state != LINE_NO_CODE || !macro || macro == previous ||
+        if (line->state != LINE_NO_CODE || !macro ||
+            (previous && equal(macro->name, previous->name)) ||
             reading_excludes(reading, line->number) ||
             is_empty_definition(file_text_line(&reading->text, macro->first_line)))
             continue;

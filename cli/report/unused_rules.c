@@ -20,14 +20,16 @@ static void mark_unit(const struct list *list, const struct record *unit, bool *
 
 // A rule that skips leaves no trace in the units when it works. One for files can be tried on the
 // tree instead, unless it points out of the tree.
-static bool is_tried_on_tree(const struct list_rule *rule) {
-    return rule->action != LIST_ALLOW && rule->subject == LIST_FILES &&
+static bool is_tried_on_tree(const struct list_rule *rule, bool compiled) {
+    return (compiled ? rule->action != LIST_ALLOW && rule->subject == LIST_FILES
+                     : rule->subject != LIST_NAMES) &&
            !strstr(rule->text, "/usr/") && !strstr(rule->text, "c++") && !strstr(rule->text, "../");
 }
 
 static void mark_file(const struct list *list, const char *path, bool *matched) {
-    list_mark_matches(list, &(struct list_function){.spelling = lbasename(path), .path = path},
-                      matched);
+    struct list_function whole = {
+        .spelling = lbasename(path), .path = path, .first_line = 1, .last_line = UINT32_MAX};
+    list_mark_matches(list, &whole, matched);
 }
 
 static void mark_tree(const struct evidence *evidence, bool *matched) {
@@ -47,7 +49,7 @@ static void mark_tree(const struct evidence *evidence, bool *matched) {
         fts_close(walk);
 }
 
-void warn_of_unused_rules(const struct evidence *evidence, struct verdict *verdict) {
+void warn_of_unused_rules(const struct evidence *evidence, bool compiled, struct verdict *verdict) {
     const struct list *list = evidence->selection.list;
     size_t count = list_rule_count(list);
     bool *in_units = xcalloc(count + 1, sizeof *in_units), *in_tree = NULL;
@@ -57,10 +59,10 @@ void warn_of_unused_rules(const struct evidence *evidence, struct verdict *verdi
         const struct list_rule *rule = list_rule(list, i);
         if (in_units[i] || rule->subject == LIST_DEFAULT || rule->why_ignored)
             continue;
-        bool on_tree = is_tried_on_tree(rule);
+        bool on_tree = is_tried_on_tree(rule, compiled);
         if (on_tree && !in_tree)
             mark_tree(evidence, in_tree = xcalloc(count, sizeof *in_tree));
-        if (on_tree ? !in_tree[i] : rule->action == LIST_ALLOW)
+        if (on_tree ? !in_tree[i] : compiled && rule->action == LIST_ALLOW)
             verdict_add_problem(verdict, SEVERITY_WARNING, "unused_rule", NULL,
                                 "%s:%u: '%s' matched nothing", evidence->selection.list_name,
                                 rule->line, rule->text);

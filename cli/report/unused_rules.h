@@ -5,7 +5,8 @@
 #include "cli/report/evidence.h"
 #include "cli/report/verdict.h"
 
-// Adds a warning for each.
-void warn_of_unused_rules(const struct evidence *evidence, struct verdict *verdict);
+// Adds a warning for each. If nothing was compiled, only the rules that name no file of the tree
+// are known to be wrong.
+void warn_of_unused_rules(const struct evidence *evidence, bool compiled, struct verdict *verdict);
 
 #endif
