@@ -3,7 +3,7 @@
 profctl_module_include_dir(runtime runtime_includes)
 profctl_module_include_dir(format format_includes)
 set(flags -std=gnu11 -Os -fPIC -fno-plt -ffreestanding -fvisibility=hidden -fno-stack-protector
-          -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-strict-aliasing
+          -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-strict-aliasing -fno-jump-tables
           -U_FORTIFY_SOURCE -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 ${PROFCTL_WARNINGS}
           "-I${runtime_includes}" "-I${format_includes}")
 
@@ -21,7 +21,7 @@ foreach(id IN LISTS PROFCTL_TOOLCHAINS)
   endif()
   # One object without these marks would turn branch protection off for the whole program.
   if(${id}_TRIPLE MATCHES "^x86_64")
-    list(APPEND tuning -fcf-protection)
+    list(APPEND tuning -fcf-protection -mgeneral-regs-only)
   elseif(${id}_TRIPLE MATCHES "^aarch64")
     list(APPEND tuning -mbranch-protection=standard -mno-outline-atomics)
   endif()

@@ -1,24 +1,33 @@
 #include "runtime/counts.h"
-#include "runtime/llvm/records.h"
 #include "runtime/values.h"
+
+#ifdef __clang__
+#include "runtime/llvm/records.h"
+#endif
 
 struct counts counts;
 
-void counts_apply(enum counts_action action, uint64_t *snapshot) {
-    for (struct region region = {0}; next_region(&region);) {
-        uint64_t *live = (uint64_t *)region.begin;
-        for (size_t i = region.offset / 8; i < (region.offset + region.size) / 8; i++, live++) {
-            uint64_t saved = snapshot ? snapshot[i] : 0;
+OUT_OF_LINE bool counts_apply(enum counts_action action, uint64_t *snapshot) {
+    bool differed = false;
+    struct region region;
+    for (region.begin = NULL; next_region(&region);) {
+        uint64_t *end = (uint64_t *)(region.begin + region.size);
+        for (uint64_t *live = (uint64_t *)region.begin; live < end; live++) {
             uint64_t now = *live;
+            uint64_t saved = snapshot ? *snapshot++ : 0;
+            if (action == COUNTS_ADD)
+                saved += now;
             // Storing only what differs leaves untouched pages clean.
-            if (is_slot_state(live) || saved == (action == COUNTS_ADD ? 0 : now))
+            if (saved == now || is_slot_state(live))
                 continue;
+            differed = true;
             if (action != COUNTS_SAVE)
-                *live = action == COUNTS_ADD ? now + saved : saved;
+                *live = saved;
             else if (snapshot)
-                snapshot[i] = now;
+                snapshot[-1] = now;
         }
     }
+    return differed;
 }
 
 #ifdef __clang__
@@ -30,9 +39,9 @@ static void clear_byte_counters(void) {
 #endif
 
 void counts_reset(void) {
-    module_survey();
-    counts.dumped = false;
-    if (counts.mixed || counts.sharing) {
+    struct counts *own = IN_REGISTER(counts);
+    own->dumped = false;
+    if (own->mixed || own->sharing) {
         // Other processes' counts must stay, and so then do this one's.
         __atomic_fetch_or(&module.state->flags, SLOT_SHARED, __ATOMIC_RELAXED);
         return;
@@ -45,7 +54,7 @@ void counts_reset(void) {
         return;
     }
 #endif
-    counts_apply(COUNTS_RESTORE, counts.kept);
-    counts_apply(COUNTS_SAVE, counts.origin);
-    counts.exported = counts.origin;
+    counts_apply(COUNTS_RESTORE, own->kept);
+    counts_apply(COUNTS_SAVE, own->origin);
+    own->exported = own->origin;
 }

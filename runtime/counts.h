@@ -8,8 +8,9 @@
 
 struct counts {
     uint64_t *origin;         // at the start of the run, or at the last reset
-    uint64_t *kept;           // at the last dump or else the start: what a reset goes back to
+    uint64_t *kept;           // at the last dump, or else the origin: what a reset goes back to
     const uint64_t *exported; // one of those two: what the ordinary profile need not be given
+    uint64_t *frozen;         // what is being written, while other threads go on counting
     bool mixed;               // the share is unknown, for want of a snapshot
     bool sharing;             // another process owns the slot
     bool dumped;              // so nothing more goes to the ordinary profile until a reset
@@ -17,8 +18,10 @@ struct counts {
 extern struct counts counts INTERNAL(counts);
 
 enum counts_action { COUNTS_SAVE, COUNTS_RESTORE, COUNTS_ADD };
-void counts_apply(enum counts_action action, uint64_t *snapshot) INTERNAL(counts_apply);
+// Returns whether the counts differed from the snapshot. Saving to NULL only compares.
+bool counts_apply(enum counts_action action, uint64_t *snapshot) INTERNAL(counts_apply);
 
+// The module must have been surveyed.
 void counts_reset(void) INTERNAL(counts_reset);
 
 static inline bool is_slot_state(const void *address) {

@@ -10,20 +10,15 @@
 
 #define INTRODUCTION "profctl: cannot write "
 
-static struct path scratch;
-
-static bool add_to_loss_file(const char *line, size_t size) {
+static bool add_to_loss_file(struct path *scratch, const char *line, size_t size) {
     const size_t file_size = (size_t)LOSS_ENTRY_SIZE * LOSS_ENTRY_COUNT;
-    path_set(&scratch, place.folder.text);
-    scratch.size = place.results_dir_size;
-    path_add(&scratch, "/" LOSS_FILE);
-    int file = open_file(scratch.text, O_RDWR);
-    if (file < 0)
-        return false;
+    path_set(scratch, place.folder.text);
+    scratch->size = place.results_dir_size;
+    path_add(scratch, "/" LOSS_FILE);
+    int file = open_file(scratch->text, O_RDWR);
     // A mapping, unlike a write, is not subject to RLIMIT_FSIZE.
-    struct stat status;
     char *entries = NULL;
-    if (!file_status(file, &status) && status.st_size == (off_t)file_size)
+    if (!file_status(file) && last_status.st_size == (off_t)file_size)
         entries = map_memory(NULL, file_size, MAP_SHARED, file, 0);
     close_file(file);
     if (!entries)
@@ -35,44 +30,46 @@ static bool add_to_loss_file(const char *line, size_t size) {
             break;
         }
     }
-    system_call(SYS_munmap, entries, file_size);
+    unmap_memory(entries, file_size);
     return true;
 }
 
-static void send_to_loss_socket(const char *line, size_t size) {
+static void send_to_loss_socket(struct path *scratch, const char *line, size_t size) {
     const char *name = environment_value(LOSS_SOCKET_VARIABLE "=");
     if (!name)
         return;
     // The address is the family, a NUL and the name.
-    const size_t name_offset = offsetof(struct sockaddr_un, sun_path) + 1;
-    *(sa_family_t *)scratch.text = AF_UNIX;
-    scratch.text[name_offset - 1] = 0;
-    scratch.size = name_offset;
-    path_add(&scratch, name);
+    const unsigned name_offset = offsetof(struct sockaddr_un, sun_path) + 1;
+    *(sa_family_t *)scratch->text = AF_UNIX;
+    scratch->text[name_offset - 1] = 0;
+    scratch->size = name_offset;
+    path_add(scratch, name);
     int channel = (int)system_call(SYS_socket, AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    system_call(SYS_sendto, channel, line, size, MSG_DONTWAIT, scratch.text, scratch.size);
+    system_call(SYS_sendto, channel, line, size, MSG_DONTWAIT, scratch->text, scratch->size);
     close_file(channel);
 }
 
 void report_failure(const struct path *path, int error, bool is_loss) {
     static bool reported;
-    static struct path message;
-    int saved_errno = errno;
-    path_set(&message, INTRODUCTION);
-    path_add(&message, path->text);
+    static struct path texts[2];
+    struct path *message = IN_REGISTER(texts[0]), *scratch = message + 1;
+    int *program_errno = &errno;
+    int saved_errno = *program_errno;
+    path_set(message, INTRODUCTION);
+    path_add(message, path->text);
     // The cause must fit an entry, whatever the path.
-    if (message.size > LOSS_ENTRY_SIZE - 128)
-        message.size = LOSS_ENTRY_SIZE - 128;
-    path_add(&message, ": ");
-    path_add(&message, error == NOT_A_REGULAR_FILE ? "Not a regular file" : strerror(-error));
-    path_add_byte(&message, '\n');
-    errno = saved_errno;
+    if (message->size > LOSS_ENTRY_SIZE - 128)
+        message->size = LOSS_ENTRY_SIZE - 128;
+    path_add(message, ": ");
+    path_add(message, error == NOT_A_REGULAR_FILE ? "Not a regular file" : strerror(-error));
+    path_add_byte(message, '\n');
+    *program_errno = saved_errno;
 
-    const char *line = message.text + sizeof INTRODUCTION - 1;
-    size_t size = message.size - (sizeof INTRODUCTION - 1);
-    if (is_loss && !add_to_loss_file(line, size))
-        send_to_loss_socket(line, size);
+    const char *line = message->text + sizeof INTRODUCTION - 1;
+    size_t size = message->size - (sizeof INTRODUCTION - 1);
+    if (is_loss && !add_to_loss_file(scratch, line, size))
+        send_to_loss_socket(scratch, line, size);
     if (!reported)
-        write_quietly(2, message.text, message.size);
+        write_quietly(2, message->text, message->size);
     reported = true;
 }

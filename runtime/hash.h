@@ -1,4 +1,4 @@
-// The runtime's one copy of format/hash.h. Freestanding.
+// A hash for identities and keys, which readers compare but never compute. Freestanding.
 #ifndef PROFCTL_RUNTIME_HASH_H
 #define PROFCTL_RUNTIME_HASH_H
 

@@ -2,80 +2,81 @@
 #include "runtime/counts.h"
 #include "runtime/values.h"
 
-static size_t regions_size(void) {
-    size_t size = 0;
-    for (struct region region = {0}; next_region(&region);)
-        size += sizeof(struct slot_region);
-    return size;
+OUT_OF_LINE static void write_part(struct sink *sink, const void *data, size_t size,
+                                   struct slot_extent *extent) {
+    extent->offset = sink->size;
+    extent->size = size;
+    emit(sink, data, size);
 }
 
-void image_place(struct image *image, size_t path_size, size_t alignment) {
-    size_t block = sizeof(struct slot_header) + sizeof(struct slot_state) + regions_size() +
-                   module.descriptors_size + module.build_id_size + path_size +
-                   module.value_area_size;
-    image->live_offset = (image_front_size() + block + alignment - 1) & -alignment;
-}
-
-static void write_slot_block(struct sink *sink, const struct image *image) {
-    struct slot_header header;
-    __builtin_memcpy(header.magic, SLOT_MAGIC, sizeof header.magic);
-    header.version = SLOT_VERSION;
-    header.family = SLOT_FAMILY;
-    header.id = image->id;
-    header.identity = module.identity;
-    header.file_size = image->state.file_size;
-    // The state follows the header, but only a copy among the counters can be mapped with them.
-    uint64_t at = sink->size + sizeof header;
-    header.state_offset = module.state ? image->live_offset + live_offset(module.state) : at;
-    header.regions.offset = at += sizeof image->state;
-    header.descriptors.offset = at += header.regions.size = regions_size();
-    header.build_id.offset = at += header.descriptors.size = module.descriptors_size;
-    header.module_path.offset = at + (header.build_id.size = module.build_id_size);
-    header.module_path.size = image->module_path_size;
-    header.values.offset = image->live_offset - (header.values.size = module.value_area_size);
-    sink_bytes(sink, &header, sizeof header);
-    sink_bytes(sink, &image->state, sizeof image->state);
-    for (struct region region = {0}; next_region(&region);) {
-        struct slot_region entry = {region.begin - module.descriptors,
+static void write_slot_block(struct sink *sink, struct image *image) {
+    const struct module *own = IN_REGISTER(module);
+    struct slot_header *header = IN_REGISTER(image->header);
+    header->identity = image->state.identity = own->identity;
+    emit(sink, header, sizeof *header);
+    // Only a copy of the state among the counters can be mapped with them. It takes over below.
+    header->state_offset = sink->size;
+    emit(sink, &image->state, sizeof image->state);
+    header->regions.offset = sink->size;
+    header->regions.size = own->region_count * sizeof(struct slot_region);
+    struct region region;
+    for (region.begin = NULL; next_region(&region);) {
+        struct slot_region entry = {region.begin - own->descriptors,
                                     image->live_offset + region.offset, region.size};
-        sink_bytes(sink, &entry, sizeof entry);
+        emit(sink, &entry, sizeof entry);
     }
-    sink_bytes(sink, module.descriptors, module.descriptors_size);
-    sink_bytes(sink, module.build_id, module.build_id_size);
-    sink_bytes(sink, image->module_path, image->module_path_size);
-    sink_bytes(sink, NULL, header.values.offset - sink->size);
-    if (header.values.size)
-        module.values->write_area(sink, image->blank);
+    write_part(sink, own->descriptors, own->descriptors_size, &header->descriptors);
+    write_part(sink, own->build_id, own->build_id_size, &header->build_id);
+    write_part(sink, image->module_path, header->module_path.size, &header->module_path);
+    header->values.offset = image->live_offset - (header->values.size = own->value_area_size);
+    emit(sink, NULL, header->values.offset - sink->size);
+    if (header->values.size)
+        own->values->write_area(sink, image->blank);
 }
 
-static uint64_t count_to_write(const struct image *image, uint64_t live, size_t i, bool is_bitmap) {
-    const uint64_t *merged = FOR_CLANG ? image->merged : NULL;
-    if (FOR_CLANG && module.byte_counters && !is_bitmap)
-        return merged ? live & merged[i] : live;
-    if (image->blank)
-        return 0;
-    uint64_t other = merged ? merged[i] : 0;
-    if (HAS_BITMAP && is_bitmap)
-        return live | other;
-    return live - (image->base ? image->base[i] : 0) + other;
+// `i` is the word's place in a snapshot.
+static uint64_t count_to_write(const struct image *image, uint64_t count, size_t i) {
+#if FOR_CLANG
+    bool is_bitmap = HAS_BITMAP && i * 8 >= module.counters_size;
+    if (image->frozen)
+        count = image->frozen[i];
+    if (module.byte_counters && !is_bitmap)
+        return image->merged ? count & image->merged[i] : count;
+    if (is_bitmap && !image->blank)
+        return image->merged ? count | image->merged[i] : count;
+    if (image->merged)
+        count += image->merged[i];
+#endif
+    if (image->base)
+        count -= image->base[i];
+    return image->blank ? 0 : count;
 }
 
-void image_write_live(struct sink *sink, const struct image *image) {
-    if (FOR_CLANG && image->copy_magic) {
-        sink_bytes(sink, image->copy_magic, 8);
-        sink_bytes(sink, &image->id, sizeof image->id);
-        sink_bytes(sink, NULL, image->live_offset - sink->size);
-    } else {
+void image_write_live(struct sink *sink, struct image *image) {
+#if FOR_CLANG
+    if (image->mark)
+        emit(sink, image->mark, sizeof *image->mark);
+    else
+#endif
         write_slot_block(sink, image);
-    }
-    for (struct region region = {0}; next_region(&region);) {
+    size_t i = 0;
+    struct region region;
+    for (region.begin = NULL; next_region(&region);) {
         for (size_t at = 0; at < region.size; at += 8) {
             const char *live = region.begin + at;
-            uint64_t word = count_to_write(image, *(const uint64_t *)live, (region.offset + at) / 8,
-                                           region.is_bitmap);
-            if (is_slot_state(live))
-                word = ((const uint64_t *)&image->state)[(live - (char *)module.state) / 8];
-            sink_bytes(sink, &word, sizeof word);
+            uint64_t word = count_to_write(image, *(const uint64_t *)live, i++);
+            if (is_slot_state(live)) {
+                size_t within = (size_t)(live - (char *)module.state);
+                image->header.state_offset = sink->size - within;
+                word = *(const uint64_t *)((const char *)&image->state + within);
+            }
+            emit(sink, &word, sizeof word);
         }
     }
+}
+
+void image_measure(struct image *image) {
+    struct sink meter = {0};
+    image_write(&meter, image);
+    image->header.file_size = image->state.file_size = meter.size;
 }

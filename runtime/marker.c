@@ -27,8 +27,10 @@ static void name_marker(const char *suffix) {
     for (int i = 0; name[i] && i < 200; i++)
         path_add_byte(&marker, name[i]);
     path_add_byte(&marker, '-');
-    path_add_hex(&marker, place.build_id_size ? marker_id(place.build_id, place.build_id_size)
-                                              : marker_id(module_path.text, module_path.size));
+    path_add_hex(&marker,
+                 place.build_id_size ? marker_id(place.build_id, place.build_id_size)
+                                     : marker_id(module_path.text, module_path.size),
+                 16);
     path_add(&marker, MARKER_INFIX);
     path_add(&marker, suffix);
 }
@@ -37,9 +39,7 @@ static bool write_marker(const char *suffix, void (*write)(struct sink *sink, ui
     name_marker(suffix);
     struct sink meter = {0};
     write(&meter, MARKER_VERSION);
-    struct stat status;
-    if (!path_status(marker.text, &status) && S_ISREG(status.st_mode) &&
-        (uint64_t)status.st_size == meter.size)
+    if (!path_status(marker.text) && (uint64_t)last_status.st_size == meter.size)
         return true;
     output_open(&marker);
     write(&output, MARKER_VERSION);

@@ -10,8 +10,11 @@
 struct value_hooks;
 
 struct module {
-    uint64_t identity; // 0 until module_survey
-    size_t live_size;  // of all regions
+    uint64_t identity;    // 0 until module_survey
+    size_t live_size;     // of all regions
+    size_t counters_size; // of those before the bitmap
+    size_t region_count;
+    uintptr_t region_bits; // the OR of their addresses and sizes
     const char *descriptors;
     size_t descriptors_size;
     const char *results_dir; // that it was built with, or NULL
@@ -40,20 +43,20 @@ static inline char *follow(const relative_pointer *pointer) {
 }
 
 // The regions are the counter section, the runs of units with section=, and clang's bitmap. Start
-// with all zeros, and call until false.
+// with `begin` NULL, and call until false.
 struct region {
     char *begin;
     size_t size;   // a multiple of 8
     size_t offset; // the size of the regions before it
-    bool is_bitmap;
     const struct descriptor *last_unit;
+    bool is_bitmap; // set only if HAS_BITMAP
 };
 bool next_region(struct region *region) INTERNAL(next_region);
 
 // Where an address lies among the regions, or SIZE_MAX.
 size_t live_offset(const void *address) INTERNAL(live_offset);
 
-// Each family adds what it alone knows to `module`.
-void family_survey(void) INTERNAL(family_survey);
+// Adds what only clang's sections tell.
+void llvm_survey(struct module *found) INTERNAL(llvm_survey);
 
 #endif

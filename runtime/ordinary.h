@@ -11,7 +11,7 @@ extern struct path ordinary_path INTERNAL(ordinary_path);
 
 // Each family writes these two. ordinary_start tells whether the user named a destination.
 bool ordinary_start(void) INTERNAL(ordinary_start);
-// Adds the counts since counts.exported. Reports a failure if `loud`.
+// Adds counts.frozen less counts.exported. Reports a failure if `loud`.
 int ordinary_write(bool loud) INTERNAL(ordinary_write);
 
 #ifdef __clang__
@@ -27,8 +27,11 @@ bool ordinary_name_slot(struct path *path, unsigned index) INTERNAL(ordinary_nam
 #define ORDINARY_NEEDS_FRESH_SLOT false
 #endif
 
-// Replaces ordinary_path with what `write` makes of its old contents, while other processes wait.
-typedef void ordinary_writer(struct sink *sink, const void *old, size_t old_size, const void *item);
-int ordinary_update(ordinary_writer *write, const void *item) INTERNAL(ordinary_update);
+// Replaces ordinary_path with what ordinary_contents makes of it, while other processes wait.
+int ordinary_update(void *item, bool loud) INTERNAL(ordinary_update);
+// Written by each family. If it returns false, the old contents did not fit: what it wrote is
+// dropped, and it is called again with none.
+bool ordinary_contents(struct sink *sink, const void *old, size_t old_size, void *item)
+    INTERNAL(ordinary_contents);
 
 #endif

@@ -5,15 +5,17 @@
 #include <signal.h>
 
 struct sink output;
-static struct {
+static struct output_file {
     int file, error;
-    size_t used;
+    unsigned used;
     struct path temporary;
     char buffer[1 << 16];
-} current;
+} the_file;
 
 int write_quietly(int file, const void *data, size_t size) {
-    unsigned long signals[8 / sizeof(long)] = {1UL << (SIGPIPE - 1) | 1UL << (SIGXFSZ - 1)};
+    static const unsigned long signals[8 / sizeof(long)] = {1UL << (SIGPIPE - 1) |
+                                                            1UL << (SIGXFSZ - 1)};
+    static long no_wait[2];
     unsigned long saved[8 / sizeof(long)];
     long blocked = system_call(SYS_rt_sigprocmask, SIG_BLOCK, signals, saved, sizeof signals);
     long written = 0;
@@ -21,35 +23,40 @@ int write_quietly(int file, const void *data, size_t size) {
         data = (const char *)data + written;
         size -= (size_t)written;
     }
-    if (written == -EPIPE || written == -EFBIG) {
-        const long no_wait[2] = {0, 0};
+    if (written == -EPIPE || written == -EFBIG)
         system_call(SYS_rt_sigtimedwait, signals, NULL, no_wait, sizeof signals);
-    }
     if (blocked == 0)
         system_call(SYS_rt_sigprocmask, SIG_SETMASK, saved, NULL, sizeof signals);
     return !size ? 0 : written ? (int)written : -EIO;
 }
 
-int output_flush(void) {
-    if (!current.error)
-        current.error = write_quietly(current.file, current.buffer, current.used);
-    current.used = 0;
-    return current.error;
+// Returns the first error since output_open.
+OUT_OF_LINE static int flush(void) {
+    struct output_file *current = IN_REGISTER(the_file);
+    if (!current->error)
+        current->error = write_quietly(current->file, current->buffer, current->used);
+    current->used = 0;
+    return current->error;
 }
 
 static void buffer_bytes(struct sink *sink, const void *data, size_t size) {
     (void)sink;
-    for (size_t i = 0; i < size;) {
-        if (current.used > sizeof current.buffer - 8)
-            output_flush();
-        char *to = current.buffer + current.used;
-        size_t step = data && size - i >= 8 ? 8 : 1;
-        if (step == 8)
-            __builtin_memcpy(to, (const char *)data + i, 8);
-        else
-            *to = data ? ((const char *)data)[i] : 0;
-        current.used += step;
-        i += step;
+    struct output_file *current = IN_REGISTER(the_file);
+    for (const char *from = data; size;) {
+        if (current->used > sizeof current->buffer - 8)
+            flush();
+        char *to = current->buffer + current->used;
+        unsigned step = size >= 8 ? 8 : 1;
+        // Bytes past the step are overwritten, or never used.
+        __builtin_memset(to, 0, 8);
+        if (from) {
+            *to = *from;
+            if (step == 8)
+                __builtin_memcpy(to, from, 8);
+            from += step;
+        }
+        current->used += step;
+        size -= step;
     }
 }
 
@@ -61,53 +68,54 @@ static int make_parents(char *path, int error) {
         *at = 0;
         int made = (int)system_call(SYS_mkdirat, AT_FDCWD, path, 0777);
         *at = '/';
-        if (made == 0 || made == -EEXIST)
-            error = 0;
-        else if (made != -ENOENT)
-            error = made;
+        if (made != -ENOENT)
+            error = made == -EEXIST ? 0 : made;
     }
     return error;
 }
 
 int output_open(const struct path *path) {
+    struct output_file *current = IN_REGISTER(the_file);
     // The name is short and new, since the file's own may be as long as names can be.
-    struct path *name = &current.temporary;
+    struct path *name = &current->temporary;
     path_set(name, path->text);
     while (name->size && name->text[name->size - 1] != '/')
         name->size--;
-    path_add_hex(name, random_id());
+    path_add_hex(name, random_id(), 16);
     path_add(name, SLOT_TEMPORARY_SUFFIX);
     const int flags = O_RDWR | O_CREAT | O_EXCL;
     int file = open_file(name->text, flags);
     if (file == -ENOENT && !(file = make_parents(name->text, file)))
         file = open_file(name->text, flags);
-    current.file = file;
-    current.error = file < 0 ? file : 0;
-    current.used = 0;
+    current->file = file;
+    current->error = file < 0 ? file : 0;
+    current->used = 0;
     output.write = buffer_bytes;
     output.size = 0;
     return file;
 }
 
+OUT_OF_LINE static int give_name(long call, const struct path *path, int flags) {
+    return (int)system_call(call, AT_FDCWD, the_file.temporary.text, AT_FDCWD, path->text, flags);
+}
+
 int output_publish(const struct path *path, bool replace) {
-    const char *from = current.temporary.text;
-    int error = output_flush();
+    int error = flush();
     if (error)
         return error;
     if (!replace) {
-        error = (int)system_call(SYS_linkat, AT_FDCWD, from, AT_FDCWD, path->text, 0);
+        error = give_name(SYS_linkat, path, 0);
         // Some file systems have no hard links.
         if (error != -EPERM && error != -EOPNOTSUPP)
             return error;
     }
     const int no_replace = 1; // RENAME_NOREPLACE
-    return (int)system_call(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, path->text,
-                            replace ? 0 : no_replace);
+    return give_name(SYS_renameat2, path, replace ? 0 : no_replace);
 }
 
 void output_close(void) {
-    if (current.file >= 0) {
-        close_file(current.file);
-        remove_file(current.temporary.text);
+    if (the_file.file >= 0) {
+        close_file(the_file.file);
+        remove_file(the_file.temporary.text);
     }
 }

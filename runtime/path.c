@@ -1,13 +1,16 @@
 #include "runtime/path.h"
 #include "runtime/system.h"
 
-void path_add_byte(struct path *path, char byte) {
-    if (path->size < PATH_LIMIT)
-        path->text[path->size++] = byte;
-    path->text[path->size] = 0;
+OUT_OF_LINE void path_add_byte(struct path *path, char byte) {
+    char *end = path->text + path->size;
+    if (path->size < PATH_LIMIT) {
+        path->size++;
+        *end++ = byte;
+    }
+    *end = 0;
 }
 
-void path_add(struct path *path, const char *text) {
+OUT_OF_LINE void path_add(struct path *path, const char *text) {
     while (*text)
         path_add_byte(path, *text++);
 }
@@ -24,9 +27,9 @@ void path_add_decimal(struct path *path, unsigned number) {
     path_add_byte(path, (char)('0' + number % 10));
 }
 
-void path_add_hex(struct path *path, uint64_t number) {
-    for (int i = 0; i < 16; i++, number <<= 4) {
-        int digit = (int)(number >> 60);
+void path_add_hex(struct path *path, uint64_t number, unsigned digits) {
+    while (digits--) {
+        unsigned digit = number >> 4 * digits & 15;
         path_add_byte(path, (char)(digit + (digit > 9 ? 'a' - 10 : '0')));
     }
 }
@@ -35,7 +38,7 @@ void path_set_absolute(struct path *path, const char *text) {
     path->size = 0;
     long size = *text == '/' ? 0 : system_call(SYS_getcwd, path->text, (size_t)PATH_LIMIT);
     if (size > 0) {
-        path->size = (size_t)size - 1;
+        path->size = (unsigned)size - 1;
         path_add_byte(path, '/');
     }
     path_add(path, text);

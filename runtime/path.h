@@ -11,7 +11,7 @@ enum { PATH_LIMIT = 4096 };
 
 // Large, so keep them static: the runtime may be called on a small stack.
 struct path {
-    size_t size;
+    unsigned size;
     char text[PATH_LIMIT + 1];
 };
 
@@ -19,8 +19,8 @@ void path_add_byte(struct path *path, char byte) INTERNAL(path_add_byte);
 void path_add(struct path *path, const char *text) INTERNAL(path_add);
 void path_set(struct path *path, const char *text) INTERNAL(path_set);
 void path_add_decimal(struct path *path, unsigned number) INTERNAL(path_add_decimal);
-// Always 16 digits.
-void path_add_hex(struct path *path, uint64_t number) INTERNAL(path_add_hex);
+// The lowest `digits` of it.
+void path_add_hex(struct path *path, uint64_t number, unsigned digits) INTERNAL(path_add_hex);
 
 // Puts the current directory before a relative path, so that it survives chdir.
 void path_set_absolute(struct path *path, const char *text) INTERNAL(path_set_absolute);

@@ -9,36 +9,40 @@ __attribute__((weak)) const char linked_results_dir[] = "";
 
 struct place place;
 
-static int visit_module(struct dl_phdr_info *loaded, size_t size, void *visited) {
+static int visit_module(struct dl_phdr_info *loaded, size_t size, void *context) {
     (void)size;
+    struct place *found = context;
     bool is_this = false;
     const struct note *build_id = NULL;
-    for (int i = 0; i < loaded->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &loaded->dlpi_phdr[i];
-        is_this |= (uintptr_t)&place - loaded->dlpi_addr - segment->p_vaddr < segment->p_memsz &&
-                   segment->p_type == PT_LOAD;
+    const ElfW(Phdr) *segment = loaded->dlpi_phdr;
+    for (unsigned left = loaded->dlpi_phnum; left; left--, segment++) {
+        if (segment->p_type == PT_LOAD &&
+            (uintptr_t)found - loaded->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+            is_this = true;
         for (const struct note *note = NULL; (note = next_note(loaded, segment, note));) {
             if (note_is(note, "GNU", 4, NT_GNU_BUILD_ID))
                 build_id = note;
-            place.api_is_used |= note_is(note, NOTE_OWNER, 8, NOTE_USES_API);
+            if (note_is(note, NOTE_OWNER, 8, NOTE_USES_API))
+                found->api_is_used = true;
         }
     }
+    // The program comes first, and has no name.
+    bool is_first = !found->name;
+    if (is_first)
+        found->name = "";
     if (is_this) {
-        place.name = loaded->dlpi_name;
-        place.is_program = !*(bool *)visited && !*place.name;
+        found->name = loaded->dlpi_name;
+        found->is_program = is_first && !*found->name;
         if (build_id) {
-            place.build_id = build_id->owner + 4;
-            place.build_id_size = build_id->header.n_descsz;
+            found->build_id = build_id->owner + 4;
+            found->build_id_size = build_id->header.n_descsz;
         }
     }
-    *(bool *)visited = true;
     return 0;
 }
 
 void place_find_module(void) {
-    bool visited = false;
-    place.name = "";
-    dl_iterate_phdr(visit_module, &visited);
+    dl_iterate_phdr(visit_module, &place);
 }
 
 bool place_find_folder(const char *built_with) {
@@ -63,11 +67,11 @@ bool place_find_folder(const char *built_with) {
 
 void place_module_path(struct path *path) {
     const char *name = place.name;
-    if (!*name) {
+    if (!name || !*name) {
         long size =
             system_call(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", path->text, (size_t)PATH_LIMIT);
         if (size > 0) {
-            path->text[path->size = (size_t)size] = 0;
+            path->text[path->size = (unsigned)size] = 0;
             return;
         }
         name = (const char *)getauxval(AT_EXECFN);

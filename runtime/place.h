@@ -13,8 +13,8 @@ struct place {
     bool is_program;  // and not a library, which may be unloaded
     bool api_is_used; // by any loaded module
     bool under_run;
-    size_t results_dir_size; // the part of `folder` that is the results directory
-    struct path folder;      // of the slots, with a final slash
+    unsigned results_dir_size; // the part of `folder` that is the results directory
+    struct path folder;        // of the slots, with a final slash
 };
 extern struct place place INTERNAL(place);
 

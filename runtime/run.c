@@ -15,97 +15,86 @@ __attribute__((weak)) bool has_hook;
 
 struct run run;
 
-static bool has_early_counts(void) {
-    uint64_t bits = 0;
-    for (struct region region = {0}; next_region(&region);) {
-        const uint64_t *live = (const uint64_t *)region.begin;
-        for (size_t i = 0; i < region.size / 8; i++)
-            bits |= live[i];
-    }
-    return bits;
-}
-
 // Adding may have made a witness 2, and must never make it overflow.
-static void add_early_counts(void) {
-    counts_apply(COUNTS_ADD, counts.kept);
+static void limit_witnesses(void) {
     for (const struct descriptor *unit = NULL; (unit = next_descriptor(unit));) {
-        uint8_t *witnesses = (uint8_t *)follow(&unit->witnesses);
-        for (uint32_t i = 0; i < unit->witness_count; i++)
-            if (witnesses[i] > 1)
-                witnesses[i] = 1;
+        uint8_t *witness = (uint8_t *)follow(&unit->witnesses);
+        for (uint32_t left = unit->witness_count; left; left--, witness++)
+            if (*witness > 1)
+                *witness = 1;
     }
 }
 
-static bool is_on_slot(void) {
+OUT_OF_LINE static bool is_on_slot(void) {
     return slot_state.identity == module.identity;
 }
 
-// Counts from before the start, such as an ifunc resolver's, wait in counts.kept meanwhile.
-static void map_slot(bool forked, bool early) {
-    bool needs_share = run.exports || place.api_is_used || early;
-    bool fresh =
-        (needs_share && module.has_bits) || module.byte_counters || ORDINARY_NEEDS_FRESH_SLOT;
-    if (early)
-        counts_apply(COUNTS_SAVE, counts.kept);
-    counts.sharing = !slot_claim(fresh, forked);
-    // Only a fork child, which was on a slot already, stays on one that it does not own.
-    if (counts.sharing && run.storage != MAPPED && is_on_slot())
-        slot_detach();
-    if (!is_on_slot()) {
-        counts.sharing = false;
-        if (early)
-            counts_apply(COUNTS_RESTORE, counts.kept);
-        return;
-    }
-    if (counts.sharing)
-        __atomic_fetch_or(&slot_state.flags, SLOT_SHARED, __ATOMIC_RELAXED);
-    counts.mixed = __atomic_fetch_add(&slot_state.started, 1, __ATOMIC_RELAXED) && !counts.origin;
-    if (counts.origin)
-        counts_apply(COUNTS_SAVE, counts.origin);
-    if (early && !module.byte_counters)
-        add_early_counts();
-}
-
-static int write_slot(bool first, bool finished) {
+OUT_OF_LINE static int write_slot(bool finished) {
+    bool first = run.storage != UNMAPPED;
     int error = slot_write(first, finished);
-    if (error) {
+    if (error)
         report_failure(&slot_path, error, true);
-        if (first)
-            run.storage = UNSAVED;
-    }
+    run.storage = error && first ? UNSAVED : UNMAPPED;
     return error;
 }
 
-static void make_snapshots(void) {
-    if (!counts.origin &&
-        (counts.origin = map_memory(NULL, 2 * module.live_size, MAP_PRIVATE, -1, 0)))
-        counts.kept = counts.origin + module.live_size / 8;
+// The origin comes first. The other two take turns as counts.frozen and counts.kept.
+enum { SNAPSHOTS = 3 };
+
+OUT_OF_LINE static void make_snapshots(struct counts *own) {
+    if (!own->origin &&
+        (own->origin = map_memory(NULL, SNAPSHOTS * module.live_size, MAP_PRIVATE, -1, 0))) {
+        own->frozen = own->origin + module.live_size / 8;
+        own->exported = own->kept = own->origin;
+    }
 }
 
 static void begin_run(bool forked) {
-    bool early = module.byte_counters || (!forked && has_early_counts());
-    if (run.exports || place.api_is_used || early)
-        make_snapshots();
-    if (!run.manual && slot_can_map() && (!early || counts.kept))
-        map_slot(forked, early);
+    struct counts *own = IN_REGISTER(counts);
+    bool bytes = FOR_CLANG && module.byte_counters;
+    // Counts from before the start, such as an ifunc resolver's, must be carried over.
+    bool early = bytes || (!forked && counts_apply(COUNTS_SAVE, NULL));
+    bool needs_share = early || run.exports || place.api_is_used;
+    if (needs_share)
+        make_snapshots(own);
+    uint64_t *carried = NULL;
+    bool claimed = false;
+    if (slot_prepare(forked) && !run.manual && (!early || (carried = own->frozen))) {
+        if (carried)
+            counts_apply(COUNTS_SAVE, carried);
+        claimed =
+            slot_claim((needs_share && module.has_bits) || bytes || ORDINARY_NEEDS_FRESH_SLOT);
+        // Only a fork child, which was on a slot already, stays on one that it does not own.
+        if (!claimed && run.storage != MAPPED && is_on_slot())
+            slot_detach();
+    }
 
     bool mapped = is_on_slot();
-    for (size_t i = 0; counts.origin && counts.kept && i < module.live_size / 8; i++)
-        counts.kept[i] = counts.origin[i] = mapped ? counts.origin[i] : 0;
-    counts.exported = counts.origin;
-    run.storage = mapped ? MAPPED : UNMAPPED;
-    if (!mapped) {
-        counts.mixed = false;
-        if (forked && !module.byte_counters)
-            counts_apply(COUNTS_RESTORE, NULL);
-        // Until it is finished, this slot is the evidence that the run's counts are missing.
-        if (run.manual)
-            run.storage = UNSAVED;
-        else
-            write_slot(true, false);
+    own->sharing = own->mixed = false;
+    if (mapped) {
+        if (!claimed) {
+            own->sharing = true;
+            __atomic_fetch_or(&slot_state.flags, SLOT_SHARED, __ATOMIC_RELAXED);
+        }
+        if (__atomic_fetch_add(&slot_state.started, 1, __ATOMIC_RELAXED) && !own->origin)
+            own->mixed = true;
+    } else if (carried || (forked && !bytes)) {
+        counts_apply(COUNTS_RESTORE, carried);
     }
-    if (module.values->start)
-        module.values->start(forked);
+    own->exported = own->kept = own->origin;
+    if (own->origin && (mapped || forked))
+        counts_apply(COUNTS_SAVE, own->origin);
+    // A new slot of byte counters was written with them in place.
+    if (mapped && carried && !bytes) {
+        counts_apply(COUNTS_ADD, carried);
+        limit_witnesses();
+    }
+    run.storage = mapped ? MAPPED : UNSAVED;
+    // Until it is finished, this slot is the evidence that the run's counts are missing.
+    if (!mapped && !run.manual)
+        write_slot(false);
+    if (value_hooks.start)
+        value_hooks.start(forked);
 }
 
 static void after_fork(void) {
@@ -115,16 +104,17 @@ static void after_fork(void) {
         begin_run(true);
 }
 
-void run_survey(void) {
-    if (module.state)
+OUT_OF_LINE void run_survey(void) {
+    struct module *own = IN_REGISTER(module);
+    if (own->state)
         return;
     place_find_module();
-    module.build_id = place.build_id;
-    module.build_id_size = place.build_id_size;
-    module.state = &slot_state;
-    module.values = &value_hooks;
-    if (module.values->survey)
-        module.values->survey();
+    own->build_id = place.build_id;
+    own->build_id_size = place.build_id_size;
+    own->state = &slot_state;
+    own->values = &value_hooks;
+    if (value_hooks.survey)
+        value_hooks.survey();
     module_survey();
 }
 
@@ -143,76 +133,81 @@ bool run_start(bool manual) {
     return true;
 }
 
-static int save(bool exports, bool finished) {
-    int error = 0;
-    if (run.storage == UNMAPPED || (run.storage == UNSAVED && run.manual)) {
-        bool first = run.storage == UNSAVED;
-        run.storage = UNMAPPED;
-        error = write_slot(first, finished || run.manual);
-    }
-    // A process that shares its slot leaves the copying to the owner.
-    if (exports && !counts.dumped && !counts.sharing && !ORDINARY_IS_SLOT) {
-        int failure = -ENOMEM;
-        if (!counts.mixed)
-            failure = ordinary_write(run.destination_named || run.storage == UNSAVED);
-        error = failure ? failure : error;
-    }
-    if (module.values->save)
-        module.values->save();
+// The counts are read once, so that what other threads add meanwhile is left for the next time.
+static int export_counts(struct counts *own, bool exports) {
+    uint64_t *frozen = own->frozen;
+    if (!frozen)
+        return exports ? -ENOMEM : 0;
+    counts_apply(COUNTS_SAVE, frozen);
+    int error = exports ? ordinary_write(run.destination_named || run.storage == UNSAVED) : 0;
+    uint64_t *second = own->origin + module.live_size / 8;
+    own->frozen = frozen == second ? second + module.live_size / 8 : second;
+    own->exported = own->kept = frozen;
     return error;
 }
 
-// Threads take turns. The wait is bounded, since a signal handler may have interrupted the holder.
-static bool take_turn(void) {
-    for (int attempt = 0; attempt < LOCK_PAUSES; attempt++) {
-        if (!__atomic_exchange_n(&run.busy, true, __ATOMIC_ACQUIRE))
-            return true;
-        pause_briefly();
+static int save(struct counts *own, enum run_request request) {
+    int error = 0;
+    if (run.storage == UNMAPPED || (run.storage == UNSAVED && run.manual))
+        error = write_slot(request == RUN_END || run.manual);
+    if (!own->dumped) {
+        // A process that shares its slot leaves the copying to the owner.
+        bool exports = (request > RUN_FLUSH || run.exports) && !own->sharing && !ORDINARY_IS_SLOT;
+        int failure = export_counts(own, exports);
+        error = failure ? failure : error;
     }
-    return false;
+    own->dumped = request == RUN_DUMP;
+    if (value_hooks.save)
+        value_hooks.save();
+    return error;
+}
+
+static void end_run(struct counts *own) {
+    if (run.storage == MAPPED) {
+        __atomic_fetch_add(&slot_state.finished, 1, __ATOMIC_RELAXED);
+        if (!own->sharing)
+            slot_state.owner_image = 0;
+    }
+    run.storage = ENDED;
+    if (!place.is_program && own->origin) {
+        unmap_memory(own->origin, SNAPSHOTS * module.live_size);
+        own->exported = own->origin = own->kept = NULL;
+        own->mixed = true;
+    }
 }
 
 int run_control(enum run_request request) {
+    struct counts *own = IN_REGISTER(counts);
+    bool is_call = request > RUN_FLUSH;
     // A library's constructor may ask before this module's hook has run.
-    if (request != RUN_FLUSH && !has_hook)
+    if (is_call && !has_hook)
         run_start(true);
-    if (run.storage <= ENDED)
-        return 0;
-    if (!take_turn())
-        return -EBUSY;
-    // On a slot that held no earlier run, it is not too late.
-    if (request != RUN_FLUSH && !counts.mixed)
-        make_snapshots();
+    // Threads take turns. The wait is bounded: a signal handler may have interrupted the holder.
+    for (int left = LOCK_PAUSES; __atomic_exchange_n(&run.busy, true, __ATOMIC_ACQUIRE);) {
+        if (!--left)
+            return -EBUSY;
+        pause_briefly();
+    }
     int error = 0;
-    if (request == RUN_RESET) {
-        counts_reset();
-    } else if (!counts.dumped) {
-        error = save(request != RUN_FLUSH || run.exports, false);
-        counts_apply(COUNTS_SAVE, counts.kept);
-        counts.exported = counts.kept;
-        counts.dumped = request == RUN_DUMP;
+    // The run may have ended during the wait.
+    if (run.storage > ENDED) {
+        // On a slot that held no earlier run, it is not too late.
+        if ((is_call || run.exports) && !own->mixed)
+            make_snapshots(own);
+        if (request == RUN_RESET)
+            counts_reset();
+        else if (request == RUN_END || !own->dumped)
+            error = save(own, request);
+        if (request == RUN_END)
+            end_run(own);
     }
     __atomic_store_n(&run.busy, false, __ATOMIC_RELEASE);
     return error;
 }
 
-static void end_run(void *unused) {
+static void finish(void *unused) {
     (void)unused;
-    if (run.storage <= ENDED || !take_turn())
-        return;
-    save(run.exports, true);
-    if (run.storage == MAPPED) {
-        __atomic_fetch_add(&slot_state.finished, 1, __ATOMIC_RELAXED);
-        if (!counts.sharing)
-            slot_state.owner_image = 0;
-    }
-    if (!place.is_program && counts.origin) {
-        system_call(SYS_munmap, counts.origin, 2 * module.live_size);
-        counts.exported = counts.origin = counts.kept = NULL;
-        counts.mixed = true;
-    }
-    run.storage = ENDED;
-    run.busy = false;
+    run_control(RUN_END);
 }
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *dso);
@@ -220,6 +215,6 @@ int __cxa_atexit(void (*function)(void *), void *argument, void *dso);
 void run_finish(void) {
     // Libraries' destructors come later, and may call the program. A handler that is added now
     // runs after them.
-    if (!place.is_program || __cxa_atexit(end_run, NULL, NULL))
-        end_run(NULL);
+    if (!place.is_program || __cxa_atexit(finish, NULL, NULL))
+        finish(NULL);
 }

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 struct run {
-    enum {
+    enum __attribute__((packed)) {
         NOT_STARTED,
         ENDED,
         UNSAVED,  // it has no slot
@@ -34,9 +34,10 @@ void run_finish(void) INTERNAL(run_finish);
 
 // Other modules, perhaps of another version, pass these: only add to them.
 enum run_request {
-    RUN_FLUSH, // before an exec: writes what an exit would
-    RUN_WRITE, // writes the ordinary profile too
-    RUN_DUMP,  // and then adds nothing to it until a reset
+    RUN_END = -1, // never passed to another module
+    RUN_FLUSH,    // before an exec: writes what an exit would
+    RUN_WRITE,    // writes the ordinary profile too
+    RUN_DUMP,     // and then adds nothing to it until a reset
     RUN_RESET,
 };
 // Returns 0, or a negative number.

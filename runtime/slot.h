@@ -10,12 +10,12 @@ extern struct slot_state slot_state INTERNAL(slot_state);
 // Of the slot last tried.
 extern struct path slot_path INTERNAL(slot_path);
 
-// Whether every region starts and ends on a page boundary.
-bool slot_can_map(void) INTERNAL(slot_can_map);
+// Comes first in each run. Returns whether every region starts and ends on a page boundary.
+bool slot_prepare(bool forked) INTERNAL(slot_prepare);
 
 // Maps a slot that no other process counts in; a new one if `fresh`. What the regions held is
 // gone, and after a failure they may be on any slot of this module.
-bool slot_claim(bool fresh, bool forked) INTERNAL(slot_claim);
+bool slot_claim(bool fresh) INTERNAL(slot_claim);
 
 // Puts the regions on private, zeroed memory.
 void slot_detach(void) INTERNAL(slot_detach);

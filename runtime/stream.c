@@ -24,11 +24,11 @@ static void forward(struct sink *sink, const void *data, size_t size) {
 
 int profctl_stream(profctl_write_function *write, void *context, uint64_t run) {
     // Static, since clearing it on the stack could call memset.
-    static struct image image = {.state = {.started = 1, .finished = 1}};
+    static struct image image = {.state = {.started = 1, .finished = 1},
+                                 .header = {SLOT_HEADER_START}};
     module_survey();
-    image.id = hash_word(module.identity, run);
+    image.header.id = hash_word(module.identity, run);
     image.base = counts.origin;
-    image.state.identity = module.identity;
     image.state.flags = SLOT_WRITTEN_AT_EXIT | (counts.mixed || counts.sharing ? SLOT_SHARED : 0);
     image_place(&image, 0, 8);
     image_measure(&image);

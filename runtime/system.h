@@ -28,19 +28,18 @@ void *map_memory(void *address, size_t size, int flags, int file, size_t offset)
 int open_file(const char *path, int flags) INTERNAL(open_file);
 void close_file(int file) INTERNAL(close_file);
 
-#ifdef SYS_fstatat64
-#define SYS_STATUS_AT SYS_fstatat64
-#else
-#define SYS_STATUS_AT SYS_newfstatat
-#endif
-
+// These return 0 only for a regular file, and leave what they found in last_status.
+extern struct stat last_status INTERNAL(last_status);
+int status_at(int file, const char *path, int flags) INTERNAL(status_at);
 // Of the path itself, even if it is a link.
-static inline int path_status(const char *path, struct stat *status) {
-    return (int)system_call(SYS_STATUS_AT, AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW);
-}
+int path_status(const char *path) INTERNAL(path_status);
+int file_status(int file) INTERNAL(file_status);
 
-static inline int file_status(int file, struct stat *status) {
-    return (int)system_call(SYS_STATUS_AT, file, "", status, AT_EMPTY_PATH);
+// An exclusive flock, with no wait.
+int lock_file(int file) INTERNAL(lock_file);
+
+static inline void unmap_memory(const void *address, size_t size) {
+    system_call(SYS_munmap, address, size);
 }
 
 static inline void remove_file(const char *path) {
@@ -49,13 +48,14 @@ static inline void remove_file(const char *path) {
 
 // Waits for a lock that is expected to be short: ten seconds at most, so that nothing can hang.
 enum { LOCK_PAUSES = 10000 };
-static inline void pause_briefly(void) {
-    const long millisecond[2] = {0, 1000000};
-    system_call(SYS_nanosleep, millisecond, NULL);
-}
+void pause_briefly(void) INTERNAL(pause_briefly);
 
 // `name` ends in '='. NULL if unset or empty, and always in a setuid program.
 const char *environment_value(const char *name) INTERNAL(environment_value);
+
+// Empty on failure. Zeros pad it to HOST_NAME_SIZE.
+enum { HOST_NAME_SIZE = 65 };
+const char *host_name(void) INTERNAL(host_name);
 
 // Never 0. The same in all modules and fork children, and new after an exec.
 uint32_t process_image(void) INTERNAL(process_image);

@@ -38,7 +38,7 @@ static bool dumped, run_was_counted;
 static void merge_absent_function(struct gcda_merge *merge) {
     // Another program may have had the function, and its counts stay.
     const uint32_t *old = merge->old;
-    const uint32_t unit = gcda_length(merge->version, 1);
+    const uint32_t unit = merge->word_length;
     if (merge->old_end - old < 2) {
         sink_u32(merge->sink, GCDA_TAG_FUNCTION);
         sink_u32(merge->sink, 0);
@@ -73,7 +73,7 @@ static void walk(const struct gcov_info *unit, enum pass pass, struct gcda_merge
             uint64_t *values = function->arrays[array].values;
             uint32_t count = function->arrays[array++].count;
             if (pass == MERGE)
-                merge_counters(merge, kind, values, NULL, count);
+                merge_counters(merge, kind, values, count, values, NULL);
             for (uint32_t n = 0; n < count; n++) {
                 if (pass == CLEAR)
                     values[n] = 0;
@@ -100,8 +100,7 @@ static int write_units(void) {
         walk(unit, FIND_LARGEST_ARC, NULL);
     int error = 0;
     for (const struct gcov_info *unit = units; unit; unit = unit->next) {
-        const struct gcda_unit file = {
-            .path = unit->path,
+        struct gcda_merge merge = {
             .version = unit->version,
             .stamp = unit->stamp,
 #if __GNUC__ >= 12
@@ -110,9 +109,9 @@ static int write_units(void) {
             .runs = !run_was_counted,
             .largest_arc = (uint32_t)largest_arc,
             .walk = merge_unit,
-            .source = unit,
+            .unit = unit,
         };
-        error |= gcda_update(&file, true);
+        error |= gcda_update(&merge, unit->path, true);
     }
     run_was_counted = true;
     return error;

@@ -15,11 +15,12 @@ static void store(struct sink *sink, const void *data, size_t size) {
         to[i] = data ? ((const char *)data)[i] : 0;
 }
 
-static const struct image *own_profile(void) {
+static struct image *own_profile(void) {
+    static const struct copy_mark copy = {PROFRAW_COPY_MAGIC, 0}, original;
     static struct image image;
     module_survey();
     // With no slot, the buffer holds the only copy of these counts.
-    describe_copy(&image, module.state ? PROFRAW_COPY_MAGIC : "\0\0\0\0\0\0\0", counts.origin);
+    describe_copy(&image, module.state ? &copy : &original, counts.origin);
     image_measure(&image);
     return &image;
 }
@@ -35,6 +36,7 @@ int __llvm_profile_write_buffer(char *buffer) {
 }
 
 void __llvm_profile_reset_counters(void) {
+    module_survey();
     counts_reset();
 }
 
