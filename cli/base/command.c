@@ -42,7 +42,7 @@ bool arguments_add(struct arguments *arguments, const struct option_spec *spec, 
         return fail(error, STATUS_USAGE, "--%s needs a value: %s", spec->name, spec->value);
     if (!spec->value && value)
         return fail(error, STATUS_USAGE, "--%s takes no value", spec->name);
-    if (spec->value && strchr(spec->value, '|') && !is_choice(spec->value, value))
+    if (value && strchr(spec->value, '|') && !is_choice(spec->value, value))
         return fail(error, STATUS_USAGE, "--%s takes %s, not '%s'", spec->name, spec->value, value);
     ARRAY_ADD(&arguments->options, {spec, value ? value : ""});
     return true;

@@ -34,6 +34,6 @@ void unlisted(int *out, int n, int mode) {
         out[i] = mode ? out[i] * 3 : out[i] + i;
 }
 
-int main(int argc, char **argv) {
+int main(int argc, __attribute__((unused)) char **argv) {
     return trained(100000 * argc);
 }

@@ -28,7 +28,7 @@ int never_called(int x) {
     return x + 1;
 }
 
-int main(int argc, char **argv) {
+int main(int argc, __attribute__((unused)) char **argv) {
     int sum = 0;
     // OTHERS: -: [[@LINE+1]]:
     for (int i = 0; i < 10 * argc; i++)

@@ -32,7 +32,7 @@ static void crash(void) {
         **at += 1; // RAN 1000
 }
 
-int main(int argc, char **argv) {
+int main(int argc, __attribute__((unused)) char **argv) {
     pthread_t threads[4];
     if (argc > 1)
         crash();
