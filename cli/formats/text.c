@@ -7,6 +7,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+// After a failed build every line is "never compiled", and the compiler's error must stay in sight.
+enum { NEVER_COMPILED_LIMIT = 3 };
+
 struct palette {
     const char *bad, *doubtful, *good, *strong, *reset;
 };
@@ -32,6 +35,22 @@ static void write_heading(const struct verdict_file *file, const char *lead, con
     fprintf(out, "%s\n", colour->reset);
 }
 
+// Spells std::string as its user did.
+static void write_function(const struct verdict_file *file, const char *name,
+                           const struct palette *colour, FILE *out) {
+    static const char spelled_out[] =
+        "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
+    struct buffer words = {0};
+    for (const char *found; (found = strstr(name, spelled_out));) {
+        buffer_printf(&words, "%.*sstd::string", (int)(found - name), name);
+        name = found + strlen(spelled_out);
+        name += after_prefix(name, " >") != NULL;
+    }
+    buffer_printf(&words, "%s", name);
+    write_heading(file, "in ", words.data, colour, out);
+    buffer_free(&words);
+}
+
 // Returns whether the file has any.
 static bool write_findings(const struct verdict *verdict, const struct verdict_file *file,
                            const struct palette *colour, FILE *out) {
@@ -48,13 +67,14 @@ static bool write_findings(const struct verdict *verdict, const struct verdict_f
     file_text_read(&text, file->path);
     if (file->note)
         write_heading(file, "", file->note, colour, out);
-    uint32_t function = 0;
+    uint32_t function = 0, never_compiled = 0;
     ARRAY_EACH (line, &file->lines) {
         struct finding finding = finding_of(verdict, file, line);
-        if (!*finding.text)
+        if (!*finding.text ||
+            (line->state == LINE_NEVER_COMPILED && ++never_compiled > NEVER_COMPILED_LIMIT))
             continue;
         if (line->function && line->function != function)
-            write_heading(file, "in ", file->functions.items[line->function - 1].name, colour, out);
+            write_function(file, file->functions.items[line->function - 1].name, colour, out);
         else if (line->function != function)
             fputc('\n', out);
         function = line->function;
@@ -65,6 +85,10 @@ static bool write_findings(const struct verdict *verdict, const struct verdict_f
                 finding.text, colour->reset);
         put_plain(out, file_text_line(&text, line->number));
         fputc('\n', out);
+    }
+    if (never_compiled > NEVER_COMPILED_LIMIT) {
+        put_plain(out, file->name);
+        fprintf(out, ": and %" PRIu32 " more\n", never_compiled - NEVER_COMPILED_LIMIT);
     }
     file_text_free(&text);
     return true;
