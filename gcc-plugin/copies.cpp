@@ -7,8 +7,8 @@ namespace profctl {
 static std::set<unsigned> in_renamed_group; // by DECL_UID
 
 static std::vector<symtab_node *> group_of(symtab_node *first) {
-    std::vector<symtab_node *> members = {first};
-    for (symtab_node *next = first->same_comdat_group; next && next != first;
+    std::vector<symtab_node *> members;
+    for (symtab_node *next = first; next && (members.empty() || next != first);
          next = next->same_comdat_group)
         members.push_back(next);
     return members;

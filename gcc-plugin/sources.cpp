@@ -19,7 +19,7 @@ const Source *source_named(const char *spelling) {
     source.path = take_string(path_canonical(spelling, get_src_pwd()));
     source.in_notes = profile_file_name(spelling);
     if (profile_abs_path_flag && source.in_notes[0] != '/')
-        source.in_notes = take_string(getcwd(nullptr, 0)) + "/" + source.in_notes;
+        source.in_notes = take_string(path_canonical(".", nullptr)) + "/" + source.in_notes;
     source.may_be_selected =
         !user.list || list_may_select_file(user.list, spelling, source.path.c_str());
     by_name_in_notes.emplace(source.in_notes, &source);
