@@ -7,8 +7,8 @@ namespace profctl {
 static std::set<unsigned> in_renamed_group; // by DECL_UID
 
 static std::vector<symtab_node *> group_of(symtab_node *first) {
-    std::vector<symtab_node *> members;
-    for (symtab_node *next = first; next && (members.empty() || next != first);
+    std::vector<symtab_node *> members = {first};
+    for (symtab_node *next = first->same_comdat_group; next && next != first;
          next = next->same_comdat_group)
         members.push_back(next);
     return members;
@@ -38,7 +38,8 @@ void strengthen_for_output(bool is_final_pass) {
     if (current_function_decl != printed)
         for (tree symbol : std::exchange(strengthened, {}))
             DECL_WEAK(symbol) = 1;
-    if (!is_final_pass || !in_renamed_group.count(DECL_UID(current_function_decl)))
+    if (!is_final_pass || !current_function_decl ||
+        !in_renamed_group.count(DECL_UID(current_function_decl)))
         return;
     printed = current_function_decl;
     for (symtab_node *member : group_of(symtab_node::get(printed))) {
