@@ -12,8 +12,7 @@ INITIALIZER_ENTRY;
 #ifdef __clang__
 #define MARKER_VERSION profraw_version_of_clang(__clang_major__)
 #else
-#define MARKER_VERSION                                                                             \
-    (('A' + __GNUC__ / 10) << 24 | ('0' + __GNUC__ % 10) << 16 | ('0' + __GNUC_MINOR__) << 8 | '*')
+#define MARKER_VERSION COMPILER_GCOV_VERSION
 #endif
 
 static struct path module_path, marker;

@@ -1,8 +1,6 @@
 #include "runtime/output.h"
 #include "format/slot.h"
-#include "runtime/system.h"
-
-#include <signal.h>
+#include "runtime/quiet.h"
 
 struct sink output;
 static struct output_file {
@@ -13,20 +11,14 @@ static struct output_file {
 } the_file;
 
 int write_quietly(int file, const void *data, size_t size) {
-    static const unsigned long signals[8 / sizeof(long)] = {1UL << (SIGPIPE - 1) |
-                                                            1UL << (SIGXFSZ - 1)};
-    static long no_wait[2];
-    unsigned long saved[8 / sizeof(long)];
-    long blocked = system_call(SYS_rt_sigprocmask, SIG_BLOCK, signals, saved, sizeof signals);
+    unsigned long saved[SIGNAL_WORDS];
+    bool began = quiet_begin(saved);
     long written = 0;
     while (size && (written = system_call(SYS_write, file, data, size)) > 0) {
         data = (const char *)data + written;
         size -= (size_t)written;
     }
-    if (written == -EPIPE || written == -EFBIG)
-        system_call(SYS_rt_sigtimedwait, signals, NULL, no_wait, sizeof signals);
-    if (blocked == 0)
-        system_call(SYS_rt_sigprocmask, SIG_SETMASK, saved, NULL, sizeof signals);
+    quiet_end(began, saved, written);
     return !size ? 0 : written ? (int)written : -EIO;
 }
 

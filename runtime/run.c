@@ -62,8 +62,9 @@ static void begin_run(bool forked) {
     if (slot_prepare(forked) && !run.manual && (!early || (carried = own->frozen))) {
         if (carried)
             counts_apply(COUNTS_SAVE, carried);
-        claimed =
-            slot_claim((needs_share && module.has_bits) || bytes || ORDINARY_NEEDS_FRESH_SLOT);
+        // Bits cannot be subtracted, and nothing can without a snapshot.
+        claimed = slot_claim((needs_share && (module.has_bits || !own->origin)) || bytes ||
+                             ORDINARY_NEEDS_FRESH_SLOT);
         // Only a fork child, which was on a slot already, stays on one that it does not own.
         if (!claimed && run.storage != MAPPED && is_on_slot())
             slot_detach();
@@ -134,12 +135,17 @@ bool run_start(bool manual) {
 }
 
 // The counts are read once, so that what other threads add meanwhile is left for the next time.
-static int export_counts(struct counts *own, bool exports) {
+static int export_counts(struct counts *own, bool exports, bool is_last) {
     uint64_t *frozen = own->frozen;
-    if (!frozen)
+    // With no snapshot to remember what was written, only the last time is safe.
+    if (!frozen && (own->mixed || !is_last))
         return exports ? -ENOMEM : 0;
-    counts_apply(COUNTS_SAVE, frozen);
+    if (frozen)
+        counts_apply(COUNTS_SAVE, frozen);
     int error = exports ? ordinary_write(run.destination_named || run.storage == UNSAVED) : 0;
+    // clang's one file can take these counts later. Some of GCC's may have them already.
+    if (is_last || (FOR_CLANG && error))
+        return error;
     uint64_t *second = own->origin + module.live_size / 8;
     own->frozen = frozen == second ? second + module.live_size / 8 : second;
     own->exported = own->kept = frozen;
@@ -153,7 +159,7 @@ static int save(struct counts *own, enum run_request request) {
     if (!own->dumped) {
         // A process that shares its slot leaves the copying to the owner.
         bool exports = (request > RUN_FLUSH || run.exports) && !own->sharing && !ORDINARY_IS_SLOT;
-        int failure = export_counts(own, exports);
+        int failure = export_counts(own, exports, request == RUN_END);
         error = failure ? failure : error;
     }
     own->dumped = request == RUN_DUMP;

@@ -127,7 +127,7 @@ OUT_OF_LINE static void name_slot(unsigned index, bool by_id) {
     path_add_hex(path, key, 16);
     path_add_byte(path, '-');
     if (by_id)
-        path_add_hex(path, the_image.header.id, 16);
+        path_add_hex(path, the_image.header.id + index, 16);
     else
         path_add_decimal(path, index);
     path_add(path, SLOT_SUFFIX);

@@ -22,7 +22,7 @@ static void walk_unit(struct gcda_merge *merge, const void *source) {
             const uint64_t *live = (const uint64_t *)follow(&array->values);
             size_t offset = live_offset(live);
             const uint64_t *values = live, *base = NULL;
-            if (offset != SIZE_MAX) {
+            if (offset != SIZE_MAX && counts.frozen) {
                 values = (const uint64_t *)((const char *)counts.frozen + offset);
                 base = (const uint64_t *)((const char *)counts.exported + offset);
             }

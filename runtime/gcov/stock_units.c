@@ -1,35 +1,11 @@
 // Units that kept GCC's own constructors. Their counters are outside the slot, so they are written
 // as libgcov writes them: by a clean exit, an exec or a dump.
 #include "runtime/fork.h"
+#include "runtime/gcov/info.h"
 #include "runtime/gcov/merge.h"
 #include "runtime/run.h"
 
 NOTE(NOTE_CONTROL, SYMBOL_PREFIX "stock_control - .");
-
-enum { KIND_COUNT = __GNUC__ >= 15 ? 10 : __GNUC__ == 14 ? 9 : 8 };
-
-// The compiler lays these out.
-struct stock_function {
-    const struct gcov_info *unit; // another one if the linker took the function from there
-    struct gcov_function id;
-    struct {
-        uint32_t count;
-        uint64_t *values;
-    } arrays[];
-};
-
-struct gcov_info {
-    uint32_t version;
-    struct gcov_info *next;
-    uint32_t stamp;
-#if __GNUC__ >= 12
-    uint32_t checksum;
-#endif
-    const char *path;
-    void (*mergers[KIND_COUNT])(void); // NULL for the kinds that the unit lacks
-    uint32_t function_count;
-    const struct stock_function *const *functions;
-};
 
 static struct gcov_info *units;
 static uint64_t largest_arc;
@@ -103,9 +79,7 @@ static int write_units(void) {
         struct gcda_merge merge = {
             .version = unit->version,
             .stamp = unit->stamp,
-#if __GNUC__ >= 12
-            .checksum = unit->checksum,
-#endif
+            .checksum = unit_checksum(unit),
             .runs = !run_was_counted,
             .largest_arc = (uint32_t)largest_arc,
             .walk = merge_unit,
@@ -137,7 +111,3 @@ void __gcov_init(struct gcov_info *unit) {
 void __gcov_exit(void) {
     stock_control(RUN_DUMP);
 }
-
-// Units refer to these only to say which kinds of counter they have.
-void __gcov_merge_add(void) {}
-void __gcov_merge_ior(void) {}

@@ -1,5 +1,6 @@
 // compiler-rt's functions that need no C library. They concern this process's counts alone.
 #include "runtime/counts.h"
+#include "runtime/llvm/api.h"
 #include "runtime/llvm/records.h"
 
 NOTE(NOTE_USES_API, "0");

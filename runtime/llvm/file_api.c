@@ -5,6 +5,7 @@
 #include "runtime/run.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 NOTE(NOTE_USES_API, "0");
 
@@ -45,19 +46,17 @@ int __llvm_profile_register_write_file_atexit(void) {
     return run_start(false) ? atexit(run_finish) : 0;
 }
 
-static struct path name;
-
 // Callers free the result, as they do compiler-rt's.
 const char *__llvm_profile_get_filename(void) {
+    static struct path name;
     run_survey();
     export_name(&name);
-    char *copy = malloc(name.size + 1);
-    for (size_t i = 0; copy && i <= name.size; i++)
-        copy[i] = name.text[i];
+    char *copy = strdup(name.text);
     return copy ? copy : "";
 }
 
 const char *__llvm_profile_get_path_prefix(void) {
+    static struct path name;
     run_survey();
     export_name(&name);
     while (name.size && name.text[name.size - 1] != '/')

@@ -19,7 +19,7 @@ work.mkdir(parents=True)
 os.chdir(work)
 ordinary = Path("default.profraw" if stock.is_clang(cc) else "work.gcda")
 profdata = stock.llvm_tool(cc, "llvm-profdata") if stock.is_clang(cc) else None
-os.environ["LLVM_PROFILE_FILE"] = "default.profraw"
+os.environ.update(LLVM_PROFILE_FILE="default.profraw", GCOV_PREFIX="/")
 
 
 def output(*command):
@@ -75,8 +75,8 @@ for earlier in 0, 100:
                 command = ["strace", "-o", "trace", "-e", injection, "./program", "10"]
                 result = subprocess.run(command, capture_output=True, text=True, timeout=120)
                 about = f"{injection} after {earlier} calls: {result}"
-                if ordinary.exists():
-                    assert stock_count([ordinary]) in (earlier, 10, earlier + 10), about
+                copied = stock_count([ordinary]) if ordinary.exists() else 0
+                assert copied in (0, earlier, 10, earlier + 10), about
                 count = collected_count()
                 if fault == "signal=KILL":
                     assert result.returncode == -9 and count in (earlier, earlier + 10), about
@@ -84,6 +84,8 @@ for earlier in 0, 100:
                     assert result.returncode == 0 and not result.stdout, about
                     is_reported = count == earlier and "Input/output error" in result.stderr
                     assert count == earlier + 10 or is_reported, f"{count}: {about}"
+                    # The user named the ordinary profile, so it too is right or reported.
+                    assert copied in (10, earlier + 10) or "cannot write" in result.stderr, about
                 trials += 1
 print(trials, "trials")
 assert trials > 80

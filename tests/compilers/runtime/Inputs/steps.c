@@ -14,6 +14,7 @@ int __llvm_profile_merge_from_buffer(const char *, uint64_t);
 void __llvm_profile_reset_counters(void), __llvm_profile_set_filename(const char *);
 uint64_t __llvm_profile_get_size_for_buffer(void);
 const char *__llvm_profile_get_filename(void);
+const char *__llvm_profile_get_path_prefix(void);
 #define stock_dump __llvm_profile_dump
 #define stock_reset __llvm_profile_reset_counters
 
@@ -26,6 +27,13 @@ static int clang_step(const char *step) {
         return __llvm_profile_write_buffer(buffer) || !fwrite(buffer, size, 1, stdout);
     if (strcmp(step, "merge") == 0)
         return __llvm_profile_merge_from_buffer(buffer, fread(buffer, 1, sizeof buffer, stdin));
+    if (strcmp(step, "failing-write") == 0)
+        return __llvm_profile_write_file() == 0;
+    if (strcmp(step, "folder") == 0) {
+        const char *folder = __llvm_profile_get_path_prefix();
+        free((char *)__llvm_profile_get_filename());
+        return puts(folder) < 0;
+    }
     if (strcmp(step, "name") == 0)
         return puts(__llvm_profile_get_filename()) < 0;
     __llvm_profile_set_filename(strcmp(step, "default") == 0 ? NULL : step);
@@ -57,6 +65,8 @@ static int take(char **steps) {
         return raise(SIGKILL);
     else if (strcmp(step, "chdir") == 0)
         return chdir("/");
+    else if (strcmp(step, "clear") == 0)
+        return remove("obstacle");
     else if (strcmp(step, "exec") == 0)
         return execlp("true", "true", (char *)NULL);
     else

@@ -1,0 +1,93 @@
+// __llvm_profile_set_file_object: the ordinary profile goes to a stream of the program's.
+#include "runtime/counts.h"
+#include "runtime/llvm/api.h"
+#include "runtime/llvm/export.h"
+#include "runtime/ordinary.h"
+#include "runtime/place.h"
+#include "runtime/quiet.h"
+#include "runtime/run.h"
+
+#include <stdio.h>
+
+NOTE(NOTE_USES_API, "0");
+
+static FILE *stream;
+static bool merges;
+static int stream_error; // the first of this write
+
+static void check(bool succeeded) {
+    if (!succeeded && !stream_error)
+        stream_error = errno ? -errno : -EIO;
+}
+
+static void write_bytes(struct sink *sink, const void *data, size_t size) {
+    (void)sink;
+    if (data && size && !stream_error)
+        check(fwrite(data, size, 1, stream) == 1);
+    for (; !data && size && !stream_error; size--)
+        check(fputc(0, stream) != EOF);
+}
+
+// The kind of lock that compiler-rt takes. False only while another process holds it.
+static bool set_lock(short type) {
+    struct flock whole = {.l_type = type};
+    return !fcntl(fileno(stream), F_SETLK, &whole) || (errno != EAGAIN && errno != EACCES);
+}
+
+// Adds to this module's profile in place. Any other is kept and followed, which readers sum too.
+static void merge_into_stream(struct sink *sink) {
+    check(!fseeko(stream, 0, SEEK_END));
+    size_t size = stream_error ? 0 : (size_t)ftello(stream);
+    char *old = size ? map_memory(NULL, size, MAP_PRIVATE, fileno(stream), 0) : NULL;
+    if (old && (size % 8 || *(const uint64_t *)old != __llvm_profile_get_magic()))
+        stream_error = -EINVAL;
+    bool in_place = old && size == __llvm_profile_get_size_for_buffer() &&
+                    !__llvm_profile_check_compatibility(old, size) &&
+                    !(fcntl(fileno(stream), F_GETFL) & O_APPEND);
+    if (in_place)
+        check(!fseeko(stream, 0, SEEK_SET));
+    // Each old count is read before the new one takes its place.
+    export_contents(sink, old, in_place ? size : 0, true);
+    if (old)
+        unmap_memory(old, size);
+}
+
+static int write_to_stream(void) {
+    int program_errno = errno;
+    unsigned long saved[SIGNAL_WORDS];
+    bool began = quiet_begin(saved);
+    struct sink sink = {write_bytes, 0, false};
+    int left = LOCK_PAUSES;
+    while (merges && !set_lock(F_WRLCK) && --left)
+        pause_briefly();
+    stream_error = left ? 0 : -EBUSY;
+    errno = 0;
+    if (merges)
+        merge_into_stream(&sink);
+    else
+        export_contents(&sink, NULL, 0, false);
+    check(!fflush(stream));
+    if (merges)
+        set_lock(F_UNLCK);
+    quiet_end(began, saved, stream_error);
+    if (stream_error) {
+        path_set(&ordinary_path, "the stream given to __llvm_profile_set_file_object");
+        report_failure(&ordinary_path, stream_error, false);
+    }
+    errno = program_errno;
+    return stream_error;
+}
+
+int __llvm_profile_set_file_object(FILE *file, int enable_merge) {
+    // With %c the counters are on the named file, and stay there.
+    if (ORDINARY_IS_SLOT)
+        return 1;
+    if (file != stream) {
+        counts.exported = counts.origin;
+        run.exports = run.destination_named = true;
+    }
+    stream = file;
+    merges = enable_merge;
+    export_redirection = file ? write_to_stream : NULL;
+    return 0;
+}
