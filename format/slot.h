@@ -43,6 +43,13 @@ enum { LOSS_ENTRY_SIZE = 512, LOSS_ENTRY_COUNT = 64 };
 
 enum { SLOT_FAMILY_GCOV = 1, SLOT_FAMILY_LLVM = 2 };
 
+// Marks a char array that a string fills with no room for its NUL.
+#if __has_attribute(nonstring)
+#define UNTERMINATED __attribute__((nonstring))
+#else
+#define UNTERMINATED
+#endif
+
 // Bytes of the file.
 struct slot_extent {
     uint64_t offset, size;
@@ -50,7 +57,7 @@ struct slot_extent {
 
 // Never changes.
 struct slot_header {
-    char magic[8];
+    char magic[8] UNTERMINATED;
     uint32_t version, family;
     uint64_t id;       // random, so that copies of a slot count once
     uint64_t identity; // of the module; slots that share it have the same descriptors and regions

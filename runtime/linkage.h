@@ -23,10 +23,10 @@
 #define SLOT_FAMILY SLOT_FAMILY_GCOV
 #define SLOT_SUFFIX SLOT_GCOV_SUFFIX
 #define HAS_BITMAP 0
-#define COMPILER_GCOV_VERSION                                                                      \
-    (('A' + __GNUC__ / 10) << 24 | ('0' + __GNUC__ % 10) << 16 | ('0' + __GNUC_MINOR__) << 8 | '*')
 #endif
 #define BITMAP_SECTION "__llvm_prf_bits"
+#define COMPILER_GCOV_VERSION                                                                      \
+    (('A' + __GNUC__ / 10) << 24 | ('0' + __GNUC__ % 10) << 16 | ('0' + __GNUC_MINOR__) << 8 | '*')
 
 #define HIDDEN_AS(symbol) __asm__(symbol) __attribute__((visibility("hidden")))
 

@@ -2,6 +2,7 @@
 #ifndef PROFCTL_RUNTIME_LLVM_HEAD_H
 #define PROFCTL_RUNTIME_LLVM_HEAD_H
 
+#include "format/slot.h"
 #include "runtime/linkage.h"
 
 // In the order of enum profraw_field.
@@ -24,7 +25,7 @@ struct profraw_head {
 
 // PROFRAW_COPY_MAGIC describes it.
 struct copy_mark {
-    char magic[8];
+    char magic[8] UNTERMINATED;
     uint64_t process; // 0 in a buffer
 };
 
