@@ -170,6 +170,11 @@ bool user_command_run(struct user_command *command, struct error *error) {
     command->interrupted = interruption != 0;
     if (interruption && command->status == 0)
         command->status = 128 + interruption;
+    if (cause == ENOENT && strchr(command->words[0], '='))
+        return fail(
+            error, STATUS_USAGE,
+            "cannot run %s, which sets a variable\nput env before it, or quote the whole command",
+            command->words[0]);
     return !cause ||
            fail(error, STATUS_USAGE, "cannot run %s: %s", command->words[0], strerror(cause));
 }

@@ -119,7 +119,7 @@ static bool survey_directory(const char *dir, struct built *built, struct survey
         return false;
     struct strings beside_objects = {0};
     if (built->selection.stock_runtime) {
-        if (!built->steps.count)
+        if (built->by_hand)
             built_search(built);
         built_read_records(built);
         stock_gcda_paths(built, &beside_objects);

@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/base/parallel.h"
 #include "cli/base/tree.h"
+#include "cli/build/warm.h"
 #include "cli/elf/units.h"
 #include "cli/results/output.h"
 #include "select/path.h"
@@ -50,6 +51,7 @@ bool built_load(const char *dir, struct built *built, struct error *error) {
     if ((built->has_selection && !selection_load(dir, &built->selection, error)) ||
         !steps_load(dir, &built->steps, error))
         return false;
+    built->by_hand = !built->steps.count && !warm_is_prepared(dir);
     ARRAY_EACH (step, &built->steps) {
         ARRAY_EACH (id, &step->units) {
             struct built_unit *unit = built_unit(built, *id);

@@ -32,6 +32,7 @@ struct built_module {
 struct built {
     const char *dir;
     bool has_selection;
+    bool by_hand; // no step is logged, and not because a build had nothing to compile
     struct selection selection;
     struct steps steps;
     struct map units;   // id to struct built_unit

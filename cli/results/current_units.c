@@ -79,7 +79,7 @@ static bool is_current(struct choice *choice, const struct candidate *candidate)
     if (unit->in_step || unit->in_probe)
         return unit->in_step;
     bool belongs = candidate->under_selection;
-    if (!candidate->module && !choice->built->steps.count)
+    if (!candidate->module && choice->built->by_hand)
         belongs = unit->ours || (unit->stored && !has_counters(&unit->record));
     return belongs && sources_are_unchanged(choice, &unit->record);
 }
@@ -109,7 +109,7 @@ static bool settle_outdated(struct choice *choice, struct candidate *candidate) 
         return false;
     }
     // By hand, nothing says whether it was rebuilt. The report will find that the source differs.
-    candidate->chosen = !successor && !choice->built->steps.count && candidate->under_selection &&
+    candidate->chosen = !successor && choice->built->by_hand && candidate->under_selection &&
                         hash_now(choice, source);
     return !candidate->chosen;
 }

@@ -25,13 +25,13 @@ static void gather_records(struct built *built, const struct survey *survey, boo
             built_unit(built, *id);
     built_read_records(built);
     built_harvest(built, survey);
-    if (!searched && !built->steps.count && lacks_records(survey, built))
+    if (!searched && built->by_hand && lacks_records(survey, built))
         built_search(built);
 }
 
 // libgcov writes beside the objects, so its files can only be found through the records.
 static bool take_survey(struct built *built, struct survey *survey, struct error *error) {
-    bool by_hand = !built->steps.count, stock = built->selection.stock_runtime;
+    bool by_hand = built->by_hand, stock = built->selection.stock_runtime;
     if ((by_hand || stock) && !built_list_stored(built, error))
         return false;
     built_read_records(built);

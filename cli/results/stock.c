@@ -121,7 +121,7 @@ static void match_by_functions(const struct matcher *matcher, struct module *mod
     ARRAY_EACH (entry, &functions) {
         const struct unit_list *units = map_get(&matcher->by_function, entry->key, entry->key_size);
         for (size_t i = 0; units && i < units->count; i++)
-            if ((units->items[i]->in_step || !matcher->built->steps.count) &&
+            if ((units->items[i]->in_step || matcher->built->by_hand) &&
                 holds_unit(&functions, &units->items[i]->record))
                 ARRAY_ADD(&module->units, units->items[i]->id);
     }

@@ -16,7 +16,8 @@ def has_feature(feature, family, major):
 
 
 def runs(test, family, major):
-    conditions = re.findall(r"REQUIRES: (.*)", (project / "tests" / test).read_text())
+    # Spelled so that lit does not take it for a directive of this test.
+    conditions = re.findall(r"REQUIRES[:] (.*)", (project / "tests" / test).read_text())
     return test.split("/")[0] in ("compilers", family) and all(
         any(has_feature(feature.strip(), family, major) for feature in choice.split("||"))
         for condition in conditions for choice in re.split(r",|&&", condition))
