@@ -183,6 +183,18 @@ static void take_mark(struct tally_of_line *result, const struct mark *mark, uin
                       (is_reached(area, line) && (!only_if_empty || is_reached(mark->empty, line)));
 }
 
+// Of the areas that start at one place, only the shortest has a mark. It may be one template
+// instance's stub for a discarded statement that another instance ran.
+static bool is_longer_area_reached(const struct sheet *sheet, const struct area *area,
+                                   uint32_t line) {
+    for (const struct area *longer = area; longer > sheet->areas.items;)
+        if ((--longer)->start != area->start)
+            break;
+        else if (longer->kind == REGION_CODE && is_reached(longer, line))
+            return true;
+    return false;
+}
+
 static void add_line(const struct sheet *sheet, uint32_t line, const struct mark *first,
                      const struct mark *end, struct covered_file *file) {
     struct tally_of_line result = {0};
@@ -196,6 +208,8 @@ static void add_line(const struct sheet *sheet, uint32_t line, const struct mark
         if (mark->opens && mark->counted && mark->area->kind != REGION_GAP) {
             take_mark(&result, mark, line);
             opens_code = true;
+            if (sheet->is_hit && !result.reached && mark->area->start == mark->place)
+                result.reached = is_longer_area_reached(sheet, mark->area, line);
         }
     }
     // Since clang 18, a line that starts with skipped text still counts if code starts on it.

@@ -191,7 +191,7 @@ static const struct option_spec inspect_options[] = {
 
 const struct command inspect_command = {
     .name = "inspect",
-    .summary = "Explain a binary, object, list or profile",
+    .summary = "explain a binary, object, list or profile",
     .usage = "[--json | --expect-plain] FILE...",
     .description =
         "Shows counters, hook, runtime, sections, build id and versions. Stripped and\n"

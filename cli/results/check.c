@@ -115,7 +115,7 @@ static const struct option_spec check_options[] = {
 
 const struct command check_command = {
     .name = "check",
-    .summary = "Audit which modules ran, were empty, died or lost data",
+    .summary = "audit which modules ran, were empty, died or lost data",
     .usage = "[--json [FILE]] [PATH...]",
     .description =
         "Shows how the runs of each program and shared library ended. Writes nothing.\n"

@@ -141,7 +141,7 @@ static int run_collect(const struct arguments *arguments, struct error *error) {
 
 const struct command collect_command = {
     .name = "collect",
-    .summary = "Turn results, also other machines', into ordinary profiles",
+    .summary = "turn results, also other machines', into ordinary profiles",
     .usage = "[DIR...]",
     .description =
         "Writes .profraw, .profdata and .gcda files and empty markers for stock tools.\n"

@@ -42,7 +42,7 @@ static int run_tests(const struct arguments *arguments, struct error *error) {
 
 const struct command run_command = {
     .name = "run",
-    .summary = "Run tests, and leave a profile or an empty marker for what ran",
+    .summary = "run tests, and leave a profile or an empty marker for what ran",
     .usage = "[--label NAME] [--shard I/N] -- CMD",
     .description =
         "Runs CMD, whose programs count into the results directory however they end.\n"

@@ -116,12 +116,13 @@ def covered_modules(tree: Path) -> list[Path]:
     return [path for path in sorted(tree.rglob("*")) if is_covered_module(path)]
 
 
-def llvm_export(cc: str, tree: Path, modules: list[Path], profiles: list[Path]) -> str:
+def llvm_export(cc: str, tree: Path, modules: list[Path], profiles: list[Path],
+                form: str = "lcov") -> str:
     merged = tree / ".stock/merged.profdata"
     subprocess.run([llvm_tool(cc, "llvm-profdata"), "merge", "-o", merged, *profiles], check=True)
     first, *others = map(str, modules)
-    export = [llvm_tool(cc, "llvm-cov"), "export", "-format=lcov", f"-instr-profile={merged}",
-              "-skip-functions", first, *(f"-object={other}" for other in others)]
+    export = [llvm_tool(cc, "llvm-cov"), "export", f"-format={form}", f"-instr-profile={merged}",
+              "-skip-functions", "-skip-expansions", first, *(f"-object={other}" for other in others)]
     return subprocess.check_output(export, text=True)
 
 

@@ -1,11 +1,15 @@
 # With a list, other code is optimised as in a plain build: not as cold, and with no warning.
 # RUN: env PYTHONPATH=%S/Inputs:%project/tests/tools %python %s %t %cc
 import re
+import sys
 from pathlib import Path
 
+from stock import is_clang
 from training import code, enter, instrument, pgo, run, same, says, train, use
 
-MAKE = "make CFLAGS='-O2 -Wall -Werror -ffunction-sections'"
+# GCC would fit `digest` to the registers that the profile leaves `fold` using.
+APART = "" if is_clang(sys.argv[2]) else "-fno-ipa-ra"
+MAKE = f"make CFLAGS='-O2 -Wall -Werror -ffunction-sections {APART}'"
 
 
 def function(name):
