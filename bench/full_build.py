@@ -38,7 +38,7 @@ class FullBuild:
         self.segments = llvm_segments(cc, tree) if stock.is_clang(cc) else {}
 
     def reached(self, file: str, line: int, text: bytes) -> tuple[int | None, str] | None:
-        """For hit mode: a better count than the line's own, or None for no code, and the reason."""
+        """For hit mode: a better count than the line's own, and the reason."""
         lines, segments = self.counts[file], self.segments.get((file, line), [])
         following = lines.get(min((n for n in lines if n > line), default=0))
         opened = [segment for segment in segments if segment.opens]
@@ -46,8 +46,6 @@ class FullBuild:
             return following, "stock has 0 for a label whose statement ran"
         if not lines[line] and any(segment.runs for segment in segments):
             return 1, "stock has 0 for the line, but a count for its statement"
-        if not lines[line] and re.fullmatch(rb"\s*}\s*(/[/*].*)?", text):
-            return None, "stock takes a brace that cannot be reached for code"
         if (opened and not any(segment.runs for segment in opened)
                 and re.fullmatch(rb"[\s}?:&|]*(else\s*)?", text[:opened[0].column - 1])):
             return 0, "stock has 0 for all the code on the line, but credits it from above"
@@ -55,7 +53,7 @@ class FullBuild:
 
     def mended(self, tree: Path, ours: stock.Counts, changed: change.Change,
                hit: bool) -> tuple[stock.Counts, list[str]]:
-        """Looks again at each line that `ours` disputes. Returns the counts, and what was mended."""
+        """Looks again at each line that `ours` disputes. Returns the counts and the mendings."""
         counts = {file: dict(lines) for file, lines in self.counts.items()}
         reasons = []
         for file in changed.keys() & counts.keys():
@@ -65,6 +63,8 @@ class FullBuild:
                 if mine is not None and (bool(mine) == bool(theirs) if hit else mine == theirs):
                     continue
                 better = self.reached(file, line, text[line - 1]) if hit else None
+                if hit and mine is None and re.fullmatch(rb"\s*[{}]\s*(/[/*].*)?", text[line - 1]):
+                    better = None, "stock takes a lone brace for code"
                 apart = self.by_module.get(file, {}).get(line, theirs)
                 if apart != theirs:
                     better = apart, "stock adds another program's function of that name"

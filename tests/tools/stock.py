@@ -122,7 +122,8 @@ def llvm_export(cc: str, tree: Path, modules: list[Path], profiles: list[Path],
     subprocess.run([llvm_tool(cc, "llvm-profdata"), "merge", "-o", merged, *profiles], check=True)
     first, *others = map(str, modules)
     export = [llvm_tool(cc, "llvm-cov"), "export", f"-format={form}", f"-instr-profile={merged}",
-              "-skip-functions", "-skip-expansions", first, *(f"-object={other}" for other in others)]
+              "-skip-functions", "-skip-expansions", first,
+              *(f"-object={other}" for other in others)]
     return subprocess.check_output(export, text=True)
 
 
