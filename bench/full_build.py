@@ -31,14 +31,30 @@ def llvm_segments(cc: str, tree: Path) -> dict[tuple[str, int], list[Segment]]:
     return segments
 
 
+def llvm_object_lines(cc: str, tree: Path) -> stock.Counts:
+    objects = [path for path in tree.rglob("*.o") if b"__llvm_covmap" in path.read_bytes()]
+    profiles = list((tree / ".stock").glob("*.profraw"))
+    return stock.read_lcov(stock.llvm_export(cc, tree, objects, profiles), tree)
+
+
+# Text that holds no statement, though stock tools count it at times.
+NO_CODE = {rb"\s*[{}]\s*(/[/*].*)?": "a lone brace",
+           rb"\s*//.*": "a comment in a function that is not used",
+           rb"(\s*template <.*>)?\s*(struct|class) [^;(]*{": "a class's inlined implicit member"}
+
+# A better count, or None for no code, and the reason.
+Mending = tuple[int | None, str]
+
+
 class FullBuild:
     def __init__(self, cc: str, tree: Path):
+        is_clang = stock.is_clang(cc)
         self.counts = stock.line_counts(cc, tree)
-        self.by_module = stock.llvm_counts_by_module(cc, tree) if stock.is_clang(cc) else {}
-        self.segments = llvm_segments(cc, tree) if stock.is_clang(cc) else {}
+        self.by_module = stock.llvm_counts_by_module(cc, tree) if is_clang else {}
+        self.in_objects = llvm_object_lines(cc, tree) if is_clang else {}
+        self.segments = llvm_segments(cc, tree) if is_clang else {}
 
-    def reached(self, file: str, line: int, text: bytes) -> tuple[int | None, str] | None:
-        """For hit mode: a better count than the line's own, and the reason."""
+    def reached(self, file: str, line: int, text: bytes) -> Mending | None:
         lines, segments = self.counts[file], self.segments.get((file, line), [])
         following = lines.get(min((n for n in lines if n > line), default=0))
         opened = [segment for segment in segments if segment.opens]
@@ -51,6 +67,19 @@ class FullBuild:
             return 0, "stock has 0 for all the code on the line, but credits it from above"
         return None
 
+    def second_look(self, file: str, line: int, text: bytes, mine: int | None,
+                    hit: bool) -> Mending | None:
+        theirs = self.counts[file].get(line)
+        if theirs is None:
+            is_unlinked = line in self.in_objects.get(file, {})
+            return (0, "stock leaves out code that was never linked") if is_unlinked else None
+        for pattern, what in NO_CODE.items():
+            if mine is None and re.fullmatch(pattern, text):
+                return None, f"stock counts {what}"
+        if (apart := self.by_module.get(file, {}).get(line, theirs)) != theirs:
+            return apart, "stock adds another program's function of that name"
+        return self.reached(file, line, text) if hit else None
+
     def mended(self, tree: Path, ours: stock.Counts, changed: change.Change,
                hit: bool) -> tuple[stock.Counts, list[str]]:
         """Looks again at each line that `ours` disputes. Returns the counts and the mendings."""
@@ -58,20 +87,13 @@ class FullBuild:
         reasons = []
         for file in changed.keys() & counts.keys():
             text, lines = change.source_lines(tree / file), counts[file]
-            for line in sorted(changed[file] & lines.keys()):
-                mine, theirs = ours.get(file, {}).get(line), lines[line]
-                if mine is not None and (bool(mine) == bool(theirs) if hit else mine == theirs):
+            for line in sorted(changed[file]):
+                mine = ours.get(file, {}).get(line)
+                if stock.agree(mine, lines.get(line), hit):
                     continue
-                better = self.reached(file, line, text[line - 1]) if hit else None
-                if hit and mine is None and re.fullmatch(rb"\s*[{}]\s*(/[/*].*)?", text[line - 1]):
-                    better = None, "stock takes a lone brace for code"
-                apart = self.by_module.get(file, {}).get(line, theirs)
-                if apart != theirs:
-                    better = apart, "stock adds another program's function of that name"
-                if not better:
-                    continue
-                del lines[line]
-                if better[0] is not None:
-                    lines[line] = better[0]
-                reasons.append(f"{file}:{line}: {better[1]}")
+                if better := self.second_look(file, line, text[line - 1], mine, hit):
+                    lines.pop(line, None)
+                    if better[0] is not None:
+                        lines[line] = better[0]
+                    reasons.append(f"{file}:{line}: {better[1]}")
         return counts, reasons

@@ -148,6 +148,10 @@ def line_counts(cc: str, tree: Path) -> Counts:
     return llvm_counts(cc, tree) if is_clang(cc) else gcov_counts(cc, tree)
 
 
+def agree(a: int | None, b: int | None, hit: bool) -> bool:
+    return bool(a) == bool(b) if hit and a is not None and b is not None else a == b
+
+
 def differences(ours: Counts, stock: Counts, required: dict[str, set[int]],
                 hit: bool = False) -> list[str]:
     """Checks every line of ours, and that ours has each required line that stock has."""
@@ -156,7 +160,7 @@ def differences(ours: Counts, stock: Counts, required: dict[str, set[int]],
         mine, theirs = ours.get(file, {}), stock.get(file, {})
         for line in sorted({*mine, *(required.get(file, set()) & theirs.keys())}):
             a, b = mine.get(line), theirs.get(line)
-            if a is None or b is None or (bool(a) != bool(b) if hit else a != b):
+            if not agree(a, b, hit):
                 found.append(f"{file}:{line}: profctl {a}, stock {b}")
     return found
 
