@@ -40,7 +40,7 @@ def llvm_object_lines(cc: str, tree: Path) -> stock.Counts:
 # Text that holds no statement, though stock tools count it at times.
 NO_CODE = {rb"\s*[{}]\s*(/[/*].*)?": "a lone brace",
            rb"\s*//.*": "a comment in a function that is not used",
-           rb"(\s*template <.*>)?\s*(struct|class) [^;(]*{": "a class's inlined implicit member"}
+           rb"(\s*template <.*>)?\s*(struct|class) [^(]*": "a class's inlined implicit member"}
 
 # A better count, or None for no code, and the reason.
 Mending = tuple[int | None, str]
