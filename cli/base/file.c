@@ -1,5 +1,6 @@
 #include "cli/base/file.h"
 
+#include "cli/base/window.h"
 #include "format/hash.h"
 
 #include <dirent.h>
@@ -72,6 +73,22 @@ uint64_t file_hash(const char *path) {
     bool readable = file_read(path, 1U << 30, &contents, &ignored);
     uint64_t hash = readable ? hash_bytes(0, contents.data, contents.size) : 0;
     buffer_free(&contents);
+    error_clear(&ignored);
+    return hash;
+}
+
+uint64_t hash_of_large_file(const char *path) {
+    struct window file;
+    struct error ignored = {0};
+    uint8_t block[1 << 14];
+    uint64_t hash = 0;
+    bool ok = window_open(&file, path, &ignored);
+    for (uint64_t at = 0; ok && at < file.size; at += sizeof block) {
+        size_t size = window_part(file, at, sizeof block).size;
+        ok = window_read(file, at, block, size, &ignored);
+        hash = ok ? hash_bytes(hash, block, size) : hash;
+    }
+    window_close(&file);
     error_clear(&ignored);
     return hash;
 }

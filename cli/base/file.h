@@ -20,6 +20,8 @@ bool file_read_descriptor(int fd, const char *name, size_t limit, struct buffer 
 
 // The hash that unit records hold for a source file, or 0 if it cannot be read.
 uint64_t file_hash(const char *path);
+// Another hash, which needs no memory for the contents.
+uint64_t hash_of_large_file(const char *path);
 
 // A file that appears whole or not at all. Missing directories are made. Until the commit it has a
 // hidden name that ends in ".tmp".

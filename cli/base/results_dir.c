@@ -8,11 +8,18 @@
 
 static const char ignore_everything[] = "# Made by profctl.\n*\n";
 
-char *results_dir_path(const struct arguments *arguments) {
+static const char default_name[] = ".profctl";
+
+static const char *given_dir(const struct arguments *arguments) {
     const char *dir = option_value(arguments, "dir");
     if (!dir)
         dir = getenv("PROFCTL_DIR");
-    return path_canonical(dir && *dir ? dir : ".profctl", NULL);
+    return dir && *dir ? dir : NULL;
+}
+
+char *results_dir_path(const struct arguments *arguments) {
+    const char *dir = given_dir(arguments);
+    return path_canonical(dir ? dir : default_name, NULL);
 }
 
 static bool exists_in(const char *dir, const char *name) {
@@ -20,6 +27,57 @@ static bool exists_in(const char *dir, const char *name) {
     bool exists = access(path, F_OK) == 0;
     free(path);
     return exists;
+}
+
+// git does not climb into these, so a work tree above one is not ours.
+static bool is_ceiling(const char *folder) {
+    const char *ceilings = getenv("GIT_CEILING_DIRECTORIES");
+    char *all = concat(":", ceilings ? ceilings : "", ":", NULL);
+    char *one = concat(":", folder, ":", NULL);
+    bool found = strstr(all, one);
+    free(one);
+    free(all);
+    return found;
+}
+
+// Returns the nearest directory that is accepted, and the default one at the top of the work tree.
+// Either may be NULL.
+static char *search_upwards(bool (*accept)(const char *), char **at_top) {
+    char *folder = path_canonical(".", NULL), *nearest = NULL;
+    *at_top = NULL;
+    for (bool more = true; more;) {
+        char *candidate = path_canonical(default_name, folder), *parent = path_parent(folder);
+        if (!nearest && accept(candidate))
+            nearest = xstrdup(candidate);
+        if (exists_in(folder, ".git"))
+            *at_top = xstrdup(candidate);
+        more = !*at_top && !equal(parent, folder) && !is_ceiling(parent);
+        free(candidate);
+        free(folder);
+        folder = parent;
+    }
+    free(folder);
+    return nearest;
+}
+
+char *results_dir_find(const struct arguments *arguments) {
+    if (given_dir(arguments) || exists_in(".", default_name))
+        return results_dir_path(arguments);
+    char *at_top, *nearest = search_upwards(results_dir_was_made, &at_top);
+    char *dir = nearest && at_top ? xstrdup(nearest) : results_dir_path(arguments);
+    free(nearest);
+    free(at_top);
+    return dir;
+}
+
+char *results_dir_for_launcher(const struct arguments *arguments, bool (*has_build)(const char *)) {
+    if (given_dir(arguments))
+        return results_dir_path(arguments);
+    char *at_top, *nearest = search_upwards(has_build, &at_top);
+    if (!nearest)
+        return at_top ? at_top : results_dir_path(arguments);
+    free(at_top);
+    return nearest;
 }
 
 // Never waits, whatever is in the file's place.

@@ -36,30 +36,6 @@ static bool passes_through(const struct call *call) {
     return call->stage == STAGE_NONE || only_assembles || is_configure_probe(call);
 }
 
-// A build system runs its launcher in many directories, all below the one with the results.
-static char *find_results_dir(const struct arguments *arguments) {
-    char *dir = results_dir_path(arguments);
-    const char *variable = getenv("PROFCTL_DIR");
-    if (option_value(arguments, "dir") || (variable && *variable))
-        return dir;
-    for (char *folder = path_parent(dir);;) {
-        char *candidate = path_join(folder, ".profctl"), *git = path_join(folder, ".git");
-        bool is_last = access(git, F_OK) == 0;
-        char *parent = path_parent(folder);
-        bool is_found = is_last || selection_is_saved(candidate);
-        is_last |= equal(parent, folder);
-        free(git);
-        free(folder);
-        folder = parent;
-        free(is_found ? dir : candidate);
-        dir = is_found ? candidate : dir;
-        if (is_found || is_last) {
-            free(folder);
-            return dir;
-        }
-    }
-}
-
 // `cc -c a.c b.c` makes an object for each source, and each has a selection of its own.
 static int run_jobs(const struct call *call, const struct selection *selection, const char *dir,
                     bool is_intercepted, struct error *error) {
@@ -87,7 +63,8 @@ static int launch(const struct arguments *arguments, const struct call *call, ch
                   struct error *error) {
     struct session session;
     bool is_intercepted = session_text && session_decode(session_text, &session);
-    char *dir = is_intercepted ? xstrdup(session.dir) : find_results_dir(arguments);
+    char *dir = is_intercepted ? xstrdup(session.dir)
+                               : results_dir_for_launcher(arguments, selection_is_saved);
     struct selection selection = {0};
     bool is_new = false;
     bool ready = is_intercepted ? selection_load(dir, &selection, error)

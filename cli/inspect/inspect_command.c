@@ -160,7 +160,7 @@ static int explain(const struct arguments *arguments) {
         error_clear(&error);
     }
     struct strings unmatched = {0};
-    char *dir = results_dir_path(arguments);
+    char *dir = results_dir_find(arguments);
     match_all(&subjects, dir, &unmatched);
     print(&subjects, option_value(arguments, "json"));
     ARRAY_EACH (path, &unmatched)

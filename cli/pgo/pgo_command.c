@@ -26,7 +26,7 @@ static int train(const char *dir, char *const *command, struct error *error) {
         error_clear(error);
     }
     if (run)
-        run_finish(run, error);
+        run_finish(run, &user, error);
     strings_free(&environment);
     return user.status ? user.status : (int)error->status;
 }

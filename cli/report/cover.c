@@ -1,4 +1,5 @@
 // `cover`: one run of the user's command, as both a build and a test run, and then the report.
+#include "cli/base/results_dir.h"
 #include "cli/base/user_command.h"
 #include "cli/build/build.h"
 #include "cli/report/report.h"
@@ -38,7 +39,7 @@ static bool measure(const struct arguments *arguments, const struct selection *s
         command->environment = NULL;
         error_clear(error);
         build_end(request->dir, &request->build_fault);
-        run_finish(run, &request->run_fault);
+        run_finish(run, command, &request->run_fault);
     }
     strings_free(&environment);
     return run;
@@ -60,7 +61,8 @@ static int run_cover(const struct arguments *given, struct error *error) {
     const struct arguments *arguments = &request.config.arguments;
     struct selection selection = {0};
     struct user_command command = {0};
-    bool measured = report_request_read(given, &request, error) && check_usage(arguments, error) &&
+    bool measured = report_request_read(given, results_dir_path(given), &request, error) &&
+                    check_usage(arguments, error) &&
                     selection_from_arguments(arguments, MODE_HIT, &selection, error) &&
                     measure(arguments, &selection, &command, &request, error);
     selection_free(&selection);

@@ -1,5 +1,6 @@
 #include "cli/report/evidence.h"
 
+#include "cli/report/relocation.h"
 #include "select/path.h"
 
 // NULL for a file that is no part of the change.
@@ -103,6 +104,8 @@ bool evidence_load(const char *dir, struct evidence *evidence, struct error *err
         infer_selection(evidence);
     if (ok)
         index_by_file(evidence);
+    if (ok && evidence->has_selection)
+        follow_moved_tree(dir, evidence);
     return ok;
 }
 
@@ -135,6 +138,7 @@ static void free_file(void *value) {
     ARRAY_FREE(&file->unused_functions);
     ARRAY_FREE(&file->sites);
     ARRAY_FREE(&file->hashes);
+    free(file->moved_path);
     free(file);
 }
 

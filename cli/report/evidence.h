@@ -8,6 +8,7 @@
 
 struct file_evidence {
     const char *path;
+    char *moved_path; // owns `path` if the tree was moved; the key is then the old one
     const struct selected_file *selected; // NULL unless the change or a line: rule names its lines
     const struct covered_file *covered;   // NULL if nothing in it was measured
     // The selected functions that some unit has code for, and those that some unit has none for.

@@ -27,7 +27,8 @@ static void add_files(const struct evidence *evidence, const struct strings *exc
                       struct verdict *verdict) {
     ARRAY(struct file_job) jobs = {0};
     ARRAY_EACH (entry, &evidence->files)
-        if (!path_is_excluded(entry->key, excluded, &evidence->selection))
+        if (!path_is_excluded(((struct file_evidence *)entry->value)->path, excluded,
+                              &evidence->selection))
             ARRAY_ADD(&jobs, {.evidence = entry->value, .selection = &evidence->selection});
     if (verdict->origin == SELECTION_CHANGE)
         verdict->excluded_files = evidence->files.count - jobs.count;
@@ -112,10 +113,24 @@ static bool any_compile(const struct evidence *evidence) {
     return evidence->results.units.count;
 }
 
+// Only profctl's own options carry a digest, and it saves a selection whenever it makes them.
+static bool lacks_its_selection(const struct evidence *evidence) {
+    ARRAY_EACH (unit, &evidence->results.units)
+        if (*unit->digest)
+            return !evidence->has_selection;
+    return false;
+}
+
 // The cases in which there is no sign of a fault, because there is no sign of anything.
 static void add_absences(const struct evidence *evidence, const struct judging *judging,
                          struct verdict *verdict) {
     const struct totals *totals = &verdict->totals;
+    if (lacks_its_selection(evidence))
+        verdict_add_problem(verdict, judging->gated ? SEVERITY_ERROR : SEVERITY_WARNING,
+                            "no_selection", NULL,
+                            "%s holds results, but not the selection that they were built with\n"
+                            "collect them into the results directory of the build",
+                            judging->dir);
     if (totals->states[LINE_NOT_RUN] && !evidence->results.anything_ran)
         verdict_add_problem(verdict, SEVERITY_ERROR, "no_run", NULL,
                             "%s holds a build, but no results: nothing has run since\n"
@@ -167,7 +182,7 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
     add_files(evidence, judging->excluded, verdict);
     verdict_sum(verdict);
     if (judging->with_labels)
-        labels_add(&evidence->results, verdict, error);
+        labels_add(evidence, verdict, error);
     add_unmeasured_steps(evidence, judging, verdict);
     if (verdict->origin == SELECTION_LIST)
         warn_of_unused_rules(evidence, any_compile(evidence), verdict);

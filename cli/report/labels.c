@@ -60,12 +60,20 @@ static int compare_sightings(const void *left, const void *right) {
     return order ? order : ORDER(a->label, b->label);
 }
 
-bool labels_add(const struct results *results, struct verdict *verdict, struct error *error) {
+bool labels_add(const struct evidence *evidence, struct verdict *verdict, struct error *error) {
+    const struct results *results = &evidence->results;
     struct search search = {0};
     ARRAY_EACH (unit, &results->units)
         *map_place(&search.units, &unit->id, sizeof unit->id) = unit;
     ARRAY_EACH (file, &verdict->files)
         *map_place_text(&search.files, file->path) = file;
+    // Units know a moved file by its old path.
+    ARRAY_EACH (entry, &evidence->files) {
+        const char *moved = ((const struct file_evidence *)entry->value)->moved_path;
+        struct verdict_file *file = moved ? map_get_text(&search.files, moved) : NULL;
+        if (file)
+            *map_place_text(&search.files, entry->key) = file;
+    }
 
     bool ok = true;
     ARRAY_EACH (labelled, &results->labels) {

@@ -16,9 +16,9 @@ static bool read_threshold(const struct arguments *arguments, const char *option
     return !text || threshold_parse(option, text, threshold, error);
 }
 
-bool report_request_read(const struct arguments *given, struct report_request *request,
+bool report_request_read(const struct arguments *given, char *dir, struct report_request *request,
                          struct error *error) {
-    *request = (struct report_request){.dir = results_dir_path(given)};
+    *request = (struct report_request){.dir = dir};
     if (!config_read(&cover_command, given, &request->config, error))
         return false;
     const struct arguments *arguments = &request->config.arguments;
@@ -56,8 +56,9 @@ int report_write(const struct report_request *request, struct error *error) {
 
 static int run_report(const struct arguments *arguments, struct error *error) {
     struct report_request request;
-    int status = report_request_read(arguments, &request, error) ? report_write(&request, error)
-                                                                 : (int)error->status;
+    int status = report_request_read(arguments, results_dir_find(arguments), &request, error)
+                     ? report_write(&request, error)
+                     : (int)error->status;
     report_request_free(&request);
     return status;
 }

@@ -22,7 +22,8 @@ struct report_request {
 
 // Adds the defaults of the configuration file, and checks all that can be checked before a build.
 // The request is to be freed either way.
-bool report_request_read(const struct arguments *given, struct report_request *request,
+// Takes over `dir`.
+bool report_request_read(const struct arguments *given, char *dir, struct report_request *request,
                          struct error *error);
 void report_request_free(struct report_request *request);
 

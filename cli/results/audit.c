@@ -144,6 +144,9 @@ static void add_survey(struct results_audit *audit, const char *path, const stru
         find_missing_shards(survey, &audit->problems);
     if (survey_is_empty(survey) && audit->problems.count == known)
         strings_adopt(&audit->problems, describe_no_results(path));
+    else if (survey->sessions.count && !survey->modules.count && audit->problems.count == known)
+        strings_adopt(&audit->notes,
+                      xasprintf("the runs in %s loaded no program or library with counters", path));
 }
 
 bool audit_add(struct results_audit *audit, const char *path, struct error *error) {

@@ -18,6 +18,14 @@ uint64_t selection_key(const struct selection *selection) {
     return list ? hash_bytes(0, list, strlen(list)) | 1 : 0;
 }
 
+uint64_t built_key(const struct built *built) {
+    uint64_t key = 0;
+    ARRAY_EACH (step, &built->steps)
+        if (!step->probe)
+            key = hash_word(key, step->output_state) | 1;
+    return key;
+}
+
 struct built_unit *built_unit(struct built *built, uint64_t id) {
     struct built_unit **unit = (struct built_unit **)map_place(&built->units, &id, sizeof id);
     if (!*unit) {

@@ -46,6 +46,9 @@ void built_free(struct built *built);
 // A hash of the selection's list, or 0 if there is none.
 uint64_t selection_key(const struct selection *selection);
 
+// Changes with every compile or link that is logged. 0 if there is none.
+uint64_t built_key(const struct built *built);
+
 // Adds the unit if it is new.
 struct built_unit *built_unit(struct built *built, uint64_t id);
 // NULL if the unit or its record is unknown.

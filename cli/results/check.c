@@ -88,7 +88,7 @@ static const char *choose_paths(const struct arguments *arguments, struct string
     ARRAY_EACH (operand, &arguments->operands)
         strings_adopt(paths, path_canonical(*operand, NULL));
     if (!paths->count)
-        strings_adopt(paths, results_dir_path(arguments));
+        strings_adopt(paths, results_dir_find(arguments));
     strings_sort_unique(paths);
     return json_path;
 }

@@ -133,7 +133,7 @@ bool results_collect(const char *dir, bool with_profdata, struct error *error) {
 }
 
 static int run_collect(const struct arguments *arguments, struct error *error) {
-    char *dir = results_dir_path(arguments);
+    char *dir = results_dir_find(arguments);
     bool ok = import_and_collect(dir, &arguments->operands, true, error);
     free(dir);
     return ok ? STATUS_OK : (int)error->status;

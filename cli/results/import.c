@@ -5,6 +5,7 @@
 #include "cli/base/tree.h"
 #include "cli/profile/gcda_reader.h"
 #include "cli/results/output.h"
+#include "cli/results/receipt.h"
 #include "cli/results/rejected.h"
 #include "cli/results/shard_origin.h"
 #include "cli/results/shards.h"
@@ -17,6 +18,7 @@
 struct import {
     const char *dir;
     struct origin origin;
+    uint64_t build_key;
     struct map newest;      // by slot id: the progress of the copy that this import took
     struct map own_gcda;    // a set of paths, filled when first needed
     struct strings refused; // messages
@@ -89,6 +91,21 @@ static char *imported_folder(const struct import *import, const struct session *
                   session ? lbasename(session->folder) : "outside", NULL);
 }
 
+// Its counts stay as long as their code does, but it fills no gap among this build's shards.
+static bool is_of_earlier_build(const struct import *import, const struct session *session) {
+    return session->build_key && import->build_key && session->build_key != import->build_key;
+}
+
+static bool retire_earlier_shards(struct import *import, struct error *error) {
+    bool ok = true;
+    ARRAY_EACH (session, &import->origin.home.survey.sessions)
+        if (ok && session->shard && is_of_earlier_build(import, session)) {
+            session->shard = session->shard_count = 0;
+            ok = session_write(session, error);
+        }
+    return ok;
+}
+
 static bool import_sessions(const struct import *import, const struct survey *survey,
                             struct error *error) {
     bool ok = true;
@@ -96,7 +113,13 @@ static bool import_sessions(const struct import *import, const struct survey *su
         struct session copy = *session;
         copy.folder = imported_folder(import, session);
         copy.imported = true;
-        ok = ok && (!session->by_run || session_create(&copy, error));
+        copy.build_key = import->build_key;
+        if (is_of_earlier_build(import, session))
+            copy.shard = copy.shard_count = 0;
+        // A copy that was made before the end takes nothing back.
+        bool replaces = copy.shard && copy.finished;
+        if (ok && session->by_run)
+            ok = replaces ? session_write(&copy, error) : session_create(&copy, error);
         free(copy.folder);
     }
     return ok;
@@ -115,22 +138,6 @@ static bool is_newest_copy(struct import *import, const struct profile *slot) {
     free(*taken);
     *taken = xmemdup(&slot->progress, sizeof slot->progress, sizeof slot->progress);
     return true;
-}
-
-static uint64_t hash_of_contents(const char *path) {
-    struct window file;
-    struct error ignored = {0};
-    uint8_t block[1 << 14];
-    uint64_t hash = 0;
-    bool ok = window_open(&file, path, &ignored);
-    for (uint64_t at = 0; ok && at < file.size; at += sizeof block) {
-        size_t size = window_part(file, at, sizeof block).size;
-        ok = window_read(file, at, block, size, &ignored);
-        hash = ok ? hash_bytes(hash, block, size) : hash;
-    }
-    window_close(&file);
-    error_clear(&ignored);
-    return hash;
 }
 
 // What we wrote, or read where it is, as when the build tree itself is given.
@@ -159,7 +166,7 @@ static char *place_of_file(const struct import *import, const struct shard *shar
     if (!session) {
         const char *below = path_below(path, shard->built.dir);
         return xasprintf("%s/" IMPORTED_FOLDER "/file-%016" PRIx64 "/%s", import->dir,
-                         hash_of_contents(path), below && *below ? below : lbasename(path));
+                         hash_of_large_file(path), below && *below ? below : lbasename(path));
     }
     const char *name = lbasename(session->folder), *below = path_below(path, session->folder);
     char *own = xasprintf("%s/" SLOT_FOLDER "/%s/%s", import->dir, name, below);
@@ -259,6 +266,13 @@ static bool take_shard(struct import *import, const struct shard *shard, struct 
     return copy_all(&copies, error);
 }
 
+static bool missed_stock_profiles(const struct import *import, const struct survey *survey) {
+    bool ignored = false;
+    ARRAY_EACH (session, &survey->sessions)
+        ignored |= session->ignores_stock;
+    return ignored && !survey->modules.count && import->origin.home.built.selection.stock_runtime;
+}
+
 static bool import_shard(struct import *import, const char *path, struct error *error) {
     struct shard shard;
     struct error trouble = {0};
@@ -271,6 +285,15 @@ static bool import_shard(struct import *import, const char *path, struct error *
         strings_adopt(&import->refused, xasprintf("shard %s holds no results\n"
                                                   "it should be the --dir of a 'profctl run'",
                                                   path));
+    else if (missed_stock_profiles(import, &shard.survey))
+        strings_adopt(&import->refused,
+                      xasprintf("shard %s lacks the profiles of this build's stock runtime\n"
+                                "run it again with 'profctl run --runtime stock'",
+                                path));
+    else if (!receipts_verify(path, &shard.survey, &trouble))
+        strings_adopt(&import->refused, xasprintf("shard %s is not as its run left it: %s\n"
+                                                  "copy it again, or run it again",
+                                                  path, trouble.message));
     else if ((difference = origin_admit(&import->origin, &shard)))
         strings_adopt(&import->refused,
                       xasprintf("shard %s is from another build: %s", path, difference));
@@ -298,6 +321,11 @@ static void find_shards(struct import *import, const char *given, struct strings
     struct error error = {0};
     if (access(path, F_OK) != 0)
         error_set(&error, STATUS_DATA, "shard %s is missing: %s", given, strerror(errno));
+    else if (!is_directory(path) && !has_profile_suffix(path) &&
+             kind_of_file(path) == PROFILE_UNKNOWN)
+        error_set(&error, STATUS_DATA,
+                  "shard %s is neither a directory nor a profile\nif it is an archive, unpack it",
+                  given);
     else if (is_directory(path) && !is_results_dir(path))
         tree_list(path, note_results_dirs, &shards, &no_files, &error);
     if (error.message)
@@ -320,6 +348,8 @@ bool import_shards(const char *dir, const struct strings *given, struct error *e
         find_shards(&import, *path, &shards);
     bool ok = mark_unfinished(dir, error) && adopt_build(dir, &shards, error) &&
               origin_load(dir, &import.origin, error);
+    import.build_key = built_key(&import.origin.home.built);
+    ok = ok && retire_earlier_shards(&import, error);
     for (size_t i = 0; ok && i < shards.count; i++)
         ok = equal(shards.items[i], dir) || import_shard(&import, shards.items[i], error);
     strings_sort_unique(&import.refused);

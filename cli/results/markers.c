@@ -2,6 +2,7 @@
 
 #include "cli/elf/instrumentation.h"
 #include "cli/elf/units.h"
+#include "cli/inspect/traces.h"
 #include "cli/results/output.h"
 #include "select/path.h"
 
@@ -32,11 +33,26 @@ static void add_module(struct empty_modules *modules, const char *path, const ch
                         is_gcov, is_gcov ? gcov_version : profraw_version_of_clang(major)});
 }
 
+static bool add_traces(const struct elf_file *file, void *traces, struct error *error) {
+    return traces_in_elf(file, traces, error);
+}
+
+// For the stock runtime, GCC's counters get no section. Only a module with units is worth a scan.
+static bool is_empty_module(const char *path, const struct instrumentation *found) {
+    if (!found->is_linked || found->counters_section)
+        return false;
+    unsigned traces = 0;
+    struct error ignored = {0};
+    if (found->summary.recorded_units.count)
+        elf_visit(path, add_traces, &traces, &ignored);
+    error_clear(&ignored);
+    return !(traces & TRACE_LIBGCOV);
+}
+
 static bool has_no_counters(const char *path) {
     struct instrumentation found = {0};
     struct error ignored = {0};
-    bool none = instrumentation_of_path(path, &found, &ignored) && found.is_linked &&
-                !found.counters_section;
+    bool none = instrumentation_of_path(path, &found, &ignored) && is_empty_module(path, &found);
     instrumentation_free(&found);
     error_clear(&ignored);
     return none;
@@ -72,7 +88,7 @@ static void add_if_empty(struct empty_modules *modules, const char *word) {
     struct instrumentation found = {0};
     struct error ignored = {0};
     if (!after_prefix(path, "/usr/") && instrumentation_of_path(path, &found, &ignored) &&
-        found.is_linked && !found.counters_section && (found.clang_version || found.gcc_version))
+        is_empty_module(path, &found) && (found.clang_version || found.gcc_version))
         add_module(modules, path, found.summary.build_id, !found.clang_version,
                    found.clang_version ? found.clang_version : found.gcc_version);
     instrumentation_free(&found);

@@ -5,6 +5,7 @@
 #include "cli/results/collect.h"
 #include "cli/results/findings.h"
 #include "cli/results/markers.h"
+#include "cli/results/receipt.h"
 #include "cli/results/shards.h"
 #include "cli/results/stock.h"
 #include "select/path.h"
@@ -82,6 +83,8 @@ static bool open_session(struct run *run, struct error *error) {
     ok = ok && ledger_prepare(run->dir, error) && session_create(&run->session, error);
     if (lock >= 0)
         close(lock);
+    if (ok && run->session.shard)
+        receipt_remove(&run->session);
     run->folder = ok ? session_activate(&run->session) : -1;
     run->description = ok ? open(description, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     free(description);
@@ -92,7 +95,7 @@ static bool is_inside(const char *path, const char *root) {
     return !root || equal(path, root) || path_below(path, root);
 }
 
-static void add_environment(struct run *run, const struct selection *selection, bool told_stock,
+static void add_environment(struct run *run, const struct selection *selection,
                             struct strings *environment) {
     char *socket_name, *current = path_canonical(".", NULL);
     run->socket = loss_socket_open(&socket_name);
@@ -101,7 +104,7 @@ static void add_environment(struct run *run, const struct selection *selection, 
     strings_adopt(environment, concat(LOSS_SOCKET_VARIABLE "=", socket_name, NULL));
     // Files beside the objects cannot be told apart by label, or carried off with the directory.
     bool away = !is_inside(current, selection->root) && !is_inside(run->dir, selection->root);
-    if (told_stock || selection->stock_runtime)
+    if (!run->session.ignores_stock)
         stock_environment(&run->session,
                           !selection->stock_runtime || away || run->session.label ||
                               run->session.shard,
@@ -127,6 +130,8 @@ struct run *run_prepare(const char *dir, const struct arguments *arguments,
     bool ok = read_options(arguments, &run->session, error) &&
               (!selection_is_saved(dir) || selection_load(dir, &selection, error));
     run->session.selection_key = selection_key(&selection);
+    const char *runtime = option_value(arguments, "runtime");
+    run->session.ignores_stock = !selection.stock_runtime && !(runtime && equal(runtime, "stock"));
     // On a full or read-only disk the tests still run, and the loss is told afterwards.
     if (ok && !open_session(run, error)) {
         ok = error->status == STATUS_DATA;
@@ -140,8 +145,7 @@ struct run *run_prepare(const char *dir, const struct arguments *arguments,
         read_ledger(run, &known);
         run->known_losses = known.count;
         strings_free(&known);
-        const char *runtime = option_value(arguments, "runtime");
-        add_environment(run, &selection, runtime && equal(runtime, "stock"), environment);
+        add_environment(run, &selection, environment);
     }
     selection_free(&selection);
     if (!ok)
@@ -226,7 +230,17 @@ static void collect_run(const struct run *run, struct strings *problems) {
         close(lock);
 }
 
-bool run_finish(struct run *run, struct error *error) {
+// Tests that failed have run, but a runner that was stopped or never started left some out.
+static void leave_receipt(const struct run *run, const struct user_command *command,
+                          struct strings *problems) {
+    bool finished = !command->interrupted && command->status != 126 && command->status != 127;
+    struct error error = {0};
+    if (run->session.shard && finished && run->description >= 0 && session_survived(run) &&
+        !receipt_write(run->dir, &run->session, &error))
+        strings_adopt(problems, error.message);
+}
+
+bool run_finish(struct run *run, const struct user_command *command, struct error *error) {
     struct strings problems = {0};
     // Under a file size limit, our own writes should fail instead of killing us.
     void (*on_file_size)(int) = signal(SIGXFSZ, SIG_IGN);
@@ -238,6 +252,7 @@ bool run_finish(struct run *run, struct error *error) {
         mark_empty_programs(run, &problems);
     if (!run->nested)
         collect_run(run, &problems);
+    leave_receipt(run, command, &problems);
     signal(SIGXFSZ, on_file_size);
     strings_sort_unique(&problems);
     bool ok = fail_with_problems(&problems, error);

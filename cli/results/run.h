@@ -3,6 +3,7 @@
 #define PROFCTL_CLI_RESULTS_RUN_H
 
 #include "cli/base/command.h"
+#include "cli/base/user_command.h"
 
 // --label and --shard.
 extern const struct option_spec run_options[];
@@ -21,6 +22,6 @@ struct run *run_prepare(const char *dir, const struct arguments *arguments,
 // After the command, however it ended: records losses, leaves ordinary profiles and markers, and
 // frees the run. Fails with STATUS_DATA if data was lost; results_load then reports that too,
 // unless not even the loss could be stored.
-bool run_finish(struct run *run, struct error *error);
+bool run_finish(struct run *run, const struct user_command *command, struct error *error);
 
 #endif

@@ -23,7 +23,7 @@ static int run_in(const char *dir, const struct arguments *arguments, struct str
         notify("%s", error->message);
         error_clear(error);
     }
-    bool saved = run_finish(run, error);
+    bool saved = run_finish(run, &command, error);
     return command.status || saved ? command.status : (int)error->status;
 }
 
@@ -32,7 +32,7 @@ static int run_tests(const struct arguments *arguments, struct error *error) {
         error_set(error, STATUS_USAGE, "run needs a command\nsuch as: profctl run -- make test");
         return STATUS_USAGE;
     }
-    char *dir = results_dir_path(arguments);
+    char *dir = results_dir_find(arguments);
     struct strings environment = {0};
     int status = run_in(dir, arguments, &environment, error);
     strings_free(&environment);

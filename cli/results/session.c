@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/json.h"
+#include "cli/base/tree.h"
 #include "format/slot.h"
 
 #include <errno.h>
@@ -90,22 +91,27 @@ void session_name_folder(struct session *session, const char *dir, uint64_t gene
         xasprintf("%s/" SLOT_FOLDER "/run-%016" PRIx64 "-%016" PRIx64, dir, generation, hash);
 }
 
-bool session_create(const struct session *session, struct error *error) {
+bool session_write(const struct session *session, struct error *error) {
     char *path = path_join(session->folder, SESSION_FILE);
-    bool ok = access(path, F_OK) == 0;
-    if (!ok) {
-        json_object *document = json_new_document(session_format, FORMAT_VERSION);
-        json_set_text(document, "label", session->label);
-        json_set_number(document, "shard", session->shard);
-        json_set_number(document, "shard_count", session->shard_count);
-        json_set_id(document, "selection", session->selection_key);
-        ok = json_write_file(path, document, error);
-        json_object_put(document);
-    }
+    json_object *document = json_new_document(session_format, FORMAT_VERSION);
+    json_set_text(document, "label", session->label);
+    json_set_number(document, "shard", session->shard);
+    json_set_number(document, "shard_count", session->shard_count);
+    json_set_id(document, "selection", session->selection_key);
+    json_set_bool(document, "ignores_stock", session->ignores_stock);
+    json_set_id(document, "build", session->build_key);
+    json_set_bool(document, "awaits_receipt", session->shard && !session->finished);
+    bool ok = json_write_file(path, document, error);
+    json_object_put(document);
+    free(path);
+    return ok;
+}
+
+bool session_create(const struct session *session, struct error *error) {
+    bool ok = directory_has(session->folder, SESSION_FILE) || session_write(session, error);
     // The children of a server that has dropped root's privileges need slots of their own.
     if (ok && geteuid() == 0 && !session->imported)
         chmod(session->folder, S_ISVTX | ACCESSPERMS);
-    free(path);
     return ok;
 }
 
@@ -124,6 +130,10 @@ bool session_read(struct session *session, struct error *error) {
         session->shard = ok ? shard : 0;
         session->shard_count = ok ? count : 0;
         session->selection_key = json_get_id(document, "selection");
+        session->ignores_stock = json_get_bool(document, "ignores_stock");
+        session->build_key = json_get_id(document, "build");
+        session->finished = !json_get_bool(document, "awaits_receipt") ||
+                            directory_has(session->folder, RECEIPT_FILE);
     }
     json_object_put(document);
     free(path);

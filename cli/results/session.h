@@ -10,6 +10,7 @@
 #define IMPORTED_FOLDER "imported"
 #define COLLECTED_FOLDER "collected"
 #define SESSION_FILE "session.json"
+#define RECEIPT_FILE "receipt.json"
 // Below a session: what stock runtimes write.
 #define STOCK_FOLDER "stock"
 
@@ -21,7 +22,10 @@ struct session {
     unsigned shard, shard_count; // 0 if it has none
     uint64_t selection_key;      // 0 if the results directory had no selection
     bool by_run;                 // `run` made it, so the fields above are known
+    bool finished;               // false for a shard whose `run` has not reached its end
+    bool ignores_stock;          // `run` did not point the stock runtimes into it
     bool imported;
+    uint64_t build_key; // of the directory that imported it, at that time; may be 0
 };
 
 // 0 if the directory has none yet.
@@ -38,6 +42,8 @@ uint64_t directory_identity(const char *dir);
 void session_name_folder(struct session *session, const char *dir, uint64_t generation);
 // Makes the folder and its description, unless they exist.
 bool session_create(const struct session *session, struct error *error);
+// Replaces the description.
+bool session_write(const struct session *session, struct error *error);
 // Fills in the rest from session->folder. A folder with no description is no failure.
 bool session_read(struct session *session, struct error *error);
 // Whether a `run` is going on in it.

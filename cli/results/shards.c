@@ -31,27 +31,44 @@ bool shard_parse(const char *text, struct session *session, struct error *error)
     return true;
 }
 
-// NULL if no shard of that many is missing.
-static char *describe_gaps(const struct survey *survey, unsigned count) {
-    bool *present = xcalloc(count + 1, sizeof *present);
-    ARRAY_EACH (session, &survey->sessions)
-        if (session->shard_count == count)
-            present[session->shard] = true;
+enum shard_state { SHARD_MISSING, SHARD_UNFINISHED, SHARD_FINISHED };
+
+// Such as "shards 2/4, 3/4". Returns how many are in that state.
+static unsigned name_shards(const enum shard_state *states, unsigned count, enum shard_state state,
+                            struct buffer *out) {
     struct buffer list = {0};
-    unsigned missing = 0;
+    unsigned found = 0;
     for (unsigned shard = 1; shard <= count; shard++)
-        if (!present[shard] && ++missing <= NAMED_SHARD_LIMIT)
-            buffer_printf(&list, "%s%u/%u", missing > 1 ? ", " : "", shard, count);
-    if (missing > NAMED_SHARD_LIMIT)
-        buffer_printf(&list, " and %u more", missing - NAMED_SHARD_LIMIT);
-    char *message = missing
-                        ? xasprintf("shard%s %s %s missing\n"
-                                    "give 'profctl collect' the results directory of each",
-                                    missing > 1 ? "s" : "", list.data, missing > 1 ? "are" : "is")
-                        : NULL;
+        if (states[shard] == state && ++found <= NAMED_SHARD_LIMIT)
+            buffer_printf(&list, "%s%u/%u", found > 1 ? ", " : "", shard, count);
+    if (found > NAMED_SHARD_LIMIT)
+        buffer_printf(&list, " and %u more", found - NAMED_SHARD_LIMIT);
+    if (found)
+        buffer_printf(out, "shard%s %s", found > 1 ? "s" : "", list.data);
     buffer_free(&list);
-    free(present);
-    return message;
+    return found;
+}
+
+// One attempt that finished makes up for those that did not.
+static void describe_gaps(const struct survey *survey, unsigned count, struct strings *problems) {
+    enum shard_state *states = xcalloc(count + 1, sizeof *states);
+    ARRAY_EACH (session, &survey->sessions)
+        if (session->shard_count == count && states[session->shard] != SHARD_FINISHED)
+            states[session->shard] = session->finished ? SHARD_FINISHED : SHARD_UNFINISHED;
+    struct buffer missing = {0}, unfinished = {0};
+    unsigned found = name_shards(states, count, SHARD_MISSING, &missing);
+    if (found)
+        strings_adopt(problems, xasprintf("%s %s missing\n"
+                                          "give 'profctl collect' the results directory of each",
+                                          missing.data, found > 1 ? "are" : "is"));
+    if (name_shards(states, count, SHARD_UNFINISHED, &unfinished))
+        strings_adopt(problems, xasprintf("%s did not finish: 'profctl run' was stopped, could not "
+                                          "start its command, or is still going on\n"
+                                          "run each to its end, and collect it again",
+                                          unfinished.data));
+    buffer_free(&missing);
+    buffer_free(&unfinished);
+    free(states);
 }
 
 // Two suites may be split in different ways; each split has to be complete.
@@ -63,9 +80,7 @@ void find_missing_shards(const struct survey *survey, struct strings *problems) 
         if (!seen || *seen)
             continue;
         *seen = session;
-        char *message = describe_gaps(survey, count);
-        if (message)
-            strings_adopt(problems, message);
+        describe_gaps(survey, count, problems);
     }
     map_free(&splits, NULL);
 }

@@ -7,7 +7,7 @@
 // "I/N", where I counts from 1.
 bool shard_parse(const char *text, struct session *session, struct error *error);
 
-// The gaps among the shards that were run with --shard.
+// The gaps among the shards that were run with --shard, and those that did not finish.
 void find_missing_shards(const struct survey *survey, struct strings *problems);
 
 // The messages about the shards that the last `collect` could not take.

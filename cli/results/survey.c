@@ -53,8 +53,7 @@ static bool put_among_outputs(const char *path, enum tree_entry entry, const voi
     return outside_sessions(path, entry, context) && !is_collected_name(lbasename(path));
 }
 
-// Other programs also call their files journals, so the name alone does not make one ours.
-static bool is_slot(const char *path) {
+enum profile_kind kind_of_file(const char *path) {
     struct window file;
     struct error ignored = {0};
     enum profile_kind kind = PROFILE_UNKNOWN;
@@ -62,16 +61,28 @@ static bool is_slot(const char *path) {
         profile_kind_of(file, &kind, &ignored);
     window_close(&file);
     error_clear(&ignored);
-    return kind == PROFILE_SLOT;
+    return kind;
 }
 
+// Other programs also call their files journals, so the name alone does not make one ours.
 static bool in_stock_directory(const char *path, enum tree_entry entry, const void *context) {
     (void)context;
     if (entry != TREE_DIRECTORY)
         return ends_with(path, ".profraw") || ends_with(path, ".gcda") ||
-               (has_profile_suffix(path) && is_slot(path));
+               (has_profile_suffix(path) && kind_of_file(path) == PROFILE_SLOT);
     const char *name = lbasename(path);
     return !equal(name, ".git") && !equal(name, COLLECTED_FOLDER) && !is_results_dir(path);
+}
+
+// A fresh start removes every description, and a daemon from before it makes only slots. So this
+// one was copied in, and the directory's own files, such as its losses, may have been overwritten.
+static void note_if_copied_in(const char *folder, struct survey *survey) {
+    if (directory_has(folder, SESSION_FILE))
+        strings_adopt(
+            &survey->refused_shards,
+            xasprintf("%s is from another results directory that was copied over this one\n"
+                      "keep each shard in a directory of its own, and 'profctl collect' them",
+                      folder));
 }
 
 static bool find_sessions(const char *dir, const char *name, uint64_t generation,
@@ -82,8 +93,10 @@ static bool find_sessions(const char *dir, const char *name, uint64_t generation
     for (size_t i = 0; ok && i < names.count; i++) {
         char *path = path_join(parent, names.items[i]);
         struct stat status;
-        if (has_profile_suffix(path) || generation_disowns(imported ? 0 : generation, path))
+        if (has_profile_suffix(path))
             ok = true;
+        else if (generation_disowns(imported ? 0 : generation, path))
+            note_if_copied_in(path, survey);
         else if (imported && ends_with(path, "." LOSS_FILE))
             ok = losses_read_ledger(path, &survey->losses, error);
         else if (lstat(path, &status) != 0)

@@ -62,6 +62,8 @@ struct survey {
 // As opposed to a directory that merely has stock profiles somewhere below it.
 bool is_results_dir(const char *dir);
 bool has_profile_suffix(const char *path);
+// By its first bytes; PROFILE_UNKNOWN if they cannot be read.
+enum profile_kind kind_of_file(const char *path);
 
 // Either kind of directory will do. `more_files`, which may be NULL, are surveyed too.
 bool survey_take(const char *dir, const struct strings *more_files, struct survey *survey,

@@ -1,8 +1,10 @@
 #include "cli/results/survey_reader.h"
 
+#include "cli/base/file.h"
 #include "cli/base/parallel.h"
 #include "cli/profile/fault.h"
 #include "cli/profile/gcda_reader.h"
+#include "select/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,6 +61,17 @@ static void add_marker(struct reader *reader, const char *path) {
     pthread_mutex_unlock(&reader->lock);
 }
 
+// A loader spells a library as it found it, such as bin/../lib/x.so. Its own name may be a link.
+static char *tidy_path(const char *path) {
+    if (*path != '/' || !(strstr(path, "/./") || strstr(path, "/../")))
+        return xstrdup(path);
+    char *parent = path_parent(path), *folder = path_canonical(parent, NULL);
+    char *tidy = path_join(folder, lbasename(path));
+    free(folder);
+    free(parent);
+    return tidy;
+}
+
 static bool read_slot(struct reader *reader, const struct survey_file *file, struct window bytes,
                       struct error *error) {
     struct slot slot;
@@ -72,12 +85,14 @@ static bool read_slot(struct reader *reader, const struct survey_file *file, str
                               .build_id = slot.build_id,
                               .unit_flags = slot.unit_flags,
                               .units = {slot.units.items, slot.units.count, 0}};
+        char *module_path = tidy_path(*slot.module_path ? slot.module_path : file->path);
         add_profile(
-            reader, &like, *slot.module_path ? slot.module_path : file->path, file,
+            reader, &like, module_path, file,
             (struct profile){.slot_id = slot.header.id,
                              .progress = slot.state.started + slot.state.finished,
                              .flags = slot.state.flags,
                              .runs = slot_runs(&slot, file->session && file->session->imported)});
+        free(module_path);
     }
     slot_free(&slot);
     return ok;
