@@ -75,7 +75,8 @@ json_object *json_read_document(const char *path, const char *format, int newest
     return ok ? document : NULL;
 }
 
-void json_append(struct buffer *out, json_object *object) {
+// Indented, with a final newline.
+static void json_append(struct buffer *out, json_object *object) {
     int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
     buffer_add_text(out, json_object_to_json_string_ext(object, style));
     buffer_add_byte(out, '\n');

@@ -15,8 +15,6 @@ json_object *json_read_document(const char *path, const char *format, int newest
                                 struct error *error);
 bool json_write_file(const char *path, json_object *object, struct error *error);
 void json_print(json_object *object);
-// Indented, with a final newline.
-void json_append(struct buffer *out, json_object *object);
 
 json_object *json_new_text(const char *text);
 // A NULL text is stored as null.

@@ -25,7 +25,7 @@ static void print_indented(const char *lines) {
     }
 }
 
-void print_overview(void) {
+static void print_overview(void) {
     printf("usage: profctl COMMAND [OPTIONS]\n\n%s\n\nCommands:\n", help_introduction);
     for (const struct command *const *command = all_commands(); *command; command++)
         printf("  %-9s%s\n", (*command)->name, (*command)->summary);

@@ -6,7 +6,6 @@
 
 extern const char help_introduction[], help_example[], help_exit_statuses[];
 
-void print_overview(void);
 void print_command_help(const struct command *command);
 // The page of one command, or of profctl itself if that is NULL.
 void print_manual(const struct command *command);

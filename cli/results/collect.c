@@ -99,10 +99,9 @@ void collection_free(struct collection *collection) {
     strings_free(&collection->failures);
 }
 
-static bool collect_locked(const char *dir, bool with_profdata, bool expects_all_shards,
-                           struct error *error) {
+static bool collect_locked(const char *dir, bool expects_all_shards, struct error *error) {
     struct collection collection;
-    bool ok = collection_make(dir, with_profdata, &collection, error);
+    bool ok = collection_make(dir, true, &collection, error);
     if (ok) {
         struct strings *problems = &collection.failures;
         find_problems(&collection.survey, problems);
@@ -116,25 +115,20 @@ static bool collect_locked(const char *dir, bool with_profdata, bool expects_all
     return ok;
 }
 
-static bool import_and_collect(const char *dir, const struct strings *shards, bool with_profdata,
-                               struct error *error) {
+static bool import_and_collect(const char *dir, const struct strings *shards, struct error *error) {
     if (shards->count && !results_dir_create(dir, error))
         return false;
     int lock = results_lock(dir);
     bool ok = (!shards->count || import_shards(dir, shards, error)) &&
-              collect_locked(dir, with_profdata, shards->count, error);
+              collect_locked(dir, shards->count, error);
     if (lock >= 0)
         close(lock);
     return ok;
 }
 
-bool results_collect(const char *dir, bool with_profdata, struct error *error) {
-    return import_and_collect(dir, &(struct strings){0}, with_profdata, error);
-}
-
 static int run_collect(const struct arguments *arguments, struct error *error) {
     char *dir = results_dir_find(arguments);
-    bool ok = import_and_collect(dir, &arguments->operands, true, error);
+    bool ok = import_and_collect(dir, &arguments->operands, error);
     free(dir);
     return ok ? STATUS_OK : (int)error->status;
 }

@@ -15,7 +15,4 @@ bool collection_make(const char *dir, bool with_profdata, struct collection *col
                      struct error *error);
 void collection_free(struct collection *collection);
 
-// All of that, as `profctl collect` does it. Fails with STATUS_DATA on any problem.
-bool results_collect(const char *dir, bool with_profdata, struct error *error);
-
 #endif
