@@ -19,6 +19,7 @@ static char *evaluate(struct span notes, uint64_t entered, uint64_t taken, uint6
     struct record unit = {.id = 33,
                           .family = "clang",
                           .compiler = "19.1.7",
+                          .mode = "count",
                           .source = "/a.c",
                           .notes = notes,
                           .files = &file,
