@@ -55,10 +55,10 @@ static void try_file(struct scan *scan, const char *folder, int folder_length, c
 }
 
 static void follow(struct scan *scan, const char *includer, const char *name, bool is_quoted) {
-    if (scan->reads->skips_headers && input_kind_of(name) == INPUT_OTHER)
-        return;
     if (is_quoted || name[0] == '/')
         try_file(scan, includer, (int)(name_of(includer) - includer), name, false);
+    if (scan->reads->skips_headers && input_kind_of(name) == INPUT_OTHER)
+        return;
     void **searched = map_place_text(&scan->searched, name);
     if (*searched)
         return;

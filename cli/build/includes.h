@@ -18,7 +18,7 @@ struct read_file {
 struct reads {
     ARRAY_FIELDS(struct read_file);
     struct map seen;
-    bool skips_headers; // set before the scan: it then follows only includes of source files
+    bool skips_headers; // set before the scan: it then searches no directories for headers
     bool incomplete;    // the scan met something that it cannot follow, such as #include MACRO
     bool has_unlisted;  // the call's dependency file may omit some: system or precompiled headers
 };

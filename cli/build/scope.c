@@ -110,7 +110,8 @@ static bool guesses_named_header(const struct selection *selection, const struct
     return false;
 }
 
-// Headers seldom include sources, and the dependency file will tell if one does.
+// A header that includes a source is nearly always a test's own, and lies beside it. The dependency
+// file will tell of any other, at the price of a second compile.
 static bool can_skip_headers(const struct call *call, const struct selection *selection) {
     ARRAY_EACH (file, &selection->files)
         if (input_kind_of(file->path) == INPUT_OTHER)
