@@ -32,7 +32,7 @@ def many_tests(cc: str, work: Path) -> Iterator[Row]:
         trees.write(way.tree, trees.many_programs(300, 20, 20_000))
         trees.write_diff(way.tree, "unit0.c")
         way.build(MAKE)
-    times = beside_stock(9, ways, lambda way: measure.seconds(lambda: way.run("ctest -Q")))
+    times = beside_stock(21, ways, lambda way: measure.seconds(lambda: way.run("ctest -Q")))
     yield Row("300 test programs, 15 reached: s", times, 1.03, PLAIN)
 
 
@@ -51,7 +51,7 @@ def cold_build(package: str, file: str, statement: bytes, command: str, rounds: 
 
 
 cold_cjson = partial(cold_build, "cjson", "cJSON.c", b"return item->valuestring;",
-                     f"{CONFIGURE} && ninja -C b", 3)
+                     f"{CONFIGURE} && ninja -C b", 5)
 cold_fmtlib = partial(cold_build, "fmtlib", "src/os.cc", b"if (!file_) return;",
                       f'CXXFLAGS="$CXXFLAGS -O0" {CONFIGURE} -DFMT_DOC=OFF && ninja -C b args-test',
                       2)
