@@ -20,7 +20,7 @@ class Segment(NamedTuple):
 
 
 def llvm_segments(cc: str, tree: Path) -> dict[tuple[str, int], list[Segment]]:
-    profiles = list((tree / ".stock").glob("*.profraw"))
+    profiles = stock.raw_profiles(tree)
     export = stock.llvm_export(cc, tree, stock.covered_modules(tree), profiles, "text")
     segments = collections.defaultdict(list)
     for file in json.loads(export)["data"][0]["files"]:
@@ -33,7 +33,7 @@ def llvm_segments(cc: str, tree: Path) -> dict[tuple[str, int], list[Segment]]:
 
 def llvm_object_lines(cc: str, tree: Path) -> stock.Counts:
     objects = [path for path in tree.rglob("*.o") if b"__llvm_covmap" in path.read_bytes()]
-    profiles = list((tree / ".stock").glob("*.profraw"))
+    profiles = stock.raw_profiles(tree)
     return stock.read_lcov(stock.llvm_export(cc, tree, objects, profiles), tree)
 
 

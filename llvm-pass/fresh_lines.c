@@ -1,9 +1,5 @@
 #include "llvm-pass/fresh_lines.h"
 
-static const char *skip_blanks(const char *text) {
-    return text + strspn(text, " \t");
-}
-
 static bool is_catch(const char *text) {
     return has_prefix(text, "catch") && *skip_blanks(text + strlen("catch")) == '(';
 }

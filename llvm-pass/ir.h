@@ -26,6 +26,10 @@
 LLVMValueRef first_instruction(LLVMValueRef function);
 LLVMValueRef next_instruction(LLVMValueRef instruction);
 
+static inline const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t");
+}
+
 static inline bool has_prefix(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }

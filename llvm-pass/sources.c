@@ -154,10 +154,6 @@ void sources_free(struct sources *sources) {
     *sources = (struct sources){0};
 }
 
-static const char *skip_blanks(const char *text) {
-    return text + strspn(text, " \t");
-}
-
 // What follows the # of a directive, or NULL.
 static const char *directive_at(const char *line) {
     line = skip_blanks(line);

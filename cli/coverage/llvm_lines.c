@@ -187,10 +187,8 @@ static void take_mark(struct tally_of_line *result, const struct mark *mark, uin
 // instance's stub for a discarded statement that another instance ran.
 static bool is_longer_area_reached(const struct sheet *sheet, const struct area *area,
                                    uint32_t line) {
-    for (const struct area *longer = area; longer > sheet->areas.items;)
-        if ((--longer)->start != area->start)
-            break;
-        else if (longer->kind == REGION_CODE && is_reached(longer, line))
+    for (; area > sheet->areas.items && area[-1].start == area->start; area--)
+        if (area[-1].kind == REGION_CODE && is_reached(area - 1, line))
             return true;
     return false;
 }

@@ -116,6 +116,10 @@ def covered_modules(tree: Path) -> list[Path]:
     return [path for path in sorted(tree.rglob("*")) if is_covered_module(path)]
 
 
+def raw_profiles(tree: Path) -> list[Path]:
+    return list((tree / ".stock").glob("*.profraw"))
+
+
 def llvm_export(cc: str, tree: Path, modules: list[Path], profiles: list[Path],
                 form: str = "lcov") -> str:
     merged = tree / ".stock/merged.profdata"
@@ -128,13 +132,12 @@ def llvm_export(cc: str, tree: Path, modules: list[Path], profiles: list[Path],
 
 
 def llvm_counts(cc: str, tree: Path) -> Counts:
-    profiles = list((tree / ".stock").glob("*.profraw"))
-    return read_lcov(llvm_export(cc, tree, covered_modules(tree), profiles), tree)
+    return read_lcov(llvm_export(cc, tree, covered_modules(tree), raw_profiles(tree)), tree)
 
 
 def llvm_counts_by_module(cc: str, tree: Path) -> Counts:
     """Without the merge across programs, in which each `main` gets the counts of all the others."""
-    profiles = {path: path.read_bytes()[:256] for path in (tree / ".stock").glob("*.profraw")}
+    profiles = {path: path.read_bytes()[:256] for path in raw_profiles(tree)}
     exports = ""
     for module in covered_modules(tree):
         notes = subprocess.check_output(["readelf", "--notes", module], text=True)
