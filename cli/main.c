@@ -1,5 +1,5 @@
-#include "cli/help/commands.h"
-#include "cli/help/help.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/help.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // The files in warm/ of the results directory, through which `build` tells the interposer what
-// times the build tools should see. cli/build/warm.h explains them. They never leave the machine,
+// times the build tools should see. cli/warm/warm.h explains them. They never leave the machine,
 // and use its byte order.
 #ifndef PROFCTL_INTERCEPT_WATCH_H
 #define PROFCTL_INTERCEPT_WATCH_H

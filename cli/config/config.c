@@ -2,19 +2,12 @@
 
 #include "cli/base/file.h"
 #include "cli/config/entries.h"
-#include "cli/report/gate.h"
-#include "cli/selection/selection.h"
+#include "cli/config/threshold.h"
 #include "select/path.h"
 
 #include <unistd.h>
 
 enum { CONFIG_SIZE_LIMIT = 1 << 20 };
-
-const struct option_spec config_options[] = {
-    {"config", "FILE", "take defaults from FILE (default: the checkout's " CONFIG_FILE_NAME ")"},
-    {"no-config", NULL, "take no defaults from a file"},
-    {0},
-};
 
 static const char *const selection_keys[] = {"base", "diff", "list", "all", NULL};
 static const char *const refused_keys[] = {"config", "no-config", "help", NULL};
@@ -58,7 +51,10 @@ struct reading {
 };
 
 static bool is_overridden(const struct reading *reading, const char *key) {
-    return name_index(selection_keys, key) >= 0 && selection_is_given(reading->given);
+    ARRAY_EACH (option, &reading->given->options)
+        if (name_index(selection_keys, option->spec->name) >= 0)
+            return name_index(selection_keys, key) >= 0;
+    return false;
 }
 
 static char *value_for(const struct option_spec *spec, const char *value, const char *directory) {

@@ -7,9 +7,6 @@
 
 #define CONFIG_FILE_NAME ".profctl.conf"
 
-// --config and --no-config.
-extern const struct option_spec config_options[];
-
 struct config {
     struct arguments arguments; // the file's, overridden by those that were given
     struct strings values;      // that the arguments point into

@@ -5,7 +5,7 @@
 #define PROFCTL_CLI_COVERAGE_COVERAGE_H
 
 #include "cli/base/error.h"
-#include "cli/coverage/tally.h"
+#include "cli/results/tally.h"
 #include "format/record.h"
 
 struct covered_line {

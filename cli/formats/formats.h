@@ -2,7 +2,7 @@
 #ifndef PROFCTL_CLI_FORMATS_FORMATS_H
 #define PROFCTL_CLI_FORMATS_FORMATS_H
 
-#include "cli/report/verdict.h"
+#include "cli/verdict/verdict.h"
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 #include "cli/formats/formats.h"
 #include "cli/formats/html_assets.h"
 #include "cli/formats/wording.h"
-#include "cli/report/file_text.h"
+#include "cli/verdict/file_text.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 // at a time, because a tree of json-c objects takes a kilobyte for each.
 #include "cli/base/json.h"
 #include "cli/formats/formats.h"
-#include "cli/report/file_text.h"
+#include "cli/verdict/file_text.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #include "cli/formats/escape.h"
 #include "cli/formats/formats.h"
 #include "cli/formats/wording.h"
-#include "cli/report/file_text.h"
+#include "cli/verdict/file_text.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef PROFCTL_CLI_FORMATS_WORDING_H
 #define PROFCTL_CLI_FORMATS_WORDING_H
 
-#include "cli/report/verdict.h"
+#include "cli/verdict/verdict.h"
 
 struct percentage {
     char text[16];

@@ -1,8 +1,8 @@
 // Explains binaries and objects, by their sections alone: tools that rewrite a binary move its
 // segments about, but keep those.
 #include "cli/elf/instrumentation.h"
+#include "cli/elf/traces.h"
 #include "cli/inspect/subject.h"
-#include "cli/inspect/traces.h"
 #include "cli/profile/descriptor_reader.h"
 #include "format/profraw.h"
 #include "format/slot.h"

@@ -2,8 +2,8 @@
 
 #include "cli/base/parallel.h"
 #include "cli/base/tree.h"
+#include "cli/elf/traces.h"
 #include "cli/inspect/subject.h"
-#include "cli/inspect/traces.h"
 
 #include <stdio.h>
 

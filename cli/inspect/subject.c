@@ -1,6 +1,6 @@
 #include "cli/inspect/subject.h"
 
-#include "cli/inspect/traces.h"
+#include "cli/elf/traces.h"
 #include "cli/profile/gcda_reader.h"
 #include "select/list.h"
 

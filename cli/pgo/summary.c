@@ -1,10 +1,10 @@
 #include "cli/pgo/summary.h"
 
-#include "cli/build/step.h"
-#include "cli/pgo/store.h"
-#include "cli/report/functions.h"
+#include "cli/base/demangle.h"
 #include "cli/results/findings.h"
 #include "cli/results/sum.h"
+#include "cli/store/pgo.h"
+#include "cli/store/step.h"
 #include "select/path.h"
 
 #include <inttypes.h>

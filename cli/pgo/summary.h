@@ -3,7 +3,7 @@
 #ifndef PROFCTL_CLI_PGO_SUMMARY_H
 #define PROFCTL_CLI_PGO_SUMMARY_H
 
-#include "cli/results/built.h"
+#include "cli/results/build_index.h"
 
 // As opposed to a module that was built for coverage, or whose profiles a stock runtime wrote.
 bool module_is_training(const struct module *module);

@@ -1,15 +1,14 @@
 #include "cli/pgo/training.h"
 
 #include "cli/base/file.h"
-#include "cli/base/process.h"
+#include "cli/collect/collect.h"
 #include "cli/pgo/summary.h"
-#include "cli/results/collect.h"
 #include "cli/results/findings.h"
-#include "cli/results/output.h"
-#include "cli/results/shards.h"
+#include "cli/results/missing_shards.h"
+#include "cli/store/derived_file.h"
+#include "cli/store/results_dir.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
 struct snapshot {
@@ -21,21 +20,6 @@ struct snapshot {
 
 static char *unit_name(uint64_t unit, const char *suffix) {
     return xasprintf("%016" PRIx64 "%s", unit, suffix);
-}
-
-char *training_gcda_stem(const char *dir, uint64_t unit) {
-    return xasprintf("%s/" PGO_PROFILE_FOLDER "/%016" PRIx64, dir, unit);
-}
-
-bool training_has_unit(const char *dir, uint64_t unit) {
-    char *stem = training_gcda_stem(dir, unit);
-    char *gcda = concat(stem, ".gcda", NULL);
-    char *loaded = concat(stem, ".loaded", NULL);
-    bool has_unit = file_is_regular(gcda) || file_is_regular(loaded);
-    free(loaded);
-    free(gcda);
-    free(stem);
-    return has_unit;
 }
 
 // Frees the name. With no `collected` file, the new one is empty.
@@ -166,68 +150,4 @@ bool training_prepare(const char *dir, struct use_plan *plan, struct buffer *sum
     if (lock >= 0)
         close(lock);
     return prepared;
-}
-
-// Appends a line for each raw profile whose name ends so.
-static void list_raw_profiles(const char *folder, const char *suffix, struct buffer *list) {
-    struct strings names = {0};
-    struct error ignored = {0};
-    directory_list(folder, &names, &ignored);
-    ARRAY_EACH (name, &names)
-        if (ends_with(*name, suffix))
-            buffer_printf(list, "%s\n", *name);
-    error_clear(&ignored);
-    strings_free(&names);
-}
-
-bool training_has_clang(const char *dir) {
-    char *folder = path_join(dir, PGO_PROFILE_FOLDER);
-    struct buffer list = {0};
-    list_raw_profiles(folder, ".profraw", &list);
-    bool has_clang = list.size;
-    buffer_free(&list);
-    free(folder);
-    return has_clang;
-}
-
-static bool merge_profiles(const char *folder, const struct toolchain *toolchain, const char *path,
-                           struct error *error) {
-    char *tool = toolchain_tool(toolchain, "llvm-profdata");
-    if (!tool)
-        return fail(error, STATUS_DATA,
-                    "%s needs llvm-profdata, which is not installed\non Debian: llvm-%u",
-                    toolchain->id, toolchain->major);
-    char *suffix = xasprintf(".v%u.profraw", profraw_version_of_clang(toolchain->major));
-    char *list_path = concat(path, ".inputs", NULL);
-    char *draft = concat(path, ".tmp", NULL);
-    struct buffer list = {0};
-    struct buffer ignored = {0};
-    list_raw_profiles(folder, suffix, &list);
-    char *argv[] = {tool, "merge", "-f", list_path, "-o", draft, NULL};
-    bool merged = file_replace(list_path, buffer_span(&list), error) &&
-                  process_output(argv, folder, &ignored, error) &&
-                  (rename(draft, path) == 0 || fail(error, STATUS_DATA, "cannot write %s", path));
-    unlink(list_path);
-    buffer_free(&ignored);
-    buffer_free(&list);
-    free(draft);
-    free(list_path);
-    free(suffix);
-    free(tool);
-    return merged;
-}
-
-char *training_profdata(const char *dir, const struct use_plan *plan,
-                        const struct toolchain *toolchain, struct error *error) {
-    char *folder = path_join(dir, PGO_PROFILE_FOLDER);
-    char *path = xasprintf("%s/%016" PRIx64 "-%s.profdata", folder, plan->key, toolchain->id);
-    int lock = file_is_regular(path) ? -1 : results_lock(folder);
-    if (!file_is_regular(path) && !merge_profiles(folder, toolchain, path, error)) {
-        free(path);
-        path = NULL;
-    }
-    if (lock >= 0)
-        close(lock);
-    free(folder);
-    return path;
 }

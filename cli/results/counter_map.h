@@ -3,8 +3,8 @@
 #ifndef PROFCTL_CLI_RESULTS_COUNTER_MAP_H
 #define PROFCTL_CLI_RESULTS_COUNTER_MAP_H
 
-#include "cli/coverage/tally.h"
-#include "cli/results/built.h"
+#include "cli/results/build_index.h"
+#include "cli/results/tally.h"
 
 enum cell {
     CELL_WORD,

@@ -7,7 +7,7 @@
 #ifndef PROFCTL_CLI_RESULTS_CURRENT_UNITS_H
 #define PROFCTL_CLI_RESULTS_CURRENT_UNITS_H
 
-#include "cli/results/built.h"
+#include "cli/results/build_index.h"
 #include "cli/results/results.h"
 
 // Moves those units' records from `built` to `results`, and adds problems and notes.

@@ -3,7 +3,7 @@
 #ifndef PROFCTL_CLI_RESULTS_FINDINGS_H
 #define PROFCTL_CLI_RESULTS_FINDINGS_H
 
-#include "cli/results/survey.h"
+#include "cli/results/profile_index.h"
 
 // Data that is lost, damaged or was turned away.
 void find_problems(const struct survey *survey, struct strings *problems);

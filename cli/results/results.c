@@ -2,7 +2,7 @@
 
 #include "cli/results/current_units.h"
 #include "cli/results/findings.h"
-#include "cli/results/shards.h"
+#include "cli/results/missing_shards.h"
 #include "cli/results/stock.h"
 #include "cli/results/sum.h"
 

@@ -6,8 +6,8 @@
 
 #include "cli/base/error.h"
 #include "cli/base/text.h"
-#include "cli/build/step.h"
-#include "cli/coverage/tally.h"
+#include "cli/results/tally.h"
+#include "cli/store/step.h"
 #include "format/record.h"
 
 // What became of a unit, as far as it is known.

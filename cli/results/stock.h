@@ -2,7 +2,7 @@
 #ifndef PROFCTL_CLI_RESULTS_STOCK_H
 #define PROFCTL_CLI_RESULTS_STOCK_H
 
-#include "cli/results/built.h"
+#include "cli/results/build_index.h"
 
 // Appends what makes stock runtimes write into the session. Unless `gcda_too`, libgcov goes on
 // writing beside the objects, where gcov looks.

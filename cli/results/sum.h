@@ -2,7 +2,7 @@
 #ifndef PROFCTL_CLI_RESULTS_SUM_H
 #define PROFCTL_CLI_RESULTS_SUM_H
 
-#include "cli/results/built.h"
+#include "cli/results/build_index.h"
 #include "cli/results/results.h"
 
 // Fills in the tally and labels of `results`, and adds to its problems. Stock profiles need their

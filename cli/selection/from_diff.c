@@ -1,6 +1,6 @@
 // Lays the patches of a diff over the tree: which file each one means, and in which order they fit.
 #include "cli/base/file.h"
-#include "cli/selection/draft.h"
+#include "cli/selection/patched_file.h"
 #include "cli/selection/sources.h"
 #include "select/path.h"
 

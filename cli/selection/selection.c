@@ -2,32 +2,16 @@
 #include "cli/selection/selection.h"
 
 #include "cli/base/file.h"
-#include "cli/base/results_dir.h"
 #include "cli/base/tree.h"
 #include "cli/selection/change.h"
 #include "cli/selection/diff.h"
 #include "cli/selection/git.h"
+#include "format/hash.h"
 #include "select/path.h"
 #include "select/quote.h"
 
 #include <iconv.h>
 #include <unistd.h>
-
-const struct option_spec selection_options[] = {
-    BASE_OPTION,
-    DIFF_OPTION,
-    {"list", "FILE", "select what a profile list selects"},
-    {"all", NULL, "select everything"},
-    ROOT_OPTION,
-    {0},
-};
-
-const struct option_spec instrumentation_options[] = {
-    {"mode", "count|hit|pgo|use", "exact counts, only whether a line ran, or a step of PGO"},
-    {"hook", "auto|always|never", "which modules start the runtime (default: those with counters)"},
-    {"runtime", "profctl|stock", "link profctl's runtime (default), or the compiler's own"},
-    {0},
-};
 
 static const char *const origin_options[] = {"base", "diff", "list", "all", NULL};
 
@@ -137,20 +121,18 @@ static void write_rules(const struct selection *selection, struct buffer *text) 
     }
 }
 
-static bool select_change(struct selection *selection, const struct arguments *arguments,
-                          const struct repository *repository, bool tree_is_optional,
-                          struct error *error) {
+static bool select_change(struct selection *selection, const struct selection_request *request,
+                          const struct repository *repository, struct error *error) {
+    const struct arguments *arguments = request->arguments;
     selection->origin = SELECTION_CHANGE;
     const char *base = option_value(arguments, "base"), *diff = option_value(arguments, "diff");
-    char *results_dir = results_dir_path(arguments);
-    struct change change = {.tree_is_optional = tree_is_optional};
+    struct change change = {.tree_is_optional = request->tree_is_optional};
     struct buffer text = {0};
-    bool ok = base ? change_from_git(&change, repository, base, results_dir, error)
+    bool ok = base ? change_from_git(&change, repository, base, request->results_dir, error)
                    : read_input(diff, DIFF_SIZE_LIMIT, &text, error) &&
                          change_from_diff(&change, input_name(diff), &text, selection->root, error);
     change_finish(&change, selection);
     buffer_free(&text);
-    free(results_dir);
     if (!ok)
         return false;
     buffer_add_text(&text, "default:skip\n");
@@ -186,13 +168,14 @@ static bool find_root(const struct arguments *arguments, struct selection *selec
     return true;
 }
 
-static bool select_any(const struct arguments *arguments, enum mode default_mode,
-                       bool tree_is_optional, struct selection *selection, struct error *error) {
+bool selection_make(const struct selection_request *request, struct selection *selection,
+                    struct error *error) {
+    const struct arguments *arguments = request->arguments;
     const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
     const char *runtime = option_value(arguments, "runtime"),
                *list = option_value(arguments, "list");
     *selection = (struct selection){
-        .mode = mode ? (enum mode)name_index(mode_names, mode) : default_mode,
+        .mode = mode ? (enum mode)name_index(mode_names, mode) : request->default_mode,
         .hook = hook ? (enum hook)name_index(hook_names, hook) : HOOK_AUTO,
         .stock_runtime = runtime && equal(runtime, "stock"),
     };
@@ -200,23 +183,13 @@ static bool select_any(const struct arguments *arguments, enum mode default_mode
     bool ok = check_single_origin(arguments, error) &&
               find_root(arguments, selection, &repository, error);
     if (ok && (option_value(arguments, "base") || option_value(arguments, "diff")))
-        ok = select_change(selection, arguments, &repository, tree_is_optional, error);
+        ok = select_change(selection, request, &repository, error);
     else if (ok)
         ok = list ? select_list(selection, list, error) : select_all(selection, error);
     repository_free(&repository);
     if (!ok)
         selection_free(selection);
     return ok;
-}
-
-bool selection_from_arguments(const struct arguments *arguments, enum mode default_mode,
-                              struct selection *selection, struct error *error) {
-    return select_any(arguments, default_mode, false, selection, error);
-}
-
-bool selection_for_printing(const struct arguments *arguments, struct selection *selection,
-                            struct error *error) {
-    return select_any(arguments, MODE_COUNT, true, selection, error);
 }
 
 void selection_free(struct selection *selection) {
@@ -230,4 +203,19 @@ void selection_free(struct selection *selection) {
     free(selection->list_name);
     free(selection->root);
     *selection = (struct selection){0};
+}
+
+static uint64_t hash_text(uint64_t seed, const char *text) {
+    return text ? hash_bytes(seed, text, strlen(text)) : hash_word(seed, 0);
+}
+
+uint64_t options_key(const struct selection *selection) {
+    uint64_t key = hash_text(hash_text(0, PROFCTL_VERSION), selection->root);
+    key = hash_word(hash_word(key, selection->mode), selection->hook);
+    return hash_text(hash_word(key, selection->stock_runtime), getenv("PROFCTL_SECTION"));
+}
+
+uint64_t selection_key(const struct selection *selection) {
+    const char *list = selection->list_text;
+    return list ? hash_bytes(0, list, strlen(list)) | 1 : 0;
 }

@@ -31,28 +31,23 @@ struct selection {
     ARRAY(struct selected_file) files; // sorted by path
 };
 
-#define BASE_OPTION                                                                                \
-    {"base", "REV", "select what the work tree changed since its merge base with REV"}
-#define DIFF_OPTION {"diff", "FILE", "select what a unified diff changed; - is standard input"}
-#define ROOT_OPTION                                                                                \
-    {"root", "DIR", "where relative paths start (default: the top of the work tree)"}
-
-// --base, --diff, --list, --all and --root.
-extern const struct option_spec selection_options[];
-// --mode, --hook and --runtime.
-extern const struct option_spec instrumentation_options[];
+struct selection_request {
+    const struct arguments *arguments;
+    const char *results_dir; // whose files are no part of a change
+    enum mode default_mode;
+    bool tree_is_optional; // a diff may come without its tree
+};
 
 bool selection_is_given(const struct arguments *arguments);
 // With none of --base, --diff and --list, selects everything.
-bool selection_from_arguments(const struct arguments *arguments, enum mode default_mode,
-                              struct selection *selection, struct error *error);
-// The same for a list that is to be used elsewhere: a diff may then come without its tree.
-bool selection_for_printing(const struct arguments *arguments, struct selection *selection,
-                            struct error *error);
+bool selection_make(const struct selection_request *request, struct selection *selection,
+                    struct error *error);
 
-bool selection_save(const struct selection *selection, const char *dir, struct error *error);
-bool selection_is_saved(const char *dir);
-bool selection_load(const char *dir, struct selection *selection, struct error *error);
 void selection_free(struct selection *selection);
+
+// A hash of the mode, hook, runtime and root, and of plugin options in the environment.
+uint64_t options_key(const struct selection *selection);
+// A hash of the selection's list, or 0 if there is none.
+uint64_t selection_key(const struct selection *selection);
 
 #endif

@@ -1,4 +1,4 @@
-// Notes the archives that a build may write, for cli/build/archives.h.
+// Notes the archives that a build may write, for cli/warm/archives.h.
 #include "intercept/preload/preload.h"
 #include "intercept/watch.h"
 

@@ -1,4 +1,4 @@
-// The modification times that build tools see; cli/build/warm.h gives the rules.
+// The modification times that build tools see; cli/warm/warm.h gives the rules.
 #include "intercept/preload/preload.h"
 #include "intercept/watch.h"
 

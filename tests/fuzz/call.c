@@ -1,5 +1,5 @@
 // Compiler command lines, with a word on each line of the input.
-#include "cli/build/call.h"
+#include "cli/toolchain/call.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

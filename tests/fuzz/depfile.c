@@ -1,5 +1,5 @@
 // Dependency files.
-#include "cli/build/depfile.h"
+#include "cli/toolchain/depfile.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,5 @@
 // The ledger of losses.
-#include "cli/results/losses.h"
+#include "cli/store/losses.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

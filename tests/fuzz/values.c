@@ -1,5 +1,5 @@
 // The value area of a slot, read and merged as `collect` does.
-#include "cli/results/collect_values.h"
+#include "cli/collect/collect_values.h"
 #include "fuzz.h"
 
 static void merge_values(struct module *module, struct error *error) {

@@ -1,6 +1,6 @@
 #include "check.h"
-#include "cli/build/call.h"
-#include "cli/build/depfile.h"
+#include "cli/toolchain/call.h"
+#include "cli/toolchain/depfile.h"
 #include "intercept/names.h"
 #include "intercept/session.h"
 

@@ -1,0 +1,88 @@
+#include "cli/collect/collect.h"
+
+#include "cli/base/file.h"
+#include "cli/store/collected.h"
+#include "cli/store/rejected.h"
+
+#include <unistd.h>
+
+static void set_damaged_files_aside(struct collection *collection) {
+    ARRAY_EACH (file, &collection->survey.bad_files) {
+        struct error error = {0};
+        if (file->fault == FILE_DAMAGED &&
+            reject_file(collection->dir, file->path, file->reason, false, &error)) {
+            char *reason = file->reason;
+            file->reason =
+                xasprintf("%s\nit was set aside in %s/" REJECTED_FOLDER, reason, collection->dir);
+            free(reason);
+        }
+        collection_add_failure(collection, &error);
+    }
+}
+
+static void keep_records(struct collection *collection) {
+    struct error error = {0};
+    if (built_list_stored(&collection->built, &error)) {
+        built_harvest(&collection->built, &collection->survey);
+        built_store(&collection->built, &error);
+    }
+    collection_add_failure(collection, &error);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+// What this collection did not write is out of date.
+static void clear_leftovers(struct collection *collection) {
+    char *folder = path_join(collection->dir, COLLECTED_FOLDER);
+    struct strings present = {0}, *wanted = &collection->names;
+    struct error error = {0};
+    strings_sort_unique(wanted);
+    directory_list(folder, &present, &error);
+    ARRAY_EACH (name, &present) {
+        if (!is_collected_name(*name) ||
+            (wanted->count &&
+             bsearch(name, wanted->items, wanted->count, sizeof *name, compare_names)))
+            continue;
+        char *path = path_join(folder, *name);
+        tree_remove(path, &error);
+        free(path);
+    }
+    collection_add_failure(collection, &error);
+    strings_free(&present);
+    free(folder);
+}
+
+static bool all_were_read(const struct survey *survey) {
+    ARRAY_EACH (file, &survey->bad_files)
+        if (file->fault == FILE_UNREADABLE)
+            return false;
+    return true;
+}
+
+bool collection_make(const char *dir, bool with_profdata, struct collection *collection,
+                     struct error *error) {
+    *collection = (struct collection){.dir = dir, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!built_load(dir, &collection->built, error) ||
+        !survey_take(dir, NULL, &collection->survey, error))
+        return false;
+    set_damaged_files_aside(collection);
+    keep_records(collection);
+    collect_profraw(collection);
+    if (with_profdata && !collection->failures.count)
+        collect_profdata(collection);
+    collect_gcda(collection);
+    collect_markers(collection);
+    if (!collection->failures.count && all_were_read(&collection->survey))
+        clear_leftovers(collection);
+    strings_sort_unique(&collection->failures);
+    return true;
+}
+
+void collection_free(struct collection *collection) {
+    built_free(&collection->built);
+    survey_free(&collection->survey);
+    strings_free(&collection->names);
+    strings_free(&collection->failures);
+}

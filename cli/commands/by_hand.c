@@ -1,0 +1,45 @@
+#include "cli/commands/by_hand.h"
+
+#include "cli/commands/options.h"
+#include "cli/store/results_dir.h"
+#include "cli/store/saved_selection.h"
+#include "cli/warm/warm.h"
+
+static bool are_same(const struct selection *a, const struct selection *b) {
+    bool same = a->origin == b->origin && options_key(a) == options_key(b) &&
+                equal(a->list_text, b->list_text) && a->files.count == b->files.count;
+    for (size_t i = 0; same && i < a->files.count; i++)
+        same = a->files.items[i].hash == b->files.items[i].hash;
+    return same;
+}
+
+bool by_hand_save(const struct selection *selection, const char *dir, struct error *error) {
+    struct selection saved = {0};
+    struct error ignored = {0};
+    bool had_one = selection_is_saved(dir);
+    bool is_saved = had_one && selection_load(dir, &saved, &ignored) && are_same(selection, &saved);
+    selection_free(&saved);
+    error_clear(&ignored);
+    return is_saved ||
+           (results_dir_create(dir, error) && (!had_one || warm_abandon(selection, dir, error)) &&
+            selection_save(selection, dir, error));
+}
+
+bool by_hand_selection(const struct arguments *arguments, const char *dir,
+                       struct selection *selection, bool *is_new, struct error *error) {
+    *is_new = true;
+    if (selection_is_given(arguments) || !selection_is_saved(dir))
+        return selection_from_arguments(arguments, MODE_COUNT, selection, error);
+    if (!selection_load(dir, selection, error))
+        return false;
+    const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
+    const char *runtime = option_value(arguments, "runtime");
+    if (mode)
+        selection->mode = (enum mode)name_index(mode_names, mode);
+    if (hook)
+        selection->hook = (enum hook)name_index(hook_names, hook);
+    if (runtime)
+        selection->stock_runtime = equal(runtime, "stock");
+    *is_new = mode || hook || runtime;
+    return true;
+}

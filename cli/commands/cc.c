@@ -1,0 +1,125 @@
+// `profctl cc`: the launcher, which every intercepted compiler call goes through as well.
+#include "cli/base/file.h"
+#include "cli/commands/by_hand.h"
+#include "cli/commands/options.h"
+#include "cli/launcher/job.h"
+#include "cli/store/results_dir.h"
+#include "cli/store/saved_selection.h"
+#include "intercept/names.h"
+#include "intercept/session.h"
+#include "select/path.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+// Configure checks must see the compiler as it is: CMake, for one, copies what its probe links.
+static bool is_configure_probe(const struct call *call) {
+    static const char *const places[] = {
+        "/CMakeFiles/CMakeTmp/", "/CMakeFiles/CMakeScratch/", "/CompilerIdC/", "/CompilerIdCXX/",
+        "/CompilerIdFortran/",   "/meson-private/",           "/.sconf_temp/", "/.conf_check_"};
+    char *output = call_output(call), *cwd = get_current_dir_name();
+    char *path = path_join(cwd ? cwd : "/", output);
+    bool is_probe = false;
+    for (size_t i = 0; i < LENGTH(places); i++)
+        is_probe |= strstr(path, places[i]) != NULL;
+    ARRAY_EACH (word, &call->words)
+        is_probe |= word->role == ROLE_INPUT && after_prefix(name_of(word->text), "conftest.");
+    free(path);
+    free(cwd);
+    free(output);
+    return is_probe;
+}
+
+static bool passes_through(const struct call *call) {
+    bool only_assembles =
+        call->stage <= STAGE_OBJECT && (!call->source_count || call->reads_standard_input ||
+                                        (call->output && call->input_count > 1));
+    return call->stage == STAGE_NONE || only_assembles || is_configure_probe(call);
+}
+
+// `cc -c a.c b.c` makes an object for each source, and each has a selection of its own.
+static int run_jobs(const struct call *call, const struct selection *selection, const char *dir,
+                    bool is_intercepted, struct error *error) {
+    if (call->stage > STAGE_OBJECT || call->input_count == 1)
+        return job_run(call, selection, dir, is_intercepted, error);
+    int worst = 0;
+    for (size_t i = 0; i < call->words.count && worst <= 128 && !error->message; i++) {
+        if (call->words.items[i].role != ROLE_INPUT)
+            continue;
+        struct strings argv = {0};
+        struct call single;
+        call_for_input(call, i, &argv);
+        call_parse(argv.items, &single);
+        int status = passes_through(&single)
+                         ? run_compiler(argv.items, NULL, VOICE_NORMAL)
+                         : job_run(&single, selection, dir, is_intercepted, error);
+        worst = status > worst ? status : worst;
+        call_free(&single);
+        strings_free(&argv);
+    }
+    return worst;
+}
+
+static int launch(const struct arguments *arguments, const struct call *call, char *session_text,
+                  struct error *error) {
+    struct session session;
+    bool is_intercepted = session_text && session_decode(session_text, &session);
+    char *dir = is_intercepted ? xstrdup(session.dir)
+                               : results_dir_for_launcher(arguments, selection_is_saved);
+    struct selection selection = {0};
+    bool is_new = false;
+    bool ready = is_intercepted ? selection_load(dir, &selection, error)
+                                : by_hand_selection(arguments, dir, &selection, &is_new, error) &&
+                                      (!is_new || by_hand_save(&selection, dir, error));
+    signal(SIGCHLD, SIG_DFL); // NOLINT(cert-err33-c): an ignored one would hide exit statuses
+    int status = error->status;
+    if (ready) {
+        status = run_jobs(call, &selection, dir, is_intercepted, error);
+    } else if (is_intercepted && !selection_is_saved(dir)) {
+        error_clear(error); // the build removed the results; it goes on, and build_end tells
+        status = run_compiler(call->original, NULL, VOICE_NORMAL);
+    }
+    selection_free(&selection);
+    free(dir);
+    return status;
+}
+
+static int run_cc(const struct arguments *arguments, struct error *error) {
+    char *const *argv = arguments->operands.items;
+    if (!arguments->operands.count) {
+        error_set(error, STATUS_USAGE, "cc needs a compiler\nsee 'profctl help cc'");
+        return error->status;
+    }
+    char *session_text = getenv(SESSION_VARIABLE) ? xstrdup(getenv(SESSION_VARIABLE)) : NULL;
+    unsetenv(SESSION_VARIABLE);
+    struct call call;
+    call_parse(argv, &call);
+    int status = 127;
+    if (passes_through(&call)) {
+        execvp(argv[0], argv);
+        error_set(error, STATUS_USAGE, "cannot run %s: %s", argv[0], strerror(errno));
+    } else {
+        status = launch(arguments, &call, session_text, error);
+    }
+    call_free(&call);
+    free(session_text);
+    return status;
+}
+
+const struct command cc_command = {
+    .name = "cc",
+    .summary = "run one compiler call, instrumenting what is selected",
+    .usage = "[SELECTION] COMPILER [ARGUMENT...]",
+    .description =
+        "A compiler launcher, for builds that `profctl build` does not run. Use it for\n"
+        "links too. Without SELECTION it takes the one saved in the results directory,\n"
+        "and else selects everything. Without --dir or PROFCTL_DIR, that directory is\n"
+        "the nearest .profctl at or above the current one, or the one at the top of the\n"
+        "git work tree.\n",
+    .examples = "make CC='profctl cc --base origin/main gcc'\n"
+                "cmake -B b -DCMAKE_C_{COMPILER,LINKER}_LAUNCHER='profctl;cc'\n",
+    .options = {selection_options, instrumentation_options},
+    .operands = OPERANDS_COMMAND,
+    .run = run_cc,
+};

@@ -1,0 +1,60 @@
+#include "cli/collect/collect.h"
+#include "cli/results/findings.h"
+#include "cli/results/missing_shards.h"
+#include "cli/shards/import.h"
+#include "cli/store/results_dir.h"
+
+#include <unistd.h>
+
+static bool collect_locked(const char *dir, bool expects_all_shards, struct error *error) {
+    struct collection collection;
+    bool ok = collection_make(dir, true, &collection, error);
+    if (ok) {
+        struct strings *problems = &collection.failures;
+        find_problems(&collection.survey, problems);
+        if (expects_all_shards)
+            find_missing_shards(&collection.survey, problems);
+        if (!problems->count && !collection.names.count && survey_is_empty(&collection.survey))
+            strings_adopt(problems, describe_no_results(dir));
+        ok = fail_with_problems(problems, error);
+    }
+    collection_free(&collection);
+    return ok;
+}
+
+static bool import_and_collect(const char *dir, const struct strings *shards, struct error *error) {
+    if (shards->count && !results_dir_create(dir, error))
+        return false;
+    int lock = results_lock(dir);
+    bool ok = (!shards->count || import_shards(dir, shards, error)) &&
+              collect_locked(dir, shards->count, error);
+    if (lock >= 0)
+        close(lock);
+    return ok;
+}
+
+static int run_collect(const struct arguments *arguments, struct error *error) {
+    char *dir = results_dir_find(arguments);
+    bool ok = import_and_collect(dir, &arguments->operands, error);
+    free(dir);
+    return ok ? STATUS_OK : (int)error->status;
+}
+
+const struct command collect_command = {
+    .name = "collect",
+    .summary = "turn results, also other machines', into ordinary profiles",
+    .usage = "[DIR...]",
+    .description =
+        "Writes .profraw, .profdata and .gcda files and empty markers for stock tools.\n"
+        "They go to collected/ in the results directory, except that a .gcda goes beside\n"
+        "its .gcno if that exists. It needs no binaries, is safe while programs run, and\n"
+        "can be repeated. A damaged file is moved to rejected/ with its reason.\n"
+        "\n"
+        "Each DIR is the results directory of a shard, or holds such directories or stock\n"
+        "profiles. Its results are copied in, and count once however often it is given.\n"
+        "A shard that is missing, empty or from another build exits 3.",
+    .examples = "profctl collect\n"
+                "profctl collect shard-1 shard-2 && profctl report",
+    .operands = OPERANDS_FILES,
+    .run = run_collect,
+};

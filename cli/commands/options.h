@@ -1,0 +1,35 @@
+// The options that several commands share.
+#ifndef PROFCTL_CLI_COMMANDS_OPTIONS_H
+#define PROFCTL_CLI_COMMANDS_OPTIONS_H
+
+#include "cli/selection/selection.h"
+
+#define BASE_OPTION                                                                                \
+    {"base", "REV", "select what the work tree changed since its merge base with REV"}
+#define DIFF_OPTION {"diff", "FILE", "select what a unified diff changed; - is standard input"}
+#define ROOT_OPTION                                                                                \
+    {"root", "DIR", "where relative paths start (default: the top of the work tree)"}
+
+// --base, --diff, --list, --all and --root.
+extern const struct option_spec selection_options[];
+// --mode, --hook and --runtime.
+extern const struct option_spec instrumentation_options[];
+// --label and --shard.
+extern const struct option_spec run_options[];
+// The thresholds and --exclude.
+extern const struct option_spec gate_options[];
+// One option for each format.
+extern const struct option_spec output_options[];
+// --config and --no-config.
+extern const struct option_spec config_options[];
+// --allow-stale and --context-sensitive.
+extern const struct option_spec profile_options[];
+
+// With none of --base, --diff and --list, selects everything.
+bool selection_from_arguments(const struct arguments *arguments, enum mode default_mode,
+                              struct selection *selection, struct error *error);
+// The same for a list that is to be used elsewhere: a diff may then come without its tree.
+bool selection_for_printing(const struct arguments *arguments, struct selection *selection,
+                            struct error *error);
+
+#endif

@@ -1,0 +1,30 @@
+// What `report` and `cover` share: from the user's options to the written verdict.
+#ifndef PROFCTL_CLI_COMMANDS_REPORT_H
+#define PROFCTL_CLI_COMMANDS_REPORT_H
+
+#include "cli/config/config.h"
+#include "cli/formats/output.h"
+#include "cli/verdict/gate.h"
+
+extern const struct command cover_command, report_command;
+
+struct report_request {
+    struct config config;
+    char *dir;
+    struct threshold lines, branches;
+    struct strings excluded;
+    struct outputs outputs;
+    struct error build_fault, run_fault; // see struct judging
+};
+
+// Adds the defaults of the configuration file, and checks all that can be checked before a build.
+// The request is to be freed either way.
+// Takes over `dir`.
+bool report_request_read(const struct arguments *given, char *dir, struct report_request *request,
+                         struct error *error);
+void report_request_free(struct report_request *request);
+
+// Judges the results directory and writes every format. Returns the exit status.
+int report_write(const struct report_request *request, struct error *error);
+
+#endif

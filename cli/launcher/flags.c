@@ -1,0 +1,118 @@
+#include "cli/launcher/flags.h"
+
+#include "cli/base/file.h"
+#include "cli/base/process.h"
+#include "format/hash.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void add_setting(enum family family, const char *key, const char *value,
+                        struct strings *flags) {
+    if (family == FAMILY_CLANG)
+        strings_add_all(flags, (char *[]){"-Xclang", "-mllvm", "-Xclang", NULL});
+    strings_adopt(flags, concat(family == FAMILY_CLANG ? "-profctl-" : "-fplugin-arg-profctl-", key,
+                                "=", value, NULL));
+}
+
+static void add_settings(const struct instrumentation *instrumentation, struct strings *flags) {
+    const struct selection *selection = instrumentation->selection;
+    enum family family = instrumentation->toolchain->family;
+    char digest[17];
+    snprintf(digest, sizeof digest, "%016" PRIx64, instrumentation->digest);
+    if (instrumentation->list_path)
+        add_setting(family, "list", instrumentation->list_path, flags);
+    if (instrumentation->trained_path)
+        add_setting(family, "trained", instrumentation->trained_path, flags);
+    add_setting(family, "root", selection->root, flags);
+    add_setting(family, "mode", mode_names[selection->mode], flags);
+    add_setting(family, "digest", digest, flags);
+    if (!selection->stock_runtime && selection->mode != MODE_USE) {
+        add_setting(family, "hook", hook_names[selection->hook], flags);
+        add_setting(family, "dir", instrumentation->dir, flags);
+    }
+}
+
+void add_compile_flags(const struct instrumentation *instrumentation, struct strings *flags) {
+    const struct toolchain *toolchain = instrumentation->toolchain;
+    // A second round of training uses the first one's profile.
+    enum mode mode = instrumentation->trained_path ? MODE_USE : instrumentation->selection->mode;
+    if (mode == MODE_PGO)
+        strings_add(flags, "-fprofile-generate");
+    else if (mode != MODE_USE && toolchain->family == FAMILY_GCC)
+        strings_add(flags, "--coverage");
+    else if (mode != MODE_USE)
+        strings_add_all(flags, (char *[]){"-fprofile-instr-generate", "-fcoverage-mapping", NULL});
+    if (toolchain->family == FAMILY_CLANG) {
+        strings_add(flags, "--start-no-unused-arguments");
+        strings_adopt(flags, concat("-fpass-plugin=", toolchain->plugin, NULL));
+        // Asking for remarks, though none match, makes clang keep line numbers without -g.
+        if (!instrumentation->keeps_remarks)
+            strings_add(flags, "-Rpass=profctl-locations");
+    }
+    strings_adopt(flags, concat("-fplugin=", toolchain->plugin, NULL));
+    add_settings(instrumentation, flags);
+    if (toolchain->family == FAMILY_CLANG)
+        strings_add(flags, "--end-no-unused-arguments");
+}
+
+// A module with no counters has no descriptor to tell its marker hook where results go.
+static bool make_dir_object(const struct instrumentation *instrumentation, const char *object,
+                            struct error *error) {
+    struct buffer text = {0}, ignored = {0};
+    buffer_add_text(&text, "__attribute__((visibility(\"hidden\"), weak))\n"
+                           "const char __profctl_results_dir[] = \"");
+    for (const char *at = instrumentation->dir; *at; at++)
+        buffer_printf(&text, "\\%03o", (unsigned char)*at);
+    buffer_add_text(&text, "\";\n");
+    char *source = concat(object, ".c", NULL), *draft = xasprintf("%s.%d", object, getpid());
+    struct strings argv = {0};
+    strings_add_all(&argv, instrumentation->toolchain->command.items);
+    strings_add_all(&argv, (char *[]){"-fPIC", "-c", "-x", "c", source, "-o", draft, NULL});
+    bool made = file_replace(source, buffer_span(&text), error) &&
+                process_output(argv.items, NULL, &ignored, error) &&
+                (rename(draft, object) == 0 || fail(error, STATUS_DATA, "cannot write %s", object));
+    strings_free(&argv);
+    free(draft);
+    free(source);
+    buffer_free(&ignored);
+    buffer_free(&text);
+    return made;
+}
+
+static bool add_marker_hook(const struct instrumentation *instrumentation, struct strings *flags,
+                            struct error *error) {
+    const struct toolchain *toolchain = instrumentation->toolchain;
+    char *object =
+        xasprintf("%s/compilers/%s-%016" PRIx64 ".o", instrumentation->dir, toolchain->machine,
+                  hash_bytes(0, instrumentation->dir, strlen(instrumentation->dir)));
+    strings_add(flags, "-Wl,-u,__profctl_marker_hook");
+    strings_adopt(flags, object);
+    return access(object, R_OK) == 0 || make_dir_object(instrumentation, object, error);
+}
+
+bool add_link_flags(const struct instrumentation *instrumentation, struct strings *flags,
+                    struct error *error) {
+    const struct selection *selection = instrumentation->selection;
+    const struct toolchain *toolchain = instrumentation->toolchain;
+    if (selection->mode == MODE_USE)
+        return true;
+    if (selection->stock_runtime) {
+        strings_add(flags, toolchain->family == FAMILY_GCC ? "-lgcov" : "-fprofile-instr-generate");
+        return true;
+    }
+    if (selection->hook == HOOK_ALWAYS && !add_marker_hook(instrumentation, flags, error))
+        return false;
+    if (toolchain->family == FAMILY_GCC) {
+        // With --coverage on the link line, the driver's own -lgcov must find the same archive.
+        char *folder = path_parent(toolchain->runtime);
+        strings_adopt(flags, concat("-L", folder, NULL));
+        free(folder);
+        // Under LTO only the plugin can align the ends of the counter section.
+        if (instrumentation->may_use_lto && toolchain->plugin)
+            strings_adopt(flags, concat("-fplugin=", toolchain->plugin, NULL));
+    }
+    strings_add(flags, toolchain->runtime);
+    return true;
+}

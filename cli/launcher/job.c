@@ -1,0 +1,134 @@
+#include "cli/launcher/job.h"
+
+#include "cli/base/process.h"
+#include "cli/launcher/compile.h"
+#include "cli/launcher/link.h"
+#include "cli/store/pgo.h"
+#include "cli/store/stamp.h"
+#include "select/path.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+bool job_identify(struct job *job, struct error *error) {
+    if (job->toolchain.id)
+        return true;
+    toolchain_free(&job->toolchain);
+    struct strings command = {0};
+    strings_add(&command, job->call->compiler);
+    ARRAY_EACH (word, &job->call->target)
+        strings_add(&command, *word);
+    bool known = toolchain_identify(command.items, job->dir, &job->toolchain, error);
+    strings_free(&command);
+    return known;
+}
+
+int run_compiler(char *const *argv, char *const *environment, enum voice voice) {
+    struct buffer printed = {0};
+    struct process process = {.argv = argv, .environment = environment};
+    if (voice != VOICE_NORMAL)
+        process.out = process.err = &printed;
+    struct error error = {0};
+    if (!process_run(&process, &error)) {
+        notify("%s", error.message);
+        process.status = 127;
+    } else if (process.status && voice == VOICE_QUIET) {
+        fwrite(printed.data, 1, printed.size, stderr);
+    }
+    error_clear(&error);
+    buffer_free(&printed);
+    return process.status;
+}
+
+int job_run_plainly(struct job *job, enum voice voice) {
+    return job->step.links ? link_plain_sources(job, voice)
+                           : run_compiler(job->call->original, NULL, voice);
+}
+
+void job_give_up(struct job *job, struct error *reason) {
+    job->step.outcome = STEP_UNMEASURED;
+    free(job->step.reason);
+    job->step.reason = xstrdup(reason->message);
+    error_clear(reason);
+}
+
+static void describe_reads(struct job *job) {
+    struct step *step = &job->step;
+    strings_free(&step->sources);
+    strings_free(&step->files);
+    strings_free(&step->reads);
+    ARRAY_EACH (file, &job->scope.reads)
+        if (file->is_source)
+            strings_add(&step->sources, file->path);
+    ARRAY_EACH (path, &job->scope.files)
+        strings_add(&step->files, *path);
+    if (step->files.count)
+        scope_names(&job->scope, &step->reads);
+}
+
+static bool give_name(const struct job *job, const char *draft, struct error *error) {
+    return equal(draft, job->output) || rename(draft, job->output) == 0 ||
+           fail(error, STATUS_DATA, "cannot write %s: %s", job->output, strerror(errno));
+}
+
+bool job_finish(struct job *job, const char *draft, struct error *error) {
+    struct step *step = &job->step;
+    if ((step->links || job->call->stage == STAGE_PARTIAL_LINK) &&
+        !link_describe(job, draft, error))
+        return false;
+    describe_reads(job);
+    if (job->toolchain.id && !step->toolchain)
+        step->toolchain = xstrdup(job->toolchain.id);
+    bool has_hook =
+        step->links && job->selection->hook == HOOK_ALWAYS && job->selection->mode != MODE_USE;
+    if (job->is_intercepted && (step->outcome == STEP_INSTRUMENTED || has_hook) &&
+        !(step->stamp = stamp_create(job->dir, draft, error)))
+        return false;
+    step->selection_key =
+        step_selection_key(job->selection, pgo_profile_key(job->selection, job->dir), step);
+    step->output_state = output_state(draft);
+    // Were a stamped output to appear first, a kill could leave it trusted and unlogged.
+    if (step->stamp)
+        return step_save(job->dir, step, error) && give_name(job, draft, error);
+    if (!give_name(job, draft, error))
+        return false;
+    // A full or read-only results directory need not fail a call that has nothing selected.
+    if (!step_save(job->dir, step, error) && !step->files.count && !step->units.count)
+        error_clear(error);
+    return !error->message;
+}
+
+// A device or a pipe cannot be replaced by a draft, and is never run.
+static bool is_special_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+static int run_link(struct job *job, struct error *error) {
+    int status = job_run_plainly(job, VOICE_NORMAL);
+    return status || job_finish(job, job->output, error) ? status : (int)error->status;
+}
+
+int job_run(const struct call *call, const struct selection *selection, const char *dir,
+            bool is_intercepted, struct error *error) {
+    struct job job = {.call = call,
+                      .selection = selection,
+                      .dir = dir,
+                      .is_intercepted = is_intercepted,
+                      .output = call_output(call)};
+    job.step = (struct step){.output = path_canonical(job.output, NULL),
+                             .compiles = call->source_count && !call->reads_standard_input,
+                             .links = call->stage == STAGE_LINK};
+    int status = is_special_file(job.output) ? run_compiler(call->original, NULL, VOICE_NORMAL)
+                 : job.step.compiles         ? compile_sources(&job, error)
+                                             : run_link(&job, error);
+    // By hand, no build_end will tell of it.
+    if (job.step.reason && !is_intercepted && !status)
+        notify("%s is not measured: %s", job.output, job.step.reason);
+    step_free(&job.step);
+    toolchain_free(&job.toolchain);
+    scope_free(&job.scope);
+    free(job.output);
+    return status;
+}

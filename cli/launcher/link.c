@@ -1,0 +1,147 @@
+#include "cli/launcher/link.h"
+
+#include "cli/base/file.h"
+#include "cli/elf/units.h"
+#include "cli/launcher/flags.h"
+#include "cli/store/records.h"
+#include "select/path.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+// The file that names the runtime for objects of this family.
+static char *note_path(const struct job *job, enum family family) {
+    return xasprintf("%s/compilers/%s-%s", job->dir, family_names[family], job->toolchain.machine);
+}
+
+void link_note_toolchain(const struct job *job) {
+    char *path = note_path(job, job->toolchain.family);
+    struct buffer runtime = {0};
+    struct error ignored = {0};
+    if (!file_is_regular(path) || !file_read(path, PATH_MAX, &runtime, &ignored) ||
+        !equal(runtime.data, job->toolchain.runtime))
+        file_replace(
+            path, (struct span){(uint8_t *)job->toolchain.runtime, strlen(job->toolchain.runtime)},
+            &ignored);
+    error_clear(&ignored);
+    buffer_free(&runtime);
+    free(path);
+}
+
+// The runtime of the last compiler of the family that instrumented something, or NULL.
+static char *noted_runtime(const struct job *job, enum family family) {
+    char *path = note_path(job, family);
+    struct buffer runtime = {0};
+    struct error ignored = {0};
+    if (!file_is_regular(path) || !file_read(path, PATH_MAX, &runtime, &ignored) ||
+        access(runtime.data, R_OK) != 0)
+        buffer_free(&runtime);
+    error_clear(&ignored);
+    free(path);
+    return runtime.data;
+}
+
+static bool lacks_libc(const struct call *call) {
+    return call->omits_libc && !call->names_libc;
+}
+
+static void add_own_runtime(struct job *job, struct strings *flags) {
+    struct selection adjusted = *job->selection, *selection = &adjusted;
+    if (adjusted.hook == HOOK_ALWAYS && lacks_libc(job->call))
+        adjusted.hook = HOOK_AUTO; // the marker hook could not run there
+    struct toolchain *toolchain = &job->toolchain;
+    struct error error = {0};
+    bool needs_hook = selection->hook == HOOK_ALWAYS && !selection->stock_runtime;
+    bool found = needs_hook ? toolchain_provide(toolchain, &error) : toolchain_locate(toolchain);
+    char *noted = noted_runtime(job, toolchain->family);
+    if (!toolchain->runtime && noted)
+        toolchain->runtime = xstrdup(noted);
+    struct instrumentation instrumentation = {
+        .toolchain = toolchain,
+        .selection = selection,
+        .dir = job->dir,
+        .may_use_lto = noted && (job->call->emits_bitcode || !job->call->source_count)};
+    // A stock runtime costs even a module that has no counters.
+    if (selection->stock_runtime ? noted != NULL : found || (noted && !needs_hook))
+        add_link_flags(&instrumentation, flags, &error);
+    if (error.message)
+        job_give_up(job, &error);
+    free(noted);
+}
+
+void link_add_runtimes(struct job *job, struct strings *argv) {
+    struct error ignored = {0};
+    struct strings flags = {0};
+    if (job->selection->mode >= MODE_PGO && job->call->emits_bitcode &&
+        job_identify(job, &ignored)) {
+        struct pgo_unit unit = job_pgo_unit(job);
+        pgo_add_link_flags(&unit, argv);
+    }
+    if (job->selection->mode != MODE_USE && job_identify(job, &ignored)) {
+        add_own_runtime(job, &flags);
+        char *other =
+            noted_runtime(job, job->toolchain.family == FAMILY_GCC ? FAMILY_CLANG : FAMILY_GCC);
+        if (other && !job->selection->stock_runtime)
+            strings_add(&flags, other);
+        free(other);
+    }
+    if (flags.count && job->call->names_language && !job->selection->stock_runtime)
+        strings_add(argv, "-xnone");
+    ARRAY_EACH (flag, &flags)
+        strings_add(argv, *flag);
+    // libtool links C++ with -nostdlib, and names the C library before our archives.
+    if (flags.count && job->call->omits_libc && job->call->names_libc)
+        strings_add(argv, "-lc");
+    strings_free(&flags);
+    error_clear(&ignored);
+}
+
+static bool has_records(const char *path) {
+    struct elf_summary summary = {0};
+    struct error ignored = {0};
+    bool found = elf_summarize(path, &summary, &ignored) && summary.recorded_units.count;
+    elf_summary_free(&summary);
+    error_clear(&ignored);
+    return found;
+}
+
+int link_plain_sources(struct job *job, enum voice voice) {
+    const struct call *call = job->call;
+    struct strings argv = {0};
+    strings_add_all(&argv, call->original);
+    size_t own_count = argv.count;
+    link_add_runtimes(job, &argv);
+    int status = run_compiler(argv.items, NULL, voice);
+    if (status && argv.count > own_count && lacks_libc(call) && job->selection->hook != HOOK_NEVER)
+        notify("%s is linked without the C library, which the hook of instrumented code needs\n"
+               "build it with --hook never, and call profctl_stream",
+               job->output);
+    // A module that holds only the user's own instrumentation keeps the runtime that it asked for,
+    // and one that holds none needs no stock runtime.
+    bool may_differ = job->selection->stock_runtime ||
+                      (call->has_own_profiling && job->selection->hook != HOOK_ALWAYS);
+    if (status == 0 && argv.count > own_count && may_differ && !call->reads_standard_input &&
+        !has_records(job->output))
+        status = run_compiler(call->original, NULL, VOICE_QUIET);
+    strings_free(&argv);
+    return status;
+}
+
+bool link_describe(struct job *job, const char *module, struct error *error) {
+    struct step *step = &job->step;
+    ARRAY_EACH (word, &job->call->words)
+        if (word->role == ROLE_INPUT && word->kind == INPUT_OTHER && job->call->input_count == 1)
+            step->lone_input = path_canonical(word->text, NULL);
+    struct elf_summary summary = {0};
+    struct error unreadable = {0};
+    bool stored = true;
+    if (elf_summarize(module, &summary, &unreadable) && summary.recorded_units.count) {
+        if (step->outcome == STEP_INSTRUMENTED) // so its own records are in the module too
+            ARRAY_FREE(&step->units);
+        stored = records_store(job->dir, module, step, error);
+    }
+    step->build_id = summary.build_id ? xstrdup(summary.build_id) : NULL;
+    error_clear(&unreadable);
+    elf_summary_free(&summary);
+    return stored;
+}

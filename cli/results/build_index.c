@@ -1,0 +1,225 @@
+#include "cli/results/build_index.h"
+
+#include "cli/base/file.h"
+#include "cli/base/parallel.h"
+#include "cli/base/tree.h"
+#include "cli/elf/units.h"
+#include "cli/store/derived_file.h"
+#include "cli/store/saved_selection.h"
+#include "cli/warm/warm.h"
+#include "select/path.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <unistd.h>
+
+uint64_t built_key(const struct built *built) {
+    uint64_t key = 0;
+    ARRAY_EACH (step, &built->steps)
+        if (!step->probe)
+            key = hash_word(key, step->output_state) | 1;
+    return key;
+}
+
+struct built_unit *built_unit(struct built *built, uint64_t id) {
+    struct built_unit **unit = (struct built_unit **)map_place(&built->units, &id, sizeof id);
+    if (!*unit) {
+        *unit = xcalloc(1, sizeof **unit);
+        (*unit)->id = id;
+    }
+    return *unit;
+}
+
+const struct record *built_record(const struct built *built, uint64_t id) {
+    const struct built_unit *unit = map_get(&built->units, &id, sizeof id);
+    return unit && unit->bytes ? &unit->record : NULL;
+}
+
+static void add_module(struct built *built, const char *build_id, const uint64_t *ids,
+                       size_t count) {
+    void **place = build_id && count ? map_place_text(&built->modules, build_id) : NULL;
+    if (!place || *place)
+        return;
+    struct built_module *module = *place = xcalloc(1, sizeof *module);
+    for (size_t i = 0; i < count; i++)
+        ARRAY_ADD(&module->units, ids[i]);
+}
+
+bool built_load(const char *dir, struct built *built, struct error *error) {
+    *built = (struct built){.dir = dir, .has_selection = selection_is_saved(dir)};
+    if ((built->has_selection && !selection_load(dir, &built->selection, error)) ||
+        !steps_load(dir, &built->steps, error))
+        return false;
+    built->by_hand = !built->steps.count && !warm_is_prepared(dir);
+    ARRAY_EACH (step, &built->steps) {
+        ARRAY_EACH (id, &step->units) {
+            struct built_unit *unit = built_unit(built, *id);
+            unit->in_step |= !step->probe;
+            unit->in_probe |= step->probe;
+            unit->linked |= step->links && !step->probe;
+        }
+        if (step->links)
+            add_module(built, step->build_id, step->units.items, step->units.count);
+    }
+    return true;
+}
+
+static void free_unit(void *value) {
+    struct built_unit *unit = value;
+    record_free(&unit->record);
+    free(unit->bytes);
+    free(unit->trouble);
+    free(unit);
+}
+
+static void free_module(void *value) {
+    struct built_module *module = value;
+    ARRAY_FREE(&module->units);
+    free(module);
+}
+
+void built_free(struct built *built) {
+    selection_free(&built->selection);
+    steps_free(&built->steps);
+    map_free(&built->units, free_unit);
+    map_free(&built->modules, free_module);
+}
+
+bool built_list_stored(struct built *built, struct error *error) {
+    char *folder = path_join(built->dir, UNITS_FOLDER);
+    struct strings names = {0};
+    bool ok = directory_list(folder, &names, error);
+    ARRAY_EACH (name, &names) {
+        char *rest;
+        uint64_t id = strtoull(*name, &rest, 16);
+        if (equal(rest, ".unit"))
+            built_unit(built, id)->stored = true;
+    }
+    strings_free(&names);
+    free(folder);
+    return ok;
+}
+
+static void read_record(size_t index, size_t worker, void *context) {
+    (void)worker;
+    const struct built *built = context;
+    struct built_unit *unit = built->units.items[index].value;
+    if (unit->bytes || unit->trouble)
+        return;
+    struct error error = {0};
+    unit->bytes = record_load(built->dir, unit->id, &unit->size, &unit->record, &error);
+    unit->stored = unit->bytes;
+    unit->trouble = error.message;
+}
+
+void built_read_records(struct built *built) {
+    parallel_for(built->units.count, read_record, built, "reading unit records");
+}
+
+struct harvest {
+    struct built *built;
+    struct strings paths;
+    bool all_ran;
+    pthread_mutex_t lock;
+};
+
+static bool take_record(uint64_t id, struct span bytes, void *context, struct error *error) {
+    (void)error;
+    struct harvest *harvest = context;
+    pthread_mutex_lock(&harvest->lock);
+    struct built_unit *unit = built_unit(harvest->built, id);
+    if (!unit->bytes) {
+        char *copy = xmemdup(bytes.data, bytes.size, bytes.size);
+        if (record_decode_unit(id, copy, bytes.size, &unit->record)) {
+            free(copy);
+        } else {
+            unit->bytes = copy;
+            unit->size = bytes.size;
+        }
+    }
+    pthread_mutex_unlock(&harvest->lock);
+    return true;
+}
+
+static bool harvest_elf(const struct elf_file *file, void *context, struct error *error) {
+    struct harvest *harvest = context;
+    struct built *built = harvest->built;
+    struct elf_summary summary = {0};
+    bool ok = elf_add_to_summary(file, &summary, error) &&
+              elf_file_visit_records(file, take_record, harvest, error);
+    bool ours = harvest->all_ran || (summary.results_dir && equal(summary.results_dir, built->dir));
+    pthread_mutex_lock(&harvest->lock);
+    ARRAY_EACH (id, &summary.recorded_units) {
+        built_unit(built, *id)->ours |= ours;
+        built_unit(built, *id)->linked |= file->type != ET_REL;
+    }
+    add_module(built, summary.build_id, summary.recorded_units.items, summary.recorded_units.count);
+    pthread_mutex_unlock(&harvest->lock);
+    elf_summary_free(&summary);
+    return ok;
+}
+
+// A record that cannot be had shows later, as counts that belong to no unit.
+static void harvest_file(size_t index, size_t worker, void *context) {
+    (void)worker;
+    struct harvest *harvest = context;
+    struct error ignored = {0};
+    elf_visit(harvest->paths.items[index], harvest_elf, harvest, &ignored);
+    error_clear(&ignored);
+}
+
+static void harvest_paths(struct harvest *harvest) {
+    strings_sort_unique(&harvest->paths);
+    parallel_for(harvest->paths.count, harvest_file, harvest, "reading binaries");
+    strings_free(&harvest->paths);
+}
+
+void built_harvest(struct built *built, const struct survey *survey) {
+    struct harvest harvest = {built, .all_ran = true, .lock = PTHREAD_MUTEX_INITIALIZER};
+    ARRAY_EACH (module, &survey->modules) {
+        bool complete = true;
+        ARRAY_EACH (id, &module->units)
+            complete &= built_unit(built, *id)->stored || built_record(built, *id);
+        if (!complete && module->kind == PROFILE_SLOT)
+            strings_add_all(&harvest.paths, module->paths.items);
+    }
+    harvest_paths(&harvest);
+}
+
+static bool may_hold_records(const char *path, enum tree_entry entry, const void *context) {
+    (void)context;
+    const char *name = lbasename(path);
+    if (entry == TREE_DIRECTORY)
+        return name[0] != '.' || equal(name, ".libs");
+    return entry == TREE_FILE && (ends_with(name, ".o") || ends_with(name, ".a") ||
+                                  strstr(name, ".so") || access(path, X_OK) == 0);
+}
+
+void built_search(struct built *built) {
+    struct harvest harvest = {built, .lock = PTHREAD_MUTEX_INITIALIZER};
+    char *current = path_canonical(".", NULL);
+    const char *places[] = {built->selection.root, current};
+    struct error ignored = {0};
+    for (size_t i = 0; i < LENGTH(places); i++) {
+        bool done = i && places[0] && (equal(places[0], current) || path_below(current, places[0]));
+        if (places[i] && !done && !equal(places[i], "/"))
+            tree_list(places[i], may_hold_records, NULL, &harvest.paths, &ignored);
+    }
+    harvest_paths(&harvest);
+    error_clear(&ignored);
+    free(current);
+}
+
+bool built_store(const struct built *built, struct error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < built->units.count; i++) {
+        const struct built_unit *unit = built->units.items[i].value;
+        if (unit->stored || !unit->bytes || !unit->ours)
+            continue;
+        char *path = record_path(built->dir, unit->id);
+        ok = output_write_bytes(path, (struct span){(uint8_t *)unit->bytes, unit->size}, error);
+        free(path);
+    }
+    return ok;
+}

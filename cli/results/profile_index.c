@@ -1,0 +1,236 @@
+// Finds the files of a survey; survey_reader.c reads them.
+#include "cli/results/profile_index.h"
+
+#include "cli/base/file.h"
+#include "cli/base/parallel.h"
+#include "cli/base/tree.h"
+#include "cli/results/profile_index_reader.h"
+#include "cli/store/collected.h"
+#include "cli/store/refused_shards.h"
+#include "cli/store/rejected.h"
+#include "cli/store/results_dir.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+static bool only_programs_write(const char *path, enum tree_entry entry, const void *context) {
+    (void)context;
+    return entry == TREE_DIRECTORY || ends_with(path, SLOT_GCOV_SUFFIX) ||
+           ends_with(path, SLOT_LLVM_SUFFIX) || strstr(lbasename(path), MARKER_INFIX ".");
+}
+
+// A program makes just live/, and some ways of carrying a directory drop its hidden files.
+bool is_results_dir(const char *dir) {
+    if (results_dir_was_made(dir) || generation_read(dir))
+        return true;
+    char *live = path_join(dir, SLOT_FOLDER);
+    struct strings paths = {0};
+    struct error ignored = {0};
+    tree_list(live, only_programs_write, NULL, &paths, &ignored);
+    bool found = paths.count;
+    error_clear(&ignored);
+    strings_free(&paths);
+    free(live);
+    return found;
+}
+
+bool has_profile_suffix(const char *path) {
+    return ends_with(path, ".profraw") || ends_with(path, ".gcda") ||
+           ends_with(path, SLOT_GCOV_SUFFIX) || ends_with(path, SLOT_LLVM_SUFFIX);
+}
+
+// Programs write no links, so one among their files was planted there.
+static bool in_session(const char *path, enum tree_entry entry, const void *context) {
+    (void)context;
+    return entry == TREE_DIRECTORY || (entry == TREE_FILE && has_profile_suffix(path));
+}
+
+static bool outside_sessions(const char *path, enum tree_entry entry, const void *context) {
+    return entry != TREE_DIRECTORY && in_session(path, entry, context);
+}
+
+static bool put_among_outputs(const char *path, enum tree_entry entry, const void *context) {
+    return outside_sessions(path, entry, context) && !is_collected_name(lbasename(path));
+}
+
+enum profile_kind kind_of_file(const char *path) {
+    struct window file;
+    struct error ignored = {0};
+    enum profile_kind kind = PROFILE_UNKNOWN;
+    if (window_open(&file, path, &ignored))
+        profile_kind_of(file, &kind, &ignored);
+    window_close(&file);
+    error_clear(&ignored);
+    return kind;
+}
+
+// Other programs also call their files journals, so the name alone does not make one ours.
+static bool in_stock_directory(const char *path, enum tree_entry entry, const void *context) {
+    (void)context;
+    if (entry != TREE_DIRECTORY)
+        return ends_with(path, ".profraw") || ends_with(path, ".gcda") ||
+               (has_profile_suffix(path) && kind_of_file(path) == PROFILE_SLOT);
+    const char *name = lbasename(path);
+    return !equal(name, ".git") && !equal(name, COLLECTED_FOLDER) && !is_results_dir(path);
+}
+
+// A fresh start removes every description, and a daemon from before it makes only slots. So this
+// one was copied in, and the directory's own files, such as its losses, may have been overwritten.
+static void note_if_copied_in(const char *folder, struct survey *survey) {
+    if (directory_has(folder, SESSION_FILE))
+        strings_adopt(
+            &survey->refused_shards,
+            xasprintf("%s is from another results directory that was copied over this one\n"
+                      "keep each shard in a directory of its own, and 'profctl collect' them",
+                      folder));
+}
+
+static bool find_sessions(const char *dir, const char *name, uint64_t generation,
+                          struct survey *survey, struct error *error) {
+    char *parent = path_join(dir, name);
+    struct strings names = {0};
+    bool imported = equal(name, IMPORTED_FOLDER), ok = directory_list(parent, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        char *path = path_join(parent, names.items[i]);
+        struct stat status;
+        if (has_profile_suffix(path))
+            ok = true;
+        else if (generation_disowns(imported ? 0 : generation, path))
+            note_if_copied_in(path, survey);
+        else if (imported && ends_with(path, "." LOSS_FILE))
+            ok = losses_read_ledger(path, &survey->losses, error);
+        else if (lstat(path, &status) != 0)
+            ok = errno == ENOENT ||
+                 fail(error, STATUS_DATA, "cannot read %s: %s", path, strerror(errno));
+        else if (S_ISDIR(status.st_mode))
+            ARRAY_ADD(&survey->sessions, {.folder = xstrdup(path), .imported = imported});
+        free(path);
+    }
+    strings_free(&names);
+    free(parent);
+    return ok;
+}
+
+struct listing {
+    struct session *session;
+    struct strings paths;
+    struct error error;
+};
+
+static void list_session(size_t index, size_t worker, void *context) {
+    (void)worker;
+    struct listing *listing = (struct listing *)context + index;
+    session_read(listing->session, &listing->error);
+    tree_list(listing->session->folder, in_session, NULL, &listing->paths, &listing->error);
+}
+
+static void add_files(struct survey_files *files, const struct strings *paths,
+                      const struct session *session) {
+    ARRAY_EACH (path, paths)
+        ARRAY_ADD(files, {xstrdup(*path), session});
+}
+
+static void list_sessions(struct survey *survey, struct survey_files *files) {
+    size_t count = survey->sessions.count;
+    struct listing *listings = xcalloc(count, sizeof *listings);
+    for (size_t i = 0; i < count; i++)
+        listings[i].session = &survey->sessions.items[i];
+    parallel_for(count, list_session, listings, "listing results");
+    for (struct listing *listing = listings; listing < listings + count; listing++) {
+        add_files(files, &listing->paths, listing->session);
+        if (listing->error.message)
+            ARRAY_ADD(&survey->bad_files,
+                      {xstrdup(listing->session->folder), listing->error.message, FILE_UNREADABLE,
+                       listing->session});
+        strings_free(&listing->paths);
+    }
+    free(listings);
+}
+
+static bool list_results_dir(const char *dir, struct strings *paths, struct survey *survey,
+                             struct error *error) {
+    uint64_t generation = generation_read(dir);
+    char *live = path_join(dir, SLOT_FOLDER), *collected = path_join(dir, COLLECTED_FOLDER);
+    survey->skips_copies = true;
+    bool ok = tree_list(dir, outside_sessions, NULL, paths, error) &&
+              tree_list(live, outside_sessions, NULL, paths, error) &&
+              tree_list(collected, put_among_outputs, NULL, paths, error) &&
+              find_sessions(dir, SLOT_FOLDER, generation, survey, error) &&
+              find_sessions(dir, IMPORTED_FOLDER, generation, survey, error) &&
+              losses_read(dir, generation, &survey->losses, error) &&
+              refused_shards_read(dir, &survey->refused_shards, error);
+    free(live);
+    free(collected);
+    return ok;
+}
+
+bool survey_take(const char *dir, const struct strings *more_files, struct survey *survey,
+                 struct error *error) {
+    struct strings paths = {0};
+    bool ok = is_results_dir(dir) ? list_results_dir(dir, &paths, survey, error)
+                                  : tree_list(dir, in_stock_directory, NULL, &paths, error);
+    ok = ok && rejected_list(dir, &survey->rejected, error);
+    if (ok) {
+        if (more_files && more_files->count)
+            strings_add_all(&paths, more_files->items);
+        strings_sort_unique(&paths);
+        struct survey_files files = {0};
+        add_files(&files, &paths, NULL);
+        list_sessions(survey, &files);
+        survey_read(&files, survey);
+    }
+    strings_free(&paths);
+    return ok;
+}
+
+void survey_files(const struct strings *paths, struct survey *survey) {
+    struct survey_files files = {0};
+    add_files(&files, paths, NULL);
+    survey_read(&files, survey);
+}
+
+void survey_file(const char *path, struct survey *survey) {
+    struct survey_files files = {0};
+    ARRAY_ADD(&files, {xstrdup(path), NULL});
+    survey_read(&files, survey);
+}
+
+bool survey_is_empty(const struct survey *survey) {
+    ARRAY_EACH (session, &survey->sessions)
+        if (session->by_run)
+            return false;
+    return !survey->modules.count && !survey->bad_files.count && !survey->markers.count &&
+           !survey->losses.count && !survey->rejected.count;
+}
+
+void runs_add(struct runs *total, struct runs part) {
+    total->clean += part.clean;
+    total->empty += part.empty;
+    total->cut_short += part.cut_short;
+    total->lost += part.lost;
+    total->running += part.running;
+}
+
+void survey_free(struct survey *survey) {
+    ARRAY_EACH (session, &survey->sessions)
+        session_free(session);
+    ARRAY_EACH (module, &survey->modules) {
+        ARRAY_EACH (profile, &module->profiles)
+            free(profile->path);
+        ARRAY_FREE(&module->profiles);
+        ARRAY_FREE(&module->units);
+        strings_free(&module->paths);
+        free(module->build_id);
+    }
+    ARRAY_EACH (file, &survey->bad_files) {
+        free(file->path);
+        free(file->reason);
+    }
+    ARRAY_FREE(&survey->sessions);
+    ARRAY_FREE(&survey->modules);
+    ARRAY_FREE(&survey->bad_files);
+    strings_free(&survey->markers);
+    strings_free(&survey->losses);
+    strings_free(&survey->rejected);
+    strings_free(&survey->refused_shards);
+}

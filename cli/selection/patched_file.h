@@ -1,0 +1,34 @@
+// A file of the tree while its patches are undone, newest first. Each line remembers where it is in
+// the tree, so what a patch added is found there however later patches moved it.
+#ifndef PROFCTL_CLI_SELECTION_PATCHED_FILE_H
+#define PROFCTL_CLI_SELECTION_PATCHED_FILE_H
+
+#include "cli/selection/change.h"
+#include "cli/selection/diff.h"
+
+struct draft_line {
+    struct line_print print;
+    uint32_t number; // in the tree, or 0 if a patch removed it
+};
+
+struct draft {
+    char *path; // in the tree, whatever it was called earlier
+    ARRAY(struct draft_line) lines;
+};
+
+// How far a hunk may differ from the file, besides its position.
+enum tolerance { FIT_EXACTLY, FIT_ANY_BLANKS, FIT_FUZZ_1, FIT_FUZZ_2, TOLERANCE_COUNT };
+
+// NULL if there is no such regular file.
+struct draft *draft_read(const char *path);
+void draft_free(struct draft *draft);
+
+// Undoes the patch and notes the lines that it added. If a hunk does not fit, returns it and
+// changes nothing.
+const struct hunk *draft_undo(struct draft *draft, const struct patch *patch,
+                              enum tolerance tolerance, struct change *change);
+// Whether the file holds the text from before the hunk.
+bool draft_precedes(const struct draft *draft, const struct hunk *hunk);
+void draft_note_all(const struct draft *draft, struct change *change);
+
+#endif

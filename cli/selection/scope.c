@@ -1,0 +1,240 @@
+#include "cli/selection/scope.h"
+
+#include "cli/base/file.h"
+#include "cli/base/process.h"
+#include "cli/toolchain/depfile.h"
+#include "format/hash.h"
+#include "intercept/names.h"
+#include "select/path.h"
+
+bool selects_anywhere(const struct selection *selection) {
+    return selection->origin == SELECTION_ALL || list_may_select_file(selection->list, NULL, NULL);
+}
+
+static bool may_select(const struct selection *selection, const char *spelling, const char *path) {
+    return selection->origin == SELECTION_ALL ||
+           list_may_select_file(selection->list, spelling, path);
+}
+
+static int compare_with_path(const void *path, const void *file) {
+    return strcmp(path, ((const struct selected_file *)file)->path);
+}
+
+static const struct selected_file *named_file(const struct selection *selection, const char *path) {
+    return selection->files.count ? bsearch(path, selection->files.items, selection->files.count,
+                                            sizeof *selection->files.items, compare_with_path)
+                                  : NULL;
+}
+
+// The scan does not see the compiler's own headers, which such a rule could match.
+static bool may_concern_system_headers(const struct selection *selection) {
+    for (size_t i = 0; selection->origin == SELECTION_LIST && i < list_rule_count(selection->list);
+         i++) {
+        const struct list_rule *rule = list_rule(selection->list, i);
+        const char *colon = strchr(rule->text, ':');
+        if (!colon || (rule->subject != LIST_FILES && rule->subject != LIST_LINES))
+            continue;
+        char *pattern = xstrndup(colon + 1, strcspn(colon + 1, "=:"));
+        bool starts_anywhere = strchr("/*?[{(\\\"", pattern[0]) || after_prefix(pattern, ".*") ||
+                               after_prefix(pattern, "../");
+        bool concerns = starts_anywhere && !path_below(pattern, selection->root) &&
+                        input_kind_of(pattern) == INPUT_OTHER;
+        free(pattern);
+        if (concerns)
+            return true;
+    }
+    return false;
+}
+
+static void choose_files(const struct selection *selection, struct scope *scope) {
+    strings_free(&scope->files);
+    ARRAY_EACH (file, &scope->reads)
+        if (may_select(selection, file->spelling, file->path))
+            strings_add(&scope->files, file->path);
+    strings_sort_unique(&scope->files);
+}
+
+// Keeps the main files and those named by #line, and takes the headers from the compiler's list.
+static void replace_headers(struct scope *scope, const struct strings *listed) {
+    struct reads reads = {0};
+    ARRAY_EACH (file, &scope->reads) {
+        struct read_file *kept =
+            file->is_source || file->is_named ? reads_add(&reads, file->spelling) : NULL;
+        if (kept) {
+            kept->is_source = file->is_source;
+            kept->is_named = file->is_named;
+        }
+    }
+    ARRAY_EACH (name, listed)
+        reads_add(&reads, *name);
+    reads_free(&scope->reads);
+    scope->reads = reads;
+    scope->is_exact = true;
+}
+
+static bool has_only_c_sources(const struct call *call) {
+    ARRAY_EACH (word, &call->words)
+        if (word->kind != INPUT_OTHER && word->kind != INPUT_C)
+            return false;
+    return true;
+}
+
+// If the preprocessor fails, so will the compile, and it will say why.
+static void ask_preprocessor(const struct call *call, struct scope *scope) {
+    struct strings argv = {0}, listed = {0};
+    strings_add(&argv, call->compiler);
+    call_add_words(call, 1 << ROLE_OUTPUT | 1 << ROLE_STAGE | 1 << ROLE_DEPENDENCY, &argv);
+    strings_add_all(&argv, (char *[]){"-M", "-w", NULL});
+    struct buffer rules = {0};
+    struct error ignored = {0};
+    if (process_output(argv.items, NULL, &rules, &ignored)) {
+        depfile_parse(rules.data, &listed);
+        replace_headers(scope, &listed);
+    }
+    error_clear(&ignored);
+    buffer_free(&rules);
+    strings_free(&listed);
+    strings_free(&argv);
+}
+
+static bool has_usable_depfile(const struct call *call) {
+    return call->writes_depfile && call->source_count == 1 && has_only_c_sources(call);
+}
+
+// A report says "never compiled" of a changed header that no unit read, so that must be certain.
+static bool guesses_named_header(const struct selection *selection, const struct scope *scope) {
+    ARRAY_EACH (file, &scope->reads)
+        if (!file->is_source && !file->is_named && named_file(selection, file->path))
+            return true;
+    return false;
+}
+
+// A header that includes a source is nearly always a test's own, and lies beside it. The dependency
+// file will tell of any other, at the price of a second compile.
+static bool can_skip_headers(const struct call *call, const struct selection *selection) {
+    ARRAY_EACH (file, &selection->files)
+        if (input_kind_of(file->path) == INPUT_OTHER)
+            return false;
+    ARRAY_EACH (dir, &call->include_dirs)
+        if (dir->is_system && call->depfile_omits_system)
+            return false;
+    return selection->origin == SELECTION_CHANGE && selection->mode <= MODE_HIT &&
+           has_usable_depfile(call);
+}
+
+void scope_find(const struct call *call, const struct selection *selection, struct scope *scope) {
+    scope->reads.skips_headers = can_skip_headers(call, selection);
+    reads_scan(call, &scope->reads);
+    bool is_listed_later = has_usable_depfile(call) && !scope->reads.has_unlisted;
+    bool may_have_missed = scope->reads.incomplete && selection->origin != SELECTION_ALL &&
+                           !scope->reads.skips_headers &&
+                           !(is_listed_later && !call->hides_includes);
+    if (has_only_c_sources(call) && (may_have_missed || may_concern_system_headers(selection) ||
+                                     (!is_listed_later && guesses_named_header(selection, scope))))
+        ask_preprocessor(call, scope);
+    choose_files(selection, scope);
+}
+
+static bool read_depfile(const struct call *call, struct strings *listed) {
+    char *path = call_depfile(call);
+    struct buffer rules = {0};
+    struct error ignored = {0};
+    if (!equal(path, "-") && !after_prefix(path, "/dev/") &&
+        file_read(path, DEPFILE_SIZE_LIMIT, &rules, &ignored))
+        depfile_parse(rules.data, listed);
+    error_clear(&ignored);
+    buffer_free(&rules);
+    free(path);
+    return listed->count > 0;
+}
+
+// Resolving the links of each of hundreds of system headers would cost more than the whole scan.
+static bool may_be_missed_file(const struct selection *selection, const char *spelling) {
+    if (!after_prefix(spelling, "/usr/") || after_prefix(selection->root, "/usr/"))
+        return true;
+    ARRAY_EACH (file, &selection->files)
+        if (equal(name_of(file->path), name_of(spelling)))
+            return true;
+    return false;
+}
+
+static char *list_of(const struct selection *selection, const struct scope *scope) {
+    struct strings names = {0};
+    scope_names(scope, &names);
+    char *list = scope_list(selection, &names);
+    strings_free(&names);
+    return list;
+}
+
+bool scope_verify(const struct call *call, const struct selection *selection, struct scope *scope) {
+    struct strings listed = {0};
+    if (scope->is_exact || selection->origin == SELECTION_ALL || !has_usable_depfile(call) ||
+        !read_depfile(call, &listed))
+        return true;
+    char *list_before = list_of(selection, scope);
+    size_t scanned = scope->reads.count;
+    struct strings relevant = {0};
+    ARRAY_EACH (name, &listed) {
+        if (scope->reads.skips_headers && input_kind_of(*name) == INPUT_OTHER)
+            continue;
+        if (map_get_text(&scope->reads.seen, *name) || may_be_missed_file(selection, *name)) {
+            strings_add(&relevant, *name);
+            reads_add(&scope->reads, *name);
+        }
+    }
+    char *list_after = scope->reads.count > scanned ? list_of(selection, scope) : NULL;
+    bool was_complete = !list_after || !list_before || equal(list_before, list_after);
+    if (!scope->reads.has_unlisted && guesses_named_header(selection, scope))
+        replace_headers(scope, &relevant);
+    scope->is_exact = true;
+    choose_files(selection, scope);
+    free(list_after);
+    free(list_before);
+    strings_free(&relevant);
+    strings_free(&listed);
+    return was_complete;
+}
+
+void scope_names(const struct scope *scope, struct strings *names) {
+    ARRAY_EACH (file, &scope->reads) {
+        strings_add(names, file->spelling);
+        strings_add(names, file->path);
+    }
+}
+
+void scope_free(struct scope *scope) {
+    reads_free(&scope->reads);
+    strings_free(&scope->files);
+}
+
+char *scope_list(const struct selection *selection, const struct strings *names) {
+    if (selection->origin == SELECTION_ALL)
+        return NULL;
+    ARRAY(struct list_file) files = {0};
+    struct strings dotted = {0};
+    for (size_t i = 0; i + 1 < names->count; i += 2) {
+        ARRAY_ADD(&files, {names->items[i], names->items[i + 1]});
+        if (!strchr(names->items[i], '/')) { // clang says ./x.h where GCC says x.h
+            strings_adopt(&dotted, concat("./", names->items[i], NULL));
+            ARRAY_ADD(&files, {dotted.items[dotted.count - 1], names->items[i + 1]});
+        }
+    }
+    char *list = list_reduce(selection->list, files.items, files.count);
+    strings_free(&dotted);
+    ARRAY_FREE(&files);
+    return list;
+}
+
+uint64_t scope_key(const struct selection *selection, const struct strings *names) {
+    char *list = scope_list(selection, names);
+    uint64_t key = options_key(selection);
+    if (list)
+        key = hash_bytes(key, list, strlen(list));
+    // An edit that keeps a file's old time escapes the build tool, but not this.
+    for (size_t i = 1; i < names->count; i += 2) {
+        const struct selected_file *file = named_file(selection, names->items[i]);
+        key = file ? hash_word(key, file->hash) : key;
+    }
+    free(list);
+    return key;
+}

@@ -1,0 +1,169 @@
+#include "cli/store/session.h"
+
+#include "cli/base/file.h"
+#include "cli/base/json.h"
+#include "cli/base/tree.h"
+#include "format/slot.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char generation_format[] = "profctl-generation", session_format[] = "profctl-session";
+static const char generation_file[] = "generation.json";
+enum { FORMAT_VERSION = 1, ID_DIGITS = 16 };
+
+uint64_t generation_read(const char *dir) {
+    char *path = path_join(dir, generation_file);
+    struct error ignored = {0};
+    json_object *document = json_read_document(path, generation_format, FORMAT_VERSION, &ignored);
+    uint64_t generation = json_get_id(document, "id");
+    json_object_put(document);
+    error_clear(&ignored);
+    free(path);
+    return generation;
+}
+
+uint64_t generation_new(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return hash_word(hash_word(hash_word(1, now.tv_sec), now.tv_nsec), getpid()) | 1;
+}
+
+bool generation_write(const char *dir, uint64_t generation, struct error *error) {
+    char *path = path_join(dir, generation_file);
+    json_object *document = json_new_document(generation_format, FORMAT_VERSION);
+    json_set_id(document, "id", generation);
+    bool ok = json_write_file(path, document, error);
+    json_object_put(document);
+    free(path);
+    return ok;
+}
+
+bool generation_disowns(uint64_t generation, const char *path) {
+    static const char start[] = "/" SLOT_FOLDER "/run-";
+    const char *digits = NULL;
+    for (const char *at = path; (at = strstr(at, start)); at++)
+        digits = at + strlen(start);
+    if (!generation || !digits || strspn(digits, "0123456789abcdef") != ID_DIGITS)
+        return false;
+    uint64_t owner = strtoull(digits, NULL, 16);
+    return owner && owner != generation;
+}
+
+static uint64_t hash_words(uint64_t hash, const uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        hash = hash_word(hash, words[i]);
+    return hash;
+}
+
+uint64_t directory_identity(const char *dir) {
+    struct utsname machine = {0};
+    struct statx status = {0};
+    uname(&machine);
+    statx(AT_FDCWD, dir, 0, STATX_INO | STATX_BTIME, &status);
+    if (!(status.stx_mask & STATX_BTIME))
+        status.stx_btime = (struct statx_timestamp){0};
+    const uint64_t facts[] = {status.stx_dev_major, status.stx_dev_minor, status.stx_ino,
+                              (uint64_t)status.stx_btime.tv_sec, status.stx_btime.tv_nsec};
+    uint64_t hash = hash_bytes(0, machine.nodename, strlen(machine.nodename));
+    return hash_words(hash_bytes(hash, dir, strlen(dir)), facts, LENGTH(facts));
+}
+
+// Machines started from one image can agree in all else.
+static uint64_t boot_id(void) {
+    return file_hash("/proc/sys/kernel/random/boot_id");
+}
+
+void session_name_folder(struct session *session, const char *dir, uint64_t generation) {
+    const uint64_t facts[] = {boot_id(), geteuid(), session->shard, session->shard_count,
+                              session->selection_key};
+    uint64_t hash = hash_words(directory_identity(dir), facts, LENGTH(facts));
+    if (session->label)
+        hash = hash_bytes(hash, session->label, strlen(session->label));
+    free(session->folder);
+    session->folder =
+        xasprintf("%s/" SLOT_FOLDER "/run-%016" PRIx64 "-%016" PRIx64, dir, generation, hash);
+}
+
+bool session_write(const struct session *session, struct error *error) {
+    char *path = path_join(session->folder, SESSION_FILE);
+    json_object *document = json_new_document(session_format, FORMAT_VERSION);
+    json_set_text(document, "label", session->label);
+    json_set_number(document, "shard", session->shard);
+    json_set_number(document, "shard_count", session->shard_count);
+    json_set_id(document, "selection", session->selection_key);
+    json_set_bool(document, "ignores_stock", session->ignores_stock);
+    json_set_id(document, "build", session->build_key);
+    json_set_bool(document, "awaits_receipt", session->shard && !session->finished);
+    bool ok = json_write_file(path, document, error);
+    json_object_put(document);
+    free(path);
+    return ok;
+}
+
+bool session_create(const struct session *session, struct error *error) {
+    bool ok = directory_has(session->folder, SESSION_FILE) || session_write(session, error);
+    // The children of a server that has dropped root's privileges need slots of their own.
+    if (ok && geteuid() == 0 && !session->imported)
+        chmod(session->folder, S_ISVTX | ACCESSPERMS);
+    return ok;
+}
+
+bool session_read(struct session *session, struct error *error) {
+    char *path = path_join(session->folder, SESSION_FILE);
+    bool ok = access(path, F_OK) != 0 && errno == ENOENT;
+    json_object *document =
+        ok ? NULL : json_read_document(path, session_format, FORMAT_VERSION, error);
+    if (document) {
+        uint64_t shard = json_get_number(document, "shard");
+        uint64_t count = json_get_number(document, "shard_count");
+        ok = (shard <= count && count <= SHARD_LIMIT && !shard == !count) ||
+             fail(error, STATUS_DATA, "%s names an impossible shard", path);
+        session->by_run = ok;
+        session->label = json_get_text(document, "label");
+        session->shard = ok ? shard : 0;
+        session->shard_count = ok ? count : 0;
+        session->selection_key = json_get_id(document, "selection");
+        session->ignores_stock = json_get_bool(document, "ignores_stock");
+        session->build_key = json_get_id(document, "build");
+        session->finished = !json_get_bool(document, "awaits_receipt") ||
+                            directory_has(session->folder, RECEIPT_FILE);
+    }
+    json_object_put(document);
+    free(path);
+    return ok;
+}
+
+static int open_folder(const struct session *session) {
+    return open(session->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
+bool session_is_active(const struct session *session) {
+    int fd = open_folder(session);
+    if (fd < 0)
+        return false;
+    // Asking takes no lock, which another who asks could mistake for a run's.
+    struct flock lock = {.l_type = F_WRLCK};
+    bool active = fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    close(fd);
+    return active;
+}
+
+int session_activate(const struct session *session) {
+    int fd = open_folder(session);
+    if (fd >= 0)
+        fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK});
+    return fd;
+}
+
+void session_free(struct session *session) {
+    free(session->folder);
+    free(session->label);
+    *session = (struct session){0};
+}

@@ -1,0 +1,11 @@
+// The functions of a file's verdict.
+#ifndef PROFCTL_CLI_VERDICT_FUNCTIONS_H
+#define PROFCTL_CLI_VERDICT_FUNCTIONS_H
+
+#include "cli/verdict/verdict.h"
+
+// Adds the functions that hold one of the file's measured lines, and points each line at the
+// innermost of them.
+void functions_add(struct verdict_file *file, const struct covered_file *covered);
+
+#endif

@@ -1,0 +1,206 @@
+#include "cli/verdict/judge.h"
+
+#include "cli/base/parallel.h"
+#include "cli/verdict/excluded_paths.h"
+#include "cli/verdict/file_verdict.h"
+#include "cli/verdict/labels.h"
+#include "cli/verdict/unused_rules.h"
+
+struct file_job {
+    const struct file_evidence *evidence;
+    const struct selection *selection;
+    struct verdict part;
+};
+
+static int compare_jobs(const void *left, const void *right) {
+    const struct file_job *a = left, *b = right;
+    return strcmp(a->evidence->path, b->evidence->path);
+}
+
+static void run_job(size_t index, size_t worker, void *jobs) {
+    (void)worker;
+    struct file_job *job = (struct file_job *)jobs + index;
+    judge_file(job->evidence, job->selection, &job->part);
+}
+
+static void add_files(const struct evidence *evidence, const struct strings *excluded,
+                      struct verdict *verdict) {
+    ARRAY(struct file_job) jobs = {0};
+    ARRAY_EACH (entry, &evidence->files)
+        if (!path_is_excluded(((struct file_evidence *)entry->value)->path, excluded,
+                              &evidence->selection))
+            ARRAY_ADD(&jobs, {.evidence = entry->value, .selection = &evidence->selection});
+    if (verdict->origin == SELECTION_CHANGE)
+        verdict->excluded_files = evidence->files.count - jobs.count;
+    ARRAY_SORT(&jobs, compare_jobs);
+    parallel_for(jobs.count, run_job, jobs.items, "reading sources");
+    ARRAY_EACH (job, &jobs) {
+        ARRAY_EACH (file, &job->part.files)
+            ARRAY_ADD(&verdict->files, *file);
+        ARRAY_EACH (problem, &job->part.problems)
+            ARRAY_ADD(&verdict->problems, *problem);
+        ARRAY_FREE(&job->part.files);
+        ARRAY_FREE(&job->part.problems);
+    }
+    ARRAY_FREE(&jobs);
+}
+
+static void add_messages(struct verdict *verdict, enum severity severity, const char *kind,
+                         const struct strings *messages) {
+    ARRAY_EACH (message, messages)
+        verdict_add_problem(verdict, severity, kind, NULL, "%s", *message);
+}
+
+static int compare_path_to_file(const void *path, const void *file) {
+    return strcmp(path, ((const struct verdict_file *)file)->path);
+}
+
+static bool may_hide_selected_code(const struct step *step, const struct evidence *evidence,
+                                   const struct judging *judging, const struct verdict *verdict) {
+    bool whole_files = evidence->selection.origin != SELECTION_CHANGE;
+    if (!step->files.count)
+        return whole_files || verdict->totals.lines.total;
+    ARRAY_EACH (path, &step->files) {
+        const struct verdict_file *file =
+            verdict->files.count ? bsearch(*path, verdict->files.items, verdict->files.count,
+                                           sizeof *file, compare_path_to_file)
+                                 : NULL;
+        if (whole_files ? !path_is_excluded(*path, judging->excluded, &evidence->selection)
+                        : file && file->totals.lines.total)
+            return true;
+    }
+    return false;
+}
+
+struct cause {
+    const struct step *first;
+    size_t count;
+};
+
+// One problem for each cause, however many steps it struck.
+static void add_unmeasured_steps(const struct evidence *evidence, const struct judging *judging,
+                                 struct verdict *verdict) {
+    struct map causes = {0};
+    ARRAY_EACH (step, &evidence->results.steps) {
+        if (step->probe || step->outcome != STEP_UNMEASURED ||
+            !may_hide_selected_code(step, evidence, judging, verdict))
+            continue;
+        void **place = map_place_text(&causes, step->reason ? step->reason : "for no known cause");
+        if (!*place)
+            *place = xmemdup(&(struct cause){step, 0}, sizeof(struct cause), sizeof(struct cause));
+        ((struct cause *)*place)->count++;
+    }
+    ARRAY_EACH (entry, &causes) {
+        const struct cause *cause = entry->value;
+        const struct step *step = cause->first;
+        const char *name = name_in_report(
+            step->sources.count ? step->sources.items[0] : step->output, verdict->root);
+        if (cause->count == 1)
+            verdict_add_problem(verdict, SEVERITY_ERROR, "not_measured", NULL,
+                                "%s was not measured: %s", name, entry->key);
+        else
+            verdict_add_problem(verdict, SEVERITY_ERROR, "not_measured", NULL,
+                                "%s and %zu more were not measured: %s", name, cause->count - 1,
+                                entry->key);
+    }
+    map_free(&causes, free);
+}
+
+static bool any_compile(const struct evidence *evidence) {
+    ARRAY_EACH (step, &evidence->results.steps)
+        if (step->compiles && !step->probe)
+            return true;
+    return evidence->results.units.count;
+}
+
+// Only profctl's own options carry a digest, and it saves a selection whenever it makes them.
+static bool lacks_its_selection(const struct evidence *evidence) {
+    ARRAY_EACH (unit, &evidence->results.units)
+        if (*unit->digest)
+            return !evidence->has_selection;
+    return false;
+}
+
+// The cases in which there is no sign of a fault, because there is no sign of anything.
+static void add_absences(const struct evidence *evidence, const struct judging *judging,
+                         struct verdict *verdict) {
+    const struct totals *totals = &verdict->totals;
+    if (lacks_its_selection(evidence))
+        verdict_add_problem(verdict, judging->gated ? SEVERITY_ERROR : SEVERITY_WARNING,
+                            "no_selection", NULL,
+                            "%s holds results, but not the selection that they were built with\n"
+                            "collect them into the results directory of the build",
+                            judging->dir);
+    if (totals->states[LINE_NOT_RUN] && !evidence->results.anything_ran)
+        verdict_add_problem(verdict, SEVERITY_ERROR, "no_run", NULL,
+                            "%s holds a build, but no results: nothing has run since\n"
+                            "run the tests with 'profctl run -- CMD'",
+                            judging->dir);
+    if (verdict->origin == SELECTION_CHANGE || verdict_status(verdict) == STATUS_DATA ||
+        totals->lines.total || totals->states[LINE_EXCLUDED])
+        return;
+
+    if (!evidence->has_selection && !evidence->results.units.count)
+        verdict_add_problem(verdict, SEVERITY_ERROR, "no_build", NULL,
+                            "%s holds no build to report on\n"
+                            "use 'profctl cover', or 'profctl build' and then 'profctl run'",
+                            judging->dir);
+    else if (!any_compile(evidence))
+        verdict_add_problem(verdict, SEVERITY_ERROR, "no_build", NULL,
+                            "profctl saw no compiler compile any selected code\n"
+                            "the command has to build it; see 'profctl help build'");
+    else
+        verdict_add_problem(verdict, judging->gated ? SEVERITY_ERROR : SEVERITY_WARNING,
+                            "nothing_selected", NULL, "%s",
+                            evidence->coverage.files.count
+                                ? "every file that was measured is excluded"
+                                : "the selection matched no function that was compiled");
+}
+
+static void add_unstored_faults(const struct evidence *evidence, const struct judging *judging,
+                                struct verdict *verdict) {
+    bool build_fault_is_stored = false;
+    ARRAY_EACH (step, &evidence->results.steps)
+        build_fault_is_stored |= !step->probe && step->outcome == STEP_UNMEASURED;
+    if (judging->build_fault && !build_fault_is_stored)
+        verdict_add_problem(verdict, SEVERITY_ERROR, "lost", NULL, "%s", judging->build_fault);
+    if (judging->run_fault && !evidence->results.problems.count)
+        verdict_add_problem(verdict, SEVERITY_ERROR, "lost", NULL, "%s", judging->run_fault);
+}
+
+static void weigh(const struct evidence *evidence, const struct judging *judging,
+                  struct verdict *verdict, struct error *error) {
+    add_messages(verdict, SEVERITY_NOTE, "run", &evidence->results.notes);
+    add_messages(verdict, SEVERITY_ERROR, "lost", &evidence->results.problems);
+    if (verdict->mode == MODE_PGO || verdict->mode == MODE_USE) {
+        error_set(error, STATUS_DATA,
+                  "%s was built with --mode %s, which measures no lines\n"
+                  "build with --mode hit or count, or see 'profctl check' for the runs",
+                  judging->dir, mode_names[verdict->mode]);
+        return;
+    }
+    add_files(evidence, judging->excluded, verdict);
+    verdict_sum(verdict);
+    if (judging->with_labels)
+        labels_add(evidence, verdict, error);
+    add_unmeasured_steps(evidence, judging, verdict);
+    if (verdict->origin == SELECTION_LIST)
+        warn_of_unused_rules(evidence, any_compile(evidence), verdict);
+    add_absences(evidence, judging, verdict);
+}
+
+void judge(const struct judging *judging, struct verdict *verdict) {
+    struct evidence evidence = {0};
+    struct error error = {0};
+    bool loaded = evidence_load(judging->dir, &evidence, &error);
+    verdict->origin = evidence.selection.origin;
+    verdict->mode = evidence.selection.mode;
+    verdict->root = xstrdup(evidence.selection.root);
+    add_unstored_faults(&evidence, judging, verdict);
+    if (loaded)
+        weigh(&evidence, judging, verdict, &error);
+    if (error.message)
+        verdict_add_problem(verdict, SEVERITY_ERROR, "unreadable", NULL, "%s", error.message);
+    error_clear(&error);
+    evidence_free(&evidence);
+}

@@ -1,0 +1,125 @@
+#include "cli/verdict/verdict.h"
+
+#include "select/path.h"
+
+#include <stdarg.h>
+
+const char *const line_state_keys[] = {
+    "ran", "not_run", "not_compiled", "not_measured", "never_compiled", "no_code", "excluded"};
+const char *const line_state_words[] = {
+    "ran", "did not run", "not compiled", "not measured", "never compiled", "no code", "excluded"};
+const char *const severity_names[] = {"note", "warning", "error"};
+
+void verdict_add_problem(struct verdict *verdict, enum severity severity, const char *kind,
+                         const char *file, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = xvasprintf(format, arguments);
+    va_end(arguments);
+    ARRAY_ADD(&verdict->problems, {severity, kind, file ? xstrdup(file) : NULL, message});
+}
+
+static void ratio_count(struct ratio *ratio, bool covered) {
+    ratio->covered += covered;
+    ratio->total++;
+}
+
+static void add_file_to_totals(struct totals *totals, const struct verdict_file *file) {
+    ARRAY_EACH (line, &file->lines) {
+        totals->states[line->state]++;
+        if (line_is_code(line->state))
+            ratio_count(&totals->lines, line->state == LINE_RAN);
+    }
+    ARRAY_EACH (function, &file->functions)
+        ratio_count(&totals->functions, function->count > 0);
+    ARRAY_EACH (outcome, &file->outcomes)
+        ratio_count(outcome->kind == OUTCOME_BRANCH ? &totals->branches : &totals->conditions,
+                    outcome->count > 0);
+}
+
+void verdict_sum(struct verdict *verdict) {
+    verdict->totals = (struct totals){0};
+    ARRAY_EACH (file, &verdict->files) {
+        file->totals = (struct totals){0};
+        add_file_to_totals(&file->totals, file);
+        add_file_to_totals(&verdict->totals, file);
+    }
+}
+
+enum status verdict_status(const struct verdict *verdict) {
+    ARRAY_EACH (problem, &verdict->problems)
+        if (problem->severity == SEVERITY_ERROR)
+            return STATUS_DATA;
+    ARRAY_EACH (gate, &verdict->gates)
+        if (!gate->met)
+            return STATUS_GATE;
+    return STATUS_OK;
+}
+
+const char *name_in_report(const char *path, const char *root) {
+    const char *name = path_below(path, root);
+    return name ? name : path;
+}
+
+void ratio_add(struct ratio *sum, struct ratio part) {
+    sum->covered += part.covered;
+    sum->total += part.total;
+}
+
+struct ratio exported_lines(const struct totals *totals) {
+    struct ratio lines = {.covered = totals->states[LINE_RAN]};
+    for (enum line_state state = 0; state < LINE_STATE_COUNT; state++)
+        lines.total += line_is_exported(state) ? totals->states[state] : 0;
+    return lines;
+}
+
+struct verdict_line *line_at_or_after(const struct verdict_file *file, uint32_t number) {
+    size_t low = 0, high = file->lines.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (file->lines.items[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return file->lines.items + low;
+}
+
+struct ratio line_outcomes(const struct verdict_file *file, const struct verdict_line *line,
+                           enum outcome_kind kind) {
+    struct ratio ratio = {0};
+    for (uint32_t i = 0; i < line->outcome_count; i++) {
+        const struct covered_outcome *outcome = &file->outcomes.items[line->first_outcome + i];
+        if (outcome->kind == kind)
+            ratio_count(&ratio, outcome->count > 0);
+    }
+    return ratio;
+}
+
+static void free_file(struct verdict_file *file) {
+    ARRAY_EACH (function, &file->functions) {
+        free(function->name);
+        free(function->symbol);
+    }
+    ARRAY_FREE(&file->lines);
+    ARRAY_FREE(&file->functions);
+    ARRAY_FREE(&file->outcomes);
+    ARRAY_FREE(&file->line_labels);
+    free(file->path);
+    free(file->note);
+}
+
+void verdict_free(struct verdict *verdict) {
+    ARRAY_EACH (file, &verdict->files)
+        free_file(file);
+    ARRAY_EACH (problem, &verdict->problems) {
+        free(problem->file);
+        free(problem->message);
+    }
+    ARRAY_FREE(&verdict->files);
+    ARRAY_FREE(&verdict->problems);
+    ARRAY_FREE(&verdict->gates);
+    strings_free(&verdict->labels);
+    free(verdict->root);
+    *verdict = (struct verdict){0};
+}

@@ -1,0 +1,131 @@
+// The verdict: the one model that every report format is written from. It holds nothing outside
+// the selection. docs/reports.md says what the states mean.
+#ifndef PROFCTL_CLI_VERDICT_VERDICT_H
+#define PROFCTL_CLI_VERDICT_VERDICT_H
+
+#include "cli/coverage/coverage.h"
+#include "cli/selection/selection.h"
+
+enum line_state {
+    LINE_RAN,
+    LINE_NOT_RUN,
+    LINE_NOT_COMPILED,   // code in a compiled file that no unit emitted
+    LINE_NOT_MEASURED,   // code that has no counter of its own, such as the body of a macro
+    LINE_NEVER_COMPILED, // code in a file that no compiler saw
+    LINE_NO_CODE,
+    LINE_EXCLUDED, // by a comment
+    LINE_STATE_COUNT,
+};
+
+// Whether the line counts in percentages, and whether it counts against them.
+static inline bool line_is_code(enum line_state state) {
+    return state < LINE_NO_CODE;
+}
+static inline bool line_is_missed(enum line_state state) {
+    return line_is_code(state) && state != LINE_RAN;
+}
+// Whether it goes into formats that know nothing but counts, which would turn "the compiler left
+// this out" into "this did not run".
+static inline bool line_is_exported(enum line_state state) {
+    return state == LINE_RAN || state == LINE_NOT_RUN || state == LINE_NEVER_COMPILED;
+}
+
+// For programs ("not_run") and for people ("did not run"), in the order of the enum.
+extern const char *const line_state_keys[LINE_STATE_COUNT];
+extern const char *const line_state_words[LINE_STATE_COUNT];
+
+struct ratio {
+    uint64_t covered, total;
+};
+
+struct totals {
+    struct ratio lines, functions, branches, conditions;
+    uint64_t states[LINE_STATE_COUNT]; // how many lines are in each
+};
+
+struct verdict_line {
+    uint32_t number;
+    enum line_state state;
+    uint64_t count;
+    uint32_t function;                     // 1 + its place in the file's functions, or 0
+    uint32_t first_outcome, outcome_count; // in the file's outcomes
+    uint32_t first_label, label_count;     // in the file's line_labels
+};
+
+struct verdict_function {
+    char *name;   // demangled
+    char *symbol; // as the linker has it
+    uint32_t first_line, last_line;
+    uint32_t first_selected_line; // the first of its lines that the verdict has a count for
+    uint64_t count;
+};
+
+// The arrays are sorted by line. For a change, `lines` has every changed line; for a list or
+// --all, it leaves out those with no code.
+struct verdict_file {
+    char *path;       // canonical
+    const char *name; // the end of `path`: relative to the root, if it lies below that
+    char *note;       // why all of it was missed, such as "compiled, but never linked"; or NULL
+    bool stale;       // it was edited, so its text may not fit these lines
+    ARRAY(struct verdict_line) lines;
+    ARRAY(struct verdict_function) functions;
+    ARRAY(struct covered_outcome) outcomes;
+    ARRAY(uint32_t) line_labels; // places in the verdict's labels
+    struct totals totals;
+};
+
+// Only an error makes the verdict incomplete, and its exit status 3.
+enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
+extern const char *const severity_names[];
+
+struct problem {
+    enum severity severity;
+    const char *kind; // a fixed word for programs, such as "stale"
+    char *file;       // the name of the source file that it concerns, or NULL
+    char *message;    // what happened; after a newline, what to do
+};
+
+// A threshold that the user set.
+struct gate {
+    const char *subject;   // "lines" or "branches"
+    const char *threshold; // a percentage, as it was given
+    bool met;
+};
+
+// Starts as all zeros.
+struct verdict {
+    enum selection_origin origin;
+    enum mode mode;
+    char *root;
+    ARRAY(struct verdict_file) files; // sorted by path
+    size_t excluded_files;            // how many of a change's files --exclude left out
+    struct strings labels;            // of `run --label`, sorted
+    struct totals totals;
+    ARRAY(struct problem) problems;
+    ARRAY(struct gate) gates;
+};
+
+// `file` may be NULL.
+__attribute__((format(printf, 5, 6))) void verdict_add_problem(struct verdict *verdict,
+                                                               enum severity severity,
+                                                               const char *kind, const char *file,
+                                                               const char *format, ...);
+// Fills in the totals of each file and of the whole.
+void verdict_sum(struct verdict *verdict);
+// STATUS_DATA if there is an error, else STATUS_GATE if a gate is not met, else STATUS_OK.
+enum status verdict_status(const struct verdict *verdict);
+void verdict_free(struct verdict *verdict);
+
+// The end of the canonical `path`: relative to the root, if it lies below that.
+const char *name_in_report(const char *path, const char *root);
+
+void ratio_add(struct ratio *sum, struct ratio part);
+// The lines for which line_is_exported holds.
+struct ratio exported_lines(const struct totals *totals);
+// Points just past the file's lines if there is none.
+struct verdict_line *line_at_or_after(const struct verdict_file *file, uint32_t number);
+// The branches or conditions of one line.
+struct ratio line_outcomes(const struct verdict_file *file, const struct verdict_line *line,
+                           enum outcome_kind kind);
+
+#endif

@@ -1,0 +1,110 @@
+#include "cli/warm/reconcile.h"
+
+#include "cli/base/map.h"
+#include "cli/elf/units.h"
+#include "cli/store/stamp.h"
+#include "cli/warm/archives.h"
+#include "cli/warm/other_trees.h"
+
+#include <unistd.h>
+
+static bool exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+// A configure script removes both what it wrote and what it compiled.
+static bool looks_like_probe(const struct step *step, const struct map *probe_outputs) {
+    if (exists(step->output))
+        return false;
+    ARRAY_EACH (source, &step->sources)
+        if (exists(*source))
+            return false;
+    return step->lone_input ? map_get_text(probe_outputs, step->lone_input) != NULL
+                            : step->sources.count > 0;
+}
+
+enum fate { FATE_UNCHANGED, FATE_EDITED, FATE_REPLACED };
+
+// Tests may do as they like with programs, so only an object counts as replaced.
+static enum fate fate_of(const struct step *step) {
+    uint64_t state = step->outcome == STEP_INSTRUMENTED ? output_state(step->output) : 0;
+    if (!state || state == step->output_state)
+        return FATE_UNCHANGED;
+    struct elf_summary summary = {0};
+    struct error ignored = {0};
+    enum fate fate = FATE_UNCHANGED;
+    if (elf_summarize(step->output, &summary, &ignored)) {
+        if (summary.recorded_units.count || summary.has_counters)
+            fate = step->stamp ? FATE_EDITED : FATE_UNCHANGED;
+        else if (summary.type == ET_REL && step->compiles)
+            fate = FATE_REPLACED;
+    }
+    elf_summary_free(&summary);
+    error_clear(&ignored);
+    return fate;
+}
+
+// strip and objcopy give a file a new time, with which a plain build would keep it.
+static bool stamp_again(const char *dir, struct step *step, struct error *error) {
+    free(step->stamp);
+    step->stamp = stamp_create(dir, step->output, error);
+    step->output_state = output_state(step->output);
+    return step->stamp != NULL;
+}
+
+static bool revise(const char *dir, struct step *step, struct map *probe_outputs,
+                   struct error *error) {
+    enum fate fate = fate_of(step);
+    if (!step->probe && looks_like_probe(step, probe_outputs)) {
+        step->probe = true;
+        *map_place_text(probe_outputs, step->output) = step;
+    } else if (fate == FATE_REPLACED) {
+        step->outcome = STEP_UNMEASURED;
+        step->reason =
+            xstrdup("a compiler that profctl did not see replaced the instrumented object\n"
+                    "put 'profctl cc' in front of that compiler; see 'profctl help build'");
+    } else if (fate == FATE_UNCHANGED) {
+        return true;
+    } else if (!stamp_again(dir, step, error)) {
+        return false;
+    }
+    return step_save(dir, step, error);
+}
+
+static void describe_causes(const struct steps *steps, struct buffer *message) {
+    struct map told = {0};
+    ARRAY_EACH (step, steps) {
+        if (!step->reason || step->probe || map_get_text(&told, step->reason))
+            continue;
+        *map_place_text(&told, step->reason) = step;
+        size_t count = 0;
+        ARRAY_EACH (other, steps)
+            count += other->reason && !other->probe && equal(other->reason, step->reason);
+        buffer_printf(message, "%s%s", message->size ? "\n" : "",
+                      step->sources.count ? step->sources.items[0] : step->output);
+        if (count > 1)
+            buffer_printf(message, " and %zu more", count - 1);
+        buffer_printf(message, " cannot be measured: %s", step->reason);
+    }
+    map_free(&told, NULL);
+}
+
+bool audit_steps(const char *dir, bool stands_alone, struct error *error) {
+    struct steps steps = {0};
+    struct map probe_outputs = {0};
+    bool done = archives_stamp(dir, error) && steps_load(dir, &steps, error);
+    for (int links = 0; links < 2; links++)
+        ARRAY_EACH (step, &steps)
+            if (step->links == links)
+                done = done && revise(dir, step, &probe_outputs, error);
+    if (done && stands_alone)
+        other_trees_forget(dir, &steps);
+    struct buffer message = {0};
+    describe_causes(&steps, &message);
+    if (done && message.size)
+        done = fail(error, STATUS_DATA, "%s", message.data);
+    buffer_free(&message);
+    map_free(&probe_outputs, NULL);
+    steps_free(&steps);
+    return done;
+}

@@ -1,0 +1,63 @@
+#include "cli/warm/replaced.h"
+
+#include "cli/elf/units.h"
+#include "cli/store/records.h"
+#include "cli/store/stamp.h"
+#include "format/slot.h"
+
+#include <sys/stat.h>
+
+// A build that is still going on logs an output just before it replaces the old one.
+static bool changed_after_logging(const char *dir, const struct step *step) {
+    char *path = step_path(dir, step->output);
+    struct stat entry, output;
+    bool known = stat(path, &entry) == 0 && stat(step->output, &output) == 0;
+    free(path);
+    return known && is_later(output.st_ctim, entry.st_mtim);
+}
+
+// Copying, stripping or packing a module takes none of its counters, and gives no other build id.
+static bool is_plain_now(const struct step *step) {
+    struct elf_summary summary = {0};
+    struct error ignored = {0};
+    bool is_plain = elf_summarize(step->output, &summary, &ignored) && summary.type != ET_NONE
+                        ? !summary.recorded_units.count && !summary.has_counters
+                        : is_bitcode_without_records(step->output);
+    if (step->build_id)
+        is_plain &= summary.build_id && !equal(summary.build_id, step->build_id);
+    elf_summary_free(&summary);
+    error_clear(&ignored);
+    return is_plain;
+}
+
+static bool is_replaced(const char *dir, const struct step *step) {
+    return step->outcome == STEP_INSTRUMENTED && step->units.count && !step->probe &&
+           output_state(step->output) != step->output_state && changed_after_logging(dir, step) &&
+           is_plain_now(step);
+}
+
+bool replaced_mark(const char *dir, struct map *renewed, struct error *error) {
+    // The run around this one has looked, and there may be one of us for each test.
+    if (getenv(SESSION_VARIABLE))
+        return true;
+    struct steps steps = {0};
+    struct error for_the_report = {0};
+    steps_load(dir, &steps, &for_the_report);
+    error_clear(&for_the_report);
+    bool saved = true;
+    // A module tells only if no object does, for the tests need not link every one again.
+    for (int compiles = 1; compiles >= 0 && !renewed->count; compiles--) {
+        ARRAY_EACH (step, &steps) {
+            if (step->compiles != compiles || !is_replaced(dir, step))
+                continue;
+            step->outcome = STEP_UNMEASURED;
+            step->reason = xstrdup("it was built again without profctl before the tests ran\n"
+                                   "run every build command under 'profctl build' or 'run'");
+            saved = saved && step_save(dir, step, error);
+            ARRAY_EACH (path, &step->files)
+                *map_place_text(renewed, *path) = renewed;
+        }
+    }
+    steps_free(&steps);
+    return saved;
+}

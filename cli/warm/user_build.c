@@ -1,0 +1,167 @@
+#include "cli/warm/user_build.h"
+
+#include "cli/base/file.h"
+#include "cli/store/results_dir.h"
+#include "cli/store/saved_selection.h"
+#include "cli/toolchain/toolchain.h"
+#include "cli/warm/reconcile.h"
+#include "cli/warm/replaced.h"
+#include "cli/warm/warm.h"
+#include "format/hash.h"
+#include "intercept/route.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fits_preload_variable(const char *path) {
+    return path && !strpbrk(path, " :$");
+}
+
+static bool is_own_link(const char *link, const char *target) {
+    char found[PATH_MAX] = {0};
+    struct stat status;
+    return lstat(link, &status) == 0 && status.st_uid == geteuid() &&
+           readlink(link, found, sizeof found - 1) > 0 && equal(found, target);
+}
+
+// LD_PRELOAD has no quoting, so a library with an awkward path is named through a link.
+static char *preloadable_name(const char *library, const char *dir, struct error *error) {
+    if (fits_preload_variable(library))
+        return xstrdup(library);
+    char *name =
+        xasprintf("%s/profctl-%u-%016" PRIx64 ".so", fits_preload_variable(dir) ? dir : P_tmpdir,
+                  geteuid(), hash_bytes(0, library, strlen(library)));
+    if (symlink(library, name) == 0 || is_own_link(name, library))
+        return name;
+    error_set(error, STATUS_DATA, "cannot make the link %s: %s", name, strerror(errno));
+    free(name);
+    return NULL;
+}
+
+static bool add_session(const struct selection *selection, const char *dir,
+                        struct strings *environment, struct error *error) {
+    char *library = installed_path("lib/profctl/interposer.so"), *launcher = own_program();
+    char *name = access(library, R_OK) == 0 ||
+                         fail(error, STATUS_DATA, "%s is missing\ninstall profctl again", library)
+                     ? preloadable_name(library, dir, error)
+                     : NULL;
+    if (name) {
+        const char *path = getenv("PATH");
+        char *value = session_encode(
+            &(struct session){dir, launcher, name, selection->root, path ? path : ""});
+        strings_adopt(environment, concat(SESSION_VARIABLE "=", value, NULL));
+        free(value);
+    }
+    free(name);
+    free(launcher);
+    free(library);
+    return name != NULL;
+}
+
+// Held until this process ends, or begins another build. A file system without locks passes.
+static bool claim(const char *dir, const char *folder, struct error *error) {
+    static int held = -1;
+    if (held >= 0)
+        close(held);
+    held = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return flock(held, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           fail(error, STATUS_USAGE,
+                "another profctl is building with %s\nwait for it, or give each its own --dir",
+                dir);
+}
+
+bool build_begin(const struct selection *selection, const char *dir, struct strings *environment,
+                 struct error *error) {
+    char *scratch = path_join(dir, "compilers");
+    bool begun = results_dir_create(dir, error) && directory_make(scratch, error) &&
+                 claim(dir, scratch, error) && warm_prepare(selection, dir, error) &&
+                 selection_save(selection, dir, error) &&
+                 add_session(selection, dir, environment, error);
+    free(scratch);
+    return begun;
+}
+
+bool build_resume(const char *dir, struct strings *environment, struct error *error) {
+    struct selection selection = {0};
+    struct map renewed = {0};
+    bool resumed = replaced_mark(dir, &renewed, error);
+    if (resumed && warm_is_prepared(dir))
+        resumed = selection_load(dir, &selection, error) &&
+                  (!renewed.count || warm_renew(&selection, dir, &renewed, error)) &&
+                  add_session(&selection, dir, environment, error);
+    map_free(&renewed, NULL);
+    selection_free(&selection);
+    return resumed;
+}
+
+// Does for the first program what the interposer does for the others.
+static void route_command(const struct session *session, struct strings *words,
+                          struct strings *environment) {
+    char path[PATH_MAX];
+    enum route route = route_search(words->count == 1 ? "/bin/sh" : words->items[0], path)
+                           ? route_program(session, path, words->items)
+                           : ROUTE_UNTOUCHED;
+    const char *preloads = getenv(PRELOAD_VARIABLE);
+    if (route == ROUTE_UNTOUCHED) {
+        strings_add(environment, SESSION_VARIABLE);
+    } else if (route == ROUTE_TOOL) {
+        strings_adopt(environment, concat(PRELOAD_VARIABLE "=", preloads ? preloads : "",
+                                          preloads ? ":" : "", session->library, NULL));
+    } else if (route == ROUTE_COMPILER) {
+        struct strings launched = {0};
+        strings_add_all(&launched, (char *[]){(char *)session->launcher, "cc", "--", NULL});
+        strings_add_all(&launched, words->items);
+        strings_free(words);
+        *words = launched;
+    }
+}
+
+bool build_run_command(struct user_command *command, struct error *error) {
+    struct strings words = {0}, environment = {0};
+    char *session_text = NULL;
+    strings_add_all(&words, command->words);
+    for (size_t i = 0; command->environment && i < command->environment->count; i++) {
+        const char *entry = command->environment->items[i];
+        strings_add(&environment, entry);
+        if (!session_text && after_prefix(entry, SESSION_VARIABLE "="))
+            session_text = xstrdup(entry + sizeof SESSION_VARIABLE);
+    }
+    struct session session;
+    if (session_text && session_decode(session_text, &session))
+        route_command(&session, &words, &environment);
+    struct user_command routed = {.words = words.items, .environment = &environment};
+    bool started = user_command_run(&routed, error);
+    command->status = routed.status;
+    command->interrupted = routed.interrupted;
+    free(session_text);
+    strings_free(&environment);
+    strings_free(&words);
+    return started;
+}
+
+static bool end(const char *dir, bool stands_alone, struct error *error) {
+    if (!selection_is_saved(dir))
+        return fail(error, STATUS_DATA,
+                    "the build removed %s\ngive --dir a place that it leaves alone", dir);
+    return audit_steps(dir, stands_alone, error);
+}
+
+bool build_end(const char *dir, struct error *error) {
+    return end(dir, true, error);
+}
+
+int build_run(const struct selection *selection, const char *dir, char *const *command,
+              struct error *error) {
+    struct strings environment = {0};
+    strings_adopt(&environment, concat("PROFCTL_DIR=", dir, NULL));
+    struct user_command user = {.words = command, .environment = &environment};
+    if (build_begin(selection, dir, &environment, error) && build_run_command(&user, error))
+        end(dir, false, error);
+    strings_free(&environment);
+    return user.status ? user.status : (int)error->status;
+}
