@@ -93,19 +93,20 @@ static bool needs_sanitizer(int fd, const union head *head) {
     return text_at_has(fd, (off_t)(table + entries[0].d_un.d_val), "san");
 }
 
-static bool is_installed(const struct session *session, const char *path, const char *real) {
+static bool is_installed(const struct interception *interception, const char *path,
+                         const char *real) {
     if (is_below(real, "/usr/bin") || is_below(real, "/bin") || starts_with(real, "/usr/lib"))
         return true;
-    return !is_below(real, session->root) &&
-           (is_in_search_path(session->path, path) || is_in_search_path(session->path, real));
+    return !is_below(real, interception->root) && (is_in_search_path(interception->path, path) ||
+                                                   is_in_search_path(interception->path, real));
 }
 
-static enum route route_binary(const struct session *session, const char *path, int fd,
+static enum route route_binary(const struct interception *interception, const char *path, int fd,
                                const union head *head, char *const *argv) {
     char real[PATH_MAX];
     if (!realpath(path, real))
         return ROUTE_UNTOUCHED;
-    if (strcmp(name_of(real), name_of(session->launcher)) == 0)
+    if (strcmp(name_of(real), name_of(interception->launcher)) == 0)
         return argv[0] && argv[1] && strcmp(argv[1], "cc") == 0 ? ROUTE_LAUNCHER : ROUTE_UNTOUCHED;
     if (names_compiler(path) || names_compiler(real) || names_wrapper(real))
         return ROUTE_COMPILER;
@@ -113,7 +114,7 @@ static enum route route_binary(const struct session *session, const char *path, 
     if (strcmp(name_of(real), "distccd") == 0)
         return ROUTE_UNTOUCHED;
     bool is_known = names_build_tool(real);
-    if ((!is_known && !is_installed(session, path, real)) ||
+    if ((!is_known && !is_installed(interception, path, real)) ||
         head->elf.e_ident[EI_CLASS] != own_header.e_ident[EI_CLASS] ||
         head->elf.e_machine != own_header.e_machine)
         return ROUTE_UNTOUCHED;
@@ -125,8 +126,8 @@ static enum route route_binary(const struct session *session, const char *path, 
     return ROUTE_TOOL;
 }
 
-static enum route route_file(const struct session *session, const char *path, char *const *argv,
-                             int depth) {
+static enum route route_file(const struct interception *interception, const char *path,
+                             char *const *argv, int depth) {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return ROUTE_UNTOUCHED;
@@ -134,12 +135,12 @@ static enum route route_file(const struct session *session, const char *path, ch
     enum route route = ROUTE_UNTOUCHED;
     bool readable = pread(fd, head.bytes, HEAD_SIZE, 0) >= 0;
     if (memcmp(head.bytes, ELFMAG, SELFMAG) == 0) {
-        route = route_binary(session, path, fd, &head, argv);
+        route = route_binary(interception, path, fd, &head, argv);
     } else if (starts_with(head.bytes, "#!") && depth < INTERPRETER_DEPTH) {
         // A script that stands for a compiler is followed to the real one.
         char *interpreter = head.bytes + 2 + strspn(head.bytes + 2, " \t");
         interpreter[strcspn(interpreter, " \t\n")] = 0;
-        if (route_file(session, interpreter, argv, depth + 1) == ROUTE_TOOL)
+        if (route_file(interception, interpreter, argv, depth + 1) == ROUTE_TOOL)
             route = ROUTE_TOOL;
     } else if (readable) {
         route = ROUTE_TOOL; // execvp gives it to sh
@@ -148,9 +149,10 @@ static enum route route_file(const struct session *session, const char *path, ch
     return route;
 }
 
-enum route route_program(const struct session *session, const char *path, char *const *argv) {
-    enum route route = route_file(session, path, argv, 0);
+enum route route_program(const struct interception *interception, const char *path,
+                         char *const *argv) {
+    enum route route = route_file(interception, path, argv, 0);
     // After a chroot, neither the interposer nor the launcher is there.
-    return route != ROUTE_UNTOUCHED && access(session->library, R_OK) == 0 ? route
-                                                                           : ROUTE_UNTOUCHED;
+    return route != ROUTE_UNTOUCHED && access(interception->library, R_OK) == 0 ? route
+                                                                                : ROUTE_UNTOUCHED;
 }

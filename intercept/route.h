@@ -2,7 +2,7 @@
 #ifndef PROFCTL_INTERCEPT_ROUTE_H
 #define PROFCTL_INTERCEPT_ROUTE_H
 
-#include "intercept/session.h"
+#include "intercept/interception.h"
 
 #include <limits.h>
 
@@ -10,10 +10,11 @@ enum route {
     ROUTE_UNTOUCHED, // a program under test, or one that cannot load the interposer
     ROUTE_TOOL,      // may start compilers, so it gets the interposer
     ROUTE_COMPILER,  // is handed to `profctl cc`
-    ROUTE_LAUNCHER,  // is `profctl cc` already, and only needs the session
+    ROUTE_LAUNCHER,  // is `profctl cc` already, and only needs the interception
 };
 
-enum route route_program(const struct session *session, const char *path, char *const *argv);
+enum route route_program(const struct interception *interception, const char *path,
+                         char *const *argv);
 
 // Finds `name` as execvp would. False if it is nowhere.
 bool route_search(const char *name, char found[PATH_MAX]);

@@ -13,12 +13,12 @@
 // directory, can have been made under KEY. Both are 16 hex digits.
 #define SINCE_FOLDER "warm/since"
 
-// A stamped output has a time in this range of seconds, early in 1970. warm/stamps/SECONDS.NANOS
+// A backdated output has a time in this range of seconds, early in 1970. warm/stamps/SECONDS.NANOS
 // has its true time, and holds its new path if it was moved. A build tool that meets it renews its
 // change time.
-#define STAMP_FOLDER "warm/stamps"
-#define STAMP_NAME_FORMAT "%lld.%09ld"
-enum { STAMP_FIRST_SECOND = 1 << 20, STAMP_SECONDS = 1 << 22 };
+#define BACKDATE_FOLDER "warm/stamps"
+#define BACKDATE_NAME_FORMAT "%lld.%09ld"
+enum { BACKDATE_FIRST_SECOND = 1 << 20, BACKDATE_SECONDS = 1 << 22 };
 
 // The absolute paths that `ar` and `ranlib` were given, each ended by a NUL.
 #define ARCHIVE_LIST "warm/archives"

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static void set_damaged_files_aside(struct collection *collection) {
-    ARRAY_EACH (file, &collection->survey.bad_files) {
+    ARRAY_EACH (file, &collection->profile_index.bad_files) {
         struct error error = {0};
         if (file->fault == FILE_DAMAGED &&
             reject_file(collection->dir, file->path, file->reason, false, &error)) {
@@ -22,9 +22,9 @@ static void set_damaged_files_aside(struct collection *collection) {
 
 static void keep_records(struct collection *collection) {
     struct error error = {0};
-    if (built_list_stored(&collection->built, &error)) {
-        built_harvest(&collection->built, &collection->survey);
-        built_store(&collection->built, &error);
+    if (build_index_list_stored(&collection->build_index, &error)) {
+        build_index_harvest(&collection->build_index, &collection->profile_index);
+        build_index_store(&collection->build_index, &error);
     }
     collection_add_failure(collection, &error);
 }
@@ -54,8 +54,8 @@ static void clear_leftovers(struct collection *collection) {
     free(folder);
 }
 
-static bool all_were_read(const struct survey *survey) {
-    ARRAY_EACH (file, &survey->bad_files)
+static bool all_were_read(const struct profile_index *profile_index) {
+    ARRAY_EACH (file, &profile_index->bad_files)
         if (file->fault == FILE_UNREADABLE)
             return false;
     return true;
@@ -64,8 +64,8 @@ static bool all_were_read(const struct survey *survey) {
 bool collection_make(const char *dir, bool with_profdata, struct collection *collection,
                      struct error *error) {
     *collection = (struct collection){.dir = dir, .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (!built_load(dir, &collection->built, error) ||
-        !survey_take(dir, NULL, &collection->survey, error))
+    if (!build_index_load(dir, &collection->build_index, error) ||
+        !profile_index_load(dir, NULL, &collection->profile_index, error))
         return false;
     set_damaged_files_aside(collection);
     keep_records(collection);
@@ -74,15 +74,15 @@ bool collection_make(const char *dir, bool with_profdata, struct collection *col
         collect_profdata(collection);
     collect_gcda(collection);
     collect_markers(collection);
-    if (!collection->failures.count && all_were_read(&collection->survey))
+    if (!collection->failures.count && all_were_read(&collection->profile_index))
         clear_leftovers(collection);
     strings_sort_unique(&collection->failures);
     return true;
 }
 
 void collection_free(struct collection *collection) {
-    built_free(&collection->built);
-    survey_free(&collection->survey);
+    build_index_free(&collection->build_index);
+    profile_index_free(&collection->profile_index);
     strings_free(&collection->names);
     strings_free(&collection->failures);
 }

@@ -109,20 +109,21 @@ static bool produce(struct sink *sink, const void *context, struct error *error)
     return true;
 }
 
-static bool is_in_step(const struct built *built, const struct gcda_unit *unit) {
-    const struct built_unit *known =
-        map_get(&built->units, &unit->descriptor.id, sizeof unit->descriptor.id);
+static bool is_in_step(const struct build_index *build_index, const struct gcda_unit *unit) {
+    const struct indexed_unit *known =
+        map_get(&build_index->units, &unit->descriptor.id, sizeof unit->descriptor.id);
     return known && known->in_step;
 }
 
 // Training makes no notes. By hand, its .gcda belongs where -fprofile-use looks;
 // `build --mode use` takes its own from collected/.
-static bool belongs_beside_object(const struct built *built, const struct gcda_unit *unit) {
+static bool belongs_beside_object(const struct build_index *build_index,
+                                  const struct gcda_unit *unit) {
     const char *path = unit->layout.gcda_path;
     struct gcov_header notes;
     if (path && unit->descriptor.flags & DESCRIPTOR_PGO) {
         char *folder = path_parent(path);
-        char *provenance = path_join(built->dir, PGO_FOLDER);
+        char *provenance = path_join(build_index->dir, PGO_FOLDER);
         bool by_hand = access(provenance, F_OK) != 0 && access(folder, W_OK) == 0;
         free(provenance);
         free(folder);
@@ -136,12 +137,12 @@ static void assign_places(struct gcda_units *all) {
     struct map owners = {0};
     ARRAY_EACH (entry, &all->units) {
         struct gcda_unit *unit = entry->value;
-        if (!belongs_beside_object(&all->collection->built, unit))
+        if (!belongs_beside_object(&all->collection->build_index, unit))
             continue;
         struct gcda_unit **owner =
             (struct gcda_unit **)map_place_text(&owners, unit->layout.gcda_path);
         // A stamp is the time of the compile.
-        if (!*owner || is_in_step(&all->collection->built, unit) ||
+        if (!*owner || is_in_step(&all->collection->build_index, unit) ||
             (int32_t)(unit->layout.stamp - (*owner)->layout.stamp) > 0)
             *owner = unit;
     }
@@ -158,8 +159,8 @@ static void write_to_collected(struct collection *collection, const struct gcda_
     char *notes_name = gcov_notes_path(name);
     char *path = collection_claim(collection, name);
     char *notes_path = collection_claim(collection, notes_name);
-    const struct built_unit *known =
-        map_get(&collection->built.units, &unit->descriptor.id, sizeof unit->descriptor.id);
+    const struct indexed_unit *known =
+        map_get(&collection->build_index.units, &unit->descriptor.id, sizeof unit->descriptor.id);
     if (known && known->trouble && !known->bytes)
         error_set(error, STATUS_DATA, "%s", known->trouble);
     else if (!known || !known->record.notes.size ||
@@ -196,8 +197,8 @@ static void write_elsewhere(size_t index, size_t worker, void *context) {
 void collect_gcda(struct collection *collection) {
     struct gcda_units all = {.collection = collection};
     size_t earlier_failures = collection->failures.count;
-    sum_journals(&collection->survey, &all.tally, &collection->failures);
-    ARRAY_EACH (module, &collection->survey.modules)
+    sum_journals(&collection->profile_index, &all.tally, &collection->failures);
+    ARRAY_EACH (module, &collection->profile_index.modules)
         if (module->kind == PROFILE_SLOT && module->is_gcov)
             add_module(&all, module);
     // Sums that lack a slot would look like any others.
@@ -208,7 +209,7 @@ void collect_gcda(struct collection *collection) {
         ARRAY_EACH (entry, &all.units)
             needs_notes |= !((const struct gcda_unit *)entry->value)->beside_notes;
         if (needs_notes) {
-            built_read_records(&collection->built);
+            build_index_read_records(&collection->build_index);
             parallel_for(all.units.count, write_elsewhere, &all, "writing .gcda files");
         }
     }

@@ -35,7 +35,7 @@ static void copy_marker(struct collection *collection, const char *original) {
 void collect_markers(struct collection *collection) {
     struct empty_modules modules = {0};
     struct map models = {0};
-    empty_modules_of_build(&collection->built, &collection->survey, &modules);
+    empty_modules_of_build(&collection->build_index, &collection->profile_index, &modules);
     ARRAY_EACH (module, &modules) {
         struct strings names = {0};
         marker_names(module, &names);
@@ -43,7 +43,7 @@ void collect_markers(struct collection *collection) {
             place_marker(collection, module, *name, &models);
         strings_free(&names);
     }
-    ARRAY_EACH (marker, &collection->survey.markers) {
+    ARRAY_EACH (marker, &collection->profile_index.markers) {
         char *notes = ends_with(*marker, ".gcda") ? gcov_notes_path(*marker) : NULL;
         if (notes && access(notes, F_OK) == 0)
             copy_marker(collection, notes);

@@ -58,7 +58,8 @@ static void add_module(const struct collection *collection, const struct module 
         if (module->kind == PROFILE_RAW && !profile->offset)
             add_input(batch, profile->path);
     const struct record *unit =
-        module->units.count ? built_record(&collection->built, module->units.items[0]) : NULL;
+        module->units.count ? build_index_record(&collection->build_index, module->units.items[0])
+                            : NULL;
     unsigned major = unit ? strtoul(unit->compiler, NULL, 10) : 0;
     if (major && (!batch->major || major < batch->major))
         batch->major = major;
@@ -102,11 +103,11 @@ static bool address_space_is_limited(void) {
 
 void collect_profdata(struct collection *collection) {
     struct batches batches = {0};
-    ARRAY_EACH (module, &collection->survey.modules) {
+    ARRAY_EACH (module, &collection->profile_index.modules) {
         if (module->is_gcov)
             continue;
         if (!batches.count)
-            built_read_records(&collection->built);
+            build_index_read_records(&collection->build_index);
         add_module(collection, module, batch_for(&batches, module->raw_version));
     }
     ARRAY_EACH (batch, &batches) {

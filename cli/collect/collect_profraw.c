@@ -115,7 +115,7 @@ char *collected_profraw_name(const struct module *module) {
 static void collect_module(size_t index, size_t worker, void *context) {
     (void)worker;
     struct collection *collection = context;
-    const struct module *module = &collection->survey.modules.items[index];
+    const struct module *module = &collection->profile_index.modules.items[index];
     if (module->kind != PROFILE_SLOT || module->is_gcov)
         return;
     char *name = collected_profraw_name(module), *path = collection_claim(collection, name);
@@ -133,6 +133,6 @@ static void collect_module(size_t index, size_t worker, void *context) {
 }
 
 void collect_profraw(struct collection *collection) {
-    parallel_for(collection->survey.modules.count, collect_module, collection,
+    parallel_for(collection->profile_index.modules.count, collect_module, collection,
                  "writing raw profiles");
 }

@@ -9,8 +9,8 @@
 
 struct collection {
     const char *dir;
-    struct built built;
-    struct survey survey;
+    struct build_index build_index;
+    struct profile_index profile_index;
     pthread_mutex_t lock; // for what follows
     struct strings names; // of the files that belong in collected/
     struct strings failures;

@@ -66,16 +66,17 @@ static bool lacks_counters(const struct step *step, const struct map *counted) {
     return !step->units.count || has_no_counters(step->output);
 }
 
-void empty_modules_of_build(const struct built *built, const struct survey *survey,
+void empty_modules_of_build(const struct build_index *build_index,
+                            const struct profile_index *profile_index,
                             struct empty_modules *modules) {
     struct map counted = {0};
-    ARRAY_EACH (module, &survey->modules)
+    ARRAY_EACH (module, &profile_index->modules)
         ARRAY_EACH (id, &module->units)
             *map_place(&counted, id, sizeof *id) = module;
-    ARRAY_EACH (step, &built->steps) {
+    ARRAY_EACH (step, &build_index->steps) {
         const char *gcc = after_prefix(step->toolchain, "gcc-");
         const char *version = gcc ? gcc : after_prefix(step->toolchain, "clang-");
-        if (step->links && !step->probe && version &&
+        if (step->links && !step->is_configure_check && version &&
             (step->outcome == STEP_PLAIN || step->outcome == STEP_INSTRUMENTED) &&
             lacks_counters(step, &counted))
             add_module(modules, step->output, step->build_id, gcc, version);

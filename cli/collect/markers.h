@@ -18,7 +18,8 @@ struct empty_modules {
 };
 
 // From the step log. The programs themselves are not opened.
-void empty_modules_of_build(const struct built *built, const struct survey *survey,
+void empty_modules_of_build(const struct build_index *build_index,
+                            const struct profile_index *profile_index,
                             struct empty_modules *modules);
 // With flags by hand: the programs that a command names by their paths.
 void empty_modules_of_command(const struct strings *words, struct empty_modules *modules);

@@ -5,37 +5,37 @@
 #include "cli/launcher/job.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
+#include "intercept/interception.h"
 #include "intercept/names.h"
-#include "intercept/session.h"
 #include "select/path.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
-// Configure checks must see the compiler as it is: CMake, for one, copies what its probe links.
-static bool is_configure_probe(const struct call *call) {
+// Configure checks must see the compiler as it is: CMake, for one, copies what its check links.
+static bool is_configure_check(const struct call *call) {
     static const char *const places[] = {
         "/CMakeFiles/CMakeTmp/", "/CMakeFiles/CMakeScratch/", "/CompilerIdC/", "/CompilerIdCXX/",
         "/CompilerIdFortran/",   "/meson-private/",           "/.sconf_temp/", "/.conf_check_"};
     char *output = call_output(call), *cwd = get_current_dir_name();
     char *path = path_join(cwd ? cwd : "/", output);
-    bool is_probe = false;
+    bool is_check = false;
     for (size_t i = 0; i < LENGTH(places); i++)
-        is_probe |= strstr(path, places[i]) != NULL;
+        is_check |= strstr(path, places[i]) != NULL;
     ARRAY_EACH (word, &call->words)
-        is_probe |= word->role == ROLE_INPUT && after_prefix(name_of(word->text), "conftest.");
+        is_check |= word->role == ROLE_INPUT && after_prefix(name_of(word->text), "conftest.");
     free(path);
     free(cwd);
     free(output);
-    return is_probe;
+    return is_check;
 }
 
 static bool passes_through(const struct call *call) {
     bool only_assembles =
         call->stage <= STAGE_OBJECT && (!call->source_count || call->reads_standard_input ||
                                         (call->output && call->input_count > 1));
-    return call->stage == STAGE_NONE || only_assembles || is_configure_probe(call);
+    return call->stage == STAGE_NONE || only_assembles || is_configure_check(call);
 }
 
 // `cc -c a.c b.c` makes an object for each source, and each has a selection of its own.
@@ -61,11 +61,12 @@ static int run_jobs(const struct call *call, const struct selection *selection, 
     return worst;
 }
 
-static int launch(const struct arguments *arguments, const struct call *call, char *session_text,
-                  struct error *error) {
-    struct session session;
-    bool is_intercepted = session_text && session_decode(session_text, &session);
-    char *dir = is_intercepted ? xstrdup(session.dir)
+static int launch(const struct arguments *arguments, const struct call *call,
+                  char *interception_text, struct error *error) {
+    struct interception interception;
+    bool is_intercepted =
+        interception_text && interception_decode(interception_text, &interception);
+    char *dir = is_intercepted ? xstrdup(interception.dir)
                                : results_dir_for_launcher(arguments, selection_is_saved);
     struct selection selection = {0};
     bool is_new = false;
@@ -91,8 +92,9 @@ static int run_cc(const struct arguments *arguments, struct error *error) {
         error_set(error, STATUS_USAGE, "cc needs a compiler\nsee 'profctl help cc'");
         return error->status;
     }
-    char *session_text = getenv(SESSION_VARIABLE) ? xstrdup(getenv(SESSION_VARIABLE)) : NULL;
-    unsetenv(SESSION_VARIABLE);
+    char *interception_text =
+        getenv(INTERCEPTION_VARIABLE) ? xstrdup(getenv(INTERCEPTION_VARIABLE)) : NULL;
+    unsetenv(INTERCEPTION_VARIABLE);
     struct call call;
     call_parse(argv, &call);
     int status = 127;
@@ -100,10 +102,10 @@ static int run_cc(const struct arguments *arguments, struct error *error) {
         execvp(argv[0], argv);
         error_set(error, STATUS_USAGE, "cannot run %s: %s", argv[0], strerror(errno));
     } else {
-        status = launch(arguments, &call, session_text, error);
+        status = launch(arguments, &call, interception_text, error);
     }
     call_free(&call);
-    free(session_text);
+    free(interception_text);
     return status;
 }
 

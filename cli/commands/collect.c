@@ -11,10 +11,11 @@ static bool collect_locked(const char *dir, bool expects_all_shards, struct erro
     bool ok = collection_make(dir, true, &collection, error);
     if (ok) {
         struct strings *problems = &collection.failures;
-        find_problems(&collection.survey, problems);
+        find_problems(&collection.profile_index, problems);
         if (expects_all_shards)
-            find_missing_shards(&collection.survey, problems);
-        if (!problems->count && !collection.names.count && survey_is_empty(&collection.survey))
+            find_missing_shards(&collection.profile_index, problems);
+        if (!problems->count && !collection.names.count &&
+            profile_index_is_empty(&collection.profile_index))
             strings_adopt(problems, describe_no_results(dir));
         ok = fail_with_problems(problems, error);
     }

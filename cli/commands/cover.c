@@ -28,11 +28,11 @@ static bool measure(const struct arguments *arguments, const struct selection *s
                     struct user_command *command, struct report_request *request,
                     struct error *error) {
     struct strings environment = {0};
-    struct run *run = NULL;
+    struct runner *runner = NULL;
     if (build_begin(selection, request->dir, &environment, error) &&
         results_new_generation(request->dir, error))
-        run = run_prepare(request->dir, arguments, &environment, error);
-    if (run) {
+        runner = runner_prepare(request->dir, arguments, &environment, error);
+    if (runner) {
         command->words = arguments->operands.items;
         command->environment = &environment;
         if (!build_run_command(command, error))
@@ -40,10 +40,10 @@ static bool measure(const struct arguments *arguments, const struct selection *s
         command->environment = NULL;
         error_clear(error);
         build_end(request->dir, &request->build_fault);
-        run_finish(run, command, &request->run_fault);
+        runner_finish(runner, command, &request->run_fault);
     }
     strings_free(&environment);
-    return run;
+    return runner;
 }
 
 static int conclude(const struct user_command *command, const struct report_request *request,

@@ -10,12 +10,12 @@
 #include <unistd.h>
 
 static const struct option_spec doctor_options[] = {
-    {"cc", "COMPILER", "probe this one, not those in CC, CXX and PATH; may be repeated"},
+    {"cc", "COMPILER", "try this one, not those in CC, CXX and PATH; may be repeated"},
     {0},
 };
 
 // It ends without running exit handlers, so that only profctl's own runtime can pass.
-static const char probe_source[] = "#include <unistd.h>\n"
+static const char trial_source[] = "#include <unistd.h>\n"
                                    "int selected(int count) {\n"
                                    "    if (count > 1)\n"
                                    "        return 4;\n"
@@ -24,7 +24,7 @@ static const char probe_source[] = "#include <unistd.h>\n"
                                    "int main(int argc, char **argv) {\n"
                                    "    _exit(selected(argc));\n"
                                    "}\n";
-static const char probe_list[] = "line:probe.c:3-5\n";
+static const char trial_list[] = "line:trial.c:3-5\n";
 
 static bool write_text(const char *folder, const char *name, const char *text,
                        struct error *error) {
@@ -35,33 +35,33 @@ static bool write_text(const char *folder, const char *name, const char *text,
 }
 
 static bool check_lines(const char *folder, struct error *error) {
-    char *path = path_join(folder, "probe.info");
+    char *path = path_join(folder, "trial.info");
     struct buffer lcov = {0};
     bool is_right = file_read(path, 1 << 20, &lcov, error) &&
                     ((strstr(lcov.data, "\nDA:4,0") && strstr(lcov.data, "\nDA:5,1") &&
                       !strstr(lcov.data, "\nDA:8,")) ||
-                     fail(error, STATUS_DATA, "the probe's counts are wrong:\n%s", lcov.data));
+                     fail(error, STATUS_DATA, "the trial's counts are wrong:\n%s", lcov.data));
     buffer_free(&lcov);
     free(path);
     return is_right;
 }
 
-static bool run_probe(const struct toolchain *toolchain, const char *folder, bool can_run,
+static bool run_trial(const struct toolchain *toolchain, const char *folder, bool can_run,
                       struct error *error) {
     struct buffer script = {0}, printed = {0};
     ARRAY_EACH (word, &toolchain->command) {
         buffer_add_shell_word(&script, *word);
         buffer_add_byte(&script, ' ');
     }
-    buffer_printf(&script, "probe.c -o probe%s", can_run ? " && ./probe" : "");
+    buffer_printf(&script, "trial.c -o trial%s", can_run ? " && ./trial" : "");
     struct strings argv = {0};
     strings_adopt(&argv, own_program());
-    strings_add_all(&argv, can_run ? (char *[]){"cover", "--lcov", "probe.info", NULL}
+    strings_add_all(&argv, can_run ? (char *[]){"cover", "--lcov", "trial.info", NULL}
                                    : (char *[]){"build", NULL});
-    strings_add_all(&argv, (char *[]){"--dir", "results", "--root", ".", "--list", "probe.list",
+    strings_add_all(&argv, (char *[]){"--dir", "results", "--root", ".", "--list", "trial.list",
                                       "--", script.data, NULL});
-    bool passed = write_text(folder, "probe.c", probe_source, error) &&
-                  write_text(folder, "probe.list", probe_list, error) &&
+    bool passed = write_text(folder, "trial.c", trial_source, error) &&
+                  write_text(folder, "trial.list", trial_list, error) &&
                   process_output(argv.items, folder, &printed, error) &&
                   (!can_run || check_lines(folder, error));
     strings_free(&argv);
@@ -70,7 +70,7 @@ static bool run_probe(const struct toolchain *toolchain, const char *folder, boo
     return passed;
 }
 
-static bool probe(struct toolchain *toolchain, struct error *error) {
+static bool try_compiler(struct toolchain *toolchain, struct error *error) {
     if (!toolchain_provide(toolchain, error))
         return false;
     const char *temporary = getenv("TMPDIR");
@@ -78,7 +78,7 @@ static bool probe(struct toolchain *toolchain, struct error *error) {
     bool passed = mkdtemp(folder) != NULL ||
                   fail(error, STATUS_DATA, "cannot make %s: %s", folder, strerror(errno));
     if (passed) {
-        passed = run_probe(toolchain, folder, toolchain_is_native(toolchain), error);
+        passed = run_trial(toolchain, folder, toolchain_is_native(toolchain), error);
         struct error ignored = {0};
         tree_remove(folder, &ignored);
         error_clear(&ignored);
@@ -96,7 +96,7 @@ static void print_finding(const char *verdict, const char *subject, const char *
     fflush(stdout); // NOLINT(cert-err33-c): main checks the stream
 }
 
-// Returns whether the compiler is fine. Other names of one that was probed are not probed again.
+// Returns whether the compiler is fine. Other names of one that was tried are not tried again.
 static bool examine(const char *compiler, struct map *examined) {
     struct toolchain toolchain = {0};
     struct error problem = {0};
@@ -105,7 +105,7 @@ static bool examine(const char *compiler, struct map *examined) {
     } else if (!map_get_text(examined, toolchain.id)) {
         *map_place_text(examined, toolchain.id) = examined;
         char *subject = xasprintf("%s (%s)", compiler, toolchain.id);
-        if (!probe(&toolchain, &problem))
+        if (!try_compiler(&toolchain, &problem))
             print_finding("FAIL", subject, problem.message);
         else
             print_finding("ok", subject,
@@ -175,7 +175,7 @@ static int run_doctor(const struct arguments *arguments, struct error *error) {
 
 const struct command doctor_command = {
     .name = "doctor",
-    .summary = "prove each compiler with a probe, and name what to install",
+    .summary = "prove each compiler with a trial, and name what to install",
     .usage = "[--cc COMPILER]...",
     .description = "Builds, runs and measures a small program with each compiler. One that has no\n"
                    "plugin yet gets one in your cache. Exits 3 if any compiler fails.\n",

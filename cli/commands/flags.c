@@ -5,9 +5,9 @@
 #include "cli/commands/by_hand.h"
 #include "cli/commands/options.h"
 #include "cli/launcher/pgo_unit.h"
+#include "cli/store/backdate.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
-#include "cli/store/stamp.h"
 #include "format/hash.h"
 
 #include <stdio.h>

@@ -108,9 +108,9 @@ static void check_named_module(struct subject *slot) {
     error_clear(&ignored);
 }
 
-static void find_profiles(struct subject *code, const struct survey *survey) {
+static void find_profiles(struct subject *code, const struct profile_index *profile_index) {
     struct strings paths = {0};
-    ARRAY_EACH (module, &survey->modules) {
+    ARRAY_EACH (module, &profile_index->modules) {
         struct identity identity = {module->build_id,
                                     .units = {module->units.items, module->units.count, 0}};
         if (identity_matches(&identity, &code->identity))
@@ -122,22 +122,22 @@ static void find_profiles(struct subject *code, const struct survey *survey) {
 }
 
 static void match_all(struct subjects *subjects, const char *dir, struct strings *unmatched) {
-    struct survey survey = {0};
+    struct profile_index profile_index = {0};
     struct error ignored = {0};
     bool any_linked = false;
     ARRAY_EACH (subject, subjects)
         any_linked |= subject->identity.is_linked;
     if (any_linked && is_results_dir(dir))
-        survey_take(dir, NULL, &survey, &ignored);
+        profile_index_load(dir, NULL, &profile_index, &ignored);
     ARRAY_EACH (subject, subjects) {
         if (subject->module_path && *subject->module_path)
             check_named_module(subject);
         if (subject->role == ROLE_PROFILE && !match_profile(subject, subjects))
             strings_add(unmatched, subject->path);
         if (subject->identity.is_linked)
-            find_profiles(subject, &survey);
+            find_profiles(subject, &profile_index);
     }
-    survey_free(&survey);
+    profile_index_free(&profile_index);
     error_clear(&ignored);
 }
 

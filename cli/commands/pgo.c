@@ -18,16 +18,16 @@ static const struct option_spec pgo_options[] = {
 
 static int train(const char *dir, char *const *command, struct error *error) {
     struct strings environment = {0};
-    struct run *run = build_resume(dir, &environment, error)
-                          ? run_prepare(dir, &(struct arguments){0}, &environment, error)
-                          : NULL;
+    struct runner *runner = build_resume(dir, &environment, error)
+                                ? runner_prepare(dir, &(struct arguments){0}, &environment, error)
+                                : NULL;
     struct user_command user = {.words = command, .environment = &environment};
-    if (run && !build_run_command(&user, error)) {
+    if (runner && !build_run_command(&user, error)) {
         notify("%s", error->message);
         error_clear(error);
     }
-    if (run)
-        run_finish(run, &user, error);
+    if (runner)
+        runner_finish(runner, &user, error);
     strings_free(&environment);
     return user.status ? user.status : (int)error->status;
 }
@@ -68,15 +68,16 @@ static int optimize(const char *dir, const struct arguments *arguments, struct e
 }
 
 static int print_summary(const char *dir, struct error *error) {
-    struct built built = {0};
-    struct survey survey = {0};
+    struct build_index build_index = {0};
+    struct profile_index profile_index = {0};
     struct buffer summary = {0};
-    if (built_load(dir, &built, error) && survey_take(dir, NULL, &survey, error) &&
-        summarize_training(&survey, &built, &summary, error))
+    if (build_index_load(dir, &build_index, error) &&
+        profile_index_load(dir, NULL, &profile_index, error) &&
+        summarize_training(&profile_index, &build_index, &summary, error))
         fputs(summary.data, stdout);
     buffer_free(&summary);
-    survey_free(&survey);
-    built_free(&built);
+    profile_index_free(&profile_index);
+    build_index_free(&build_index);
     return (int)error->status;
 }
 

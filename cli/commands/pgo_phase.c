@@ -75,7 +75,7 @@ static void explain_refusals(const struct phase *phase, const struct steps *step
     struct strings lines = {0};
     bool is_stale = false;
     ARRAY_EACH (step, steps) {
-        if (step->outcome != STEP_UNMEASURED || step->probe)
+        if (step->outcome != STEP_UNMEASURED || step->is_configure_check)
             continue;
         is_stale |= after_prefix(step->reason, PGO_STALE_PREFIX) != NULL;
         strings_adopt(&lines, after_prefix(step->reason, PGO_STALE_PREFIX)
@@ -105,8 +105,8 @@ static void check_effect(const struct phase *phase, const struct steps *steps,
     size_t compiles = 0;
     size_t optimized = 0;
     ARRAY_EACH (step, steps) {
-        compiles += step->compiles && !step->probe;
-        optimized += step->outcome == STEP_OPTIMIZED && !step->probe;
+        compiles += step->compiles && !step->is_configure_check;
+        optimized += step->outcome == STEP_OPTIMIZED && !step->is_configure_check;
     }
     if (phase->mode == MODE_USE && !optimized && !(compiles && phase->allows_stale))
         error_set(error, STATUS_DATA, "the build compiled nothing with the profile\n%s",

@@ -14,17 +14,17 @@ static int run_in(const char *dir, const struct arguments *arguments, struct str
                   struct error *error) {
     if (option_value(arguments, "fresh") && !results_new_generation(dir, error))
         return (int)error->status;
-    struct run *run = build_resume(dir, environment, error)
-                          ? run_prepare(dir, arguments, environment, error)
-                          : NULL;
-    if (!run)
+    struct runner *runner = build_resume(dir, environment, error)
+                                ? runner_prepare(dir, arguments, environment, error)
+                                : NULL;
+    if (!runner)
         return (int)error->status;
     struct user_command command = {arguments->operands.items, environment, 0, false};
     if (!build_run_command(&command, error)) {
         notify("%s", error->message);
         error_clear(error);
     }
-    bool saved = run_finish(run, &command, error);
+    bool saved = runner_finish(runner, &command, error);
     return command.status || saved ? command.status : (int)error->status;
 }
 

@@ -42,7 +42,7 @@ static char *find_config(void) {
     return found;
 }
 
-struct reading {
+struct parser {
     const struct command *vocabulary;
     const struct arguments *given;
     struct config *config;
@@ -50,8 +50,8 @@ struct reading {
     struct strings seen; // the keys so far
 };
 
-static bool is_overridden(const struct reading *reading, const char *key) {
-    ARRAY_EACH (option, &reading->given->options)
+static bool is_overridden(const struct parser *parser, const char *key) {
+    ARRAY_EACH (option, &parser->given->options)
         if (name_index(selection_keys, option->spec->name) >= 0)
             return name_index(selection_keys, key) >= 0;
     return false;
@@ -62,21 +62,21 @@ static char *value_for(const struct option_spec *spec, const char *value, const 
     return is_path && *value && !equal(value, "-") ? path_join(directory, value) : xstrdup(value);
 }
 
-static bool take_option(struct reading *reading, const struct config_entry *entry,
+static bool take_option(struct parser *parser, const struct config_entry *entry,
                         struct error *error) {
-    const struct option_spec *spec = command_find_option(reading->vocabulary, entry->key);
+    const struct option_spec *spec = command_find_option(parser->vocabulary, entry->key);
     if (!spec || name_index(refused_keys, entry->key) >= 0)
         return fail(error, STATUS_USAGE,
                     "there is no setting '%s'\nuse 'command', or an option of 'profctl help %s'",
-                    entry->key, reading->vocabulary->name);
+                    entry->key, parser->vocabulary->name);
     if (equal(entry->key, "dir"))
         return fail(error, STATUS_USAGE,
                     "dir cannot be set here, since only cover and report read this file\n"
                     "set PROFCTL_DIR, which every command obeys");
     char *value = NULL;
     if (spec->value) {
-        value = value_for(spec, entry->value ? entry->value : "", reading->directory);
-        strings_adopt(&reading->config->values, value);
+        value = value_for(spec, entry->value ? entry->value : "", parser->directory);
+        strings_adopt(&parser->config->values, value);
     } else if (entry->value) {
         int choice = name_index(switch_values, entry->value);
         if (choice < 0)
@@ -89,41 +89,41 @@ static bool take_option(struct reading *reading, const struct config_entry *entr
     if (value && after_prefix(entry->key, "fail-under") &&
         !threshold_parse(entry->key, value, &threshold, error))
         return false;
-    return is_overridden(reading, entry->key) ||
-           arguments_add(&reading->config->arguments, spec, value, error);
+    return is_overridden(parser, entry->key) ||
+           arguments_add(&parser->config->arguments, spec, value, error);
 }
 
-static bool take_entry(struct reading *reading, const struct config_entry *entry,
+static bool take_entry(struct parser *parser, const struct config_entry *entry,
                        struct error *error) {
-    if (strings_contain(&reading->seen, entry->key) && !equal(entry->key, "exclude"))
+    if (strings_contain(&parser->seen, entry->key) && !equal(entry->key, "exclude"))
         return fail(error, STATUS_USAGE, "%s is set twice", entry->key);
     if (name_index(selection_keys, entry->key) >= 0)
-        ARRAY_EACH (earlier, &reading->seen)
+        ARRAY_EACH (earlier, &parser->seen)
             if (name_index(selection_keys, *earlier) >= 0)
                 return fail(error, STATUS_USAGE, "%s and %s both choose the selection; keep one",
                             *earlier, entry->key);
-    if (!strings_contain(&reading->seen, entry->key))
-        strings_add(&reading->seen, entry->key);
+    if (!strings_contain(&parser->seen, entry->key))
+        strings_add(&parser->seen, entry->key);
     if (!equal(entry->key, "command"))
-        return take_option(reading, entry, error);
+        return take_option(parser, entry, error);
     if (!entry->value || !*entry->value)
         return fail(error, STATUS_USAGE, "command needs a value: what builds and tests");
 
     // The command is written for the file's directory, wherever profctl was started.
     struct buffer script = {0};
     char *here = path_canonical(".", NULL);
-    if (!equal(here, reading->directory)) {
+    if (!equal(here, parser->directory)) {
         buffer_add_text(&script, "cd ");
-        buffer_add_shell_word(&script, reading->directory);
+        buffer_add_shell_word(&script, parser->directory);
         buffer_add_text(&script, " || exit\n");
     }
     free(here);
     buffer_add_text(&script, entry->value);
-    strings_adopt(&reading->config->arguments.operands, buffer_take(&script));
+    strings_adopt(&parser->config->arguments.operands, buffer_take(&script));
     return true;
 }
 
-static bool read_defaults(const char *path, struct reading *reading, struct error *error) {
+static bool read_defaults(const char *path, struct parser *parser, struct error *error) {
     struct buffer text = {0};
     struct config_entries entries = {0};
     unsigned line = 0;
@@ -131,7 +131,7 @@ static bool read_defaults(const char *path, struct reading *reading, struct erro
               config_entries_parse(buffer_span(&text), &entries, &line, error);
     for (size_t i = 0; ok && i < entries.count; i++) {
         line = entries.items[i].line;
-        ok = take_entry(reading, &entries.items[i], error);
+        ok = take_entry(parser, &entries.items[i], error);
     }
     if (!ok && line)
         error_set(error, STATUS_USAGE, "%s:%u: %s", path, line, error->message);
@@ -160,10 +160,10 @@ bool config_read(const struct command *vocabulary, const struct arguments *given
     bool ok = true;
     if (path) {
         char *parent = path_parent(path);
-        struct reading reading = {vocabulary, given, config, path_canonical(parent, NULL), {0}};
-        ok = read_defaults(path, &reading, error);
-        strings_free(&reading.seen);
-        free(reading.directory);
+        struct parser parser = {vocabulary, given, config, path_canonical(parent, NULL), {0}};
+        ok = read_defaults(path, &parser, error);
+        strings_free(&parser.seen);
+        free(parser.directory);
         free(parent);
         free(path);
     }

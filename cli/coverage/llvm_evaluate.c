@@ -13,50 +13,50 @@ struct forms {
     ARRAY(struct span) bodies;
 };
 
-static bool is_probe(const struct note *note) {
+static bool is_proof(const struct note *note) {
     return note->kind != NOTE_SHOW && note->kind != NOTE_HIDE;
 }
 
-static bool probe_is_set(const struct llvm_instance *instance, const struct llvm_copy *copy,
-                         const struct note *probe) {
-    if (probe->kind == NOTE_COUNTER)
-        return probe->value < instance->counters.count && instance->counters.items[probe->value];
-    return probe->kind == NOTE_WITNESS && copy->witnesses &&
-           probe->value < copy->witnesses->count && copy->witnesses->values[probe->value];
+static bool proof_is_set(const struct llvm_instance *instance, const struct llvm_copy *copy,
+                         const struct note *proof) {
+    if (proof->kind == NOTE_COUNTER)
+        return proof->value < instance->counters.count && instance->counters.items[proof->value];
+    return proof->kind == NOTE_WITNESS && copy->witnesses &&
+           proof->value < copy->witnesses->count && copy->witnesses->values[proof->value];
 }
 
-// The last probe that starts no later than that line of the region, or else the region's first.
-static const struct note *find_probe(const struct llvm_copy *copy, uint32_t region, uint32_t line) {
-    size_t low = 0, high = copy->probe_count;
+// The last proof that starts no later than that line of the region, or else the region's first.
+static const struct note *find_proof(const struct llvm_copy *copy, uint32_t region, uint32_t line) {
+    size_t low = 0, high = copy->proof_count;
     while (low < high) {
-        const struct note *middle = &copy->probes[(low + high) / 2];
+        const struct note *middle = &copy->proofs[(low + high) / 2];
         if (middle->subject < region || (middle->subject == region && middle->line <= line))
-            low = middle - copy->probes + 1;
+            low = middle - copy->proofs + 1;
         else
-            high = middle - copy->probes;
+            high = middle - copy->proofs;
     }
-    if (low && copy->probes[low - 1].subject == region)
-        return &copy->probes[low - 1];
-    return low < copy->probe_count && copy->probes[low].subject == region ? &copy->probes[low]
+    if (low && copy->proofs[low - 1].subject == region)
+        return &copy->proofs[low - 1];
+    return low < copy->proof_count && copy->proofs[low].subject == region ? &copy->proofs[low]
                                                                           : NULL;
 }
 
 bool llvm_reached(const struct llvm_instance *instance, const struct region *region,
                   uint32_t line) {
     uint32_t index = region - instance->mapping.regions;
-    bool unprobed = false;
+    bool lacks_proof = false;
     ARRAY_EACH (copy, &instance->copies) {
-        const struct note *last = find_probe(copy, index, line);
-        unprobed |= !last;
-        for (size_t i = last ? last - copy->probes + 1 : 0; i-- > 0;) {
-            const struct note *probe = &copy->probes[i];
-            if (probe->subject != index || probe->line != last->line)
+        const struct note *last = find_proof(copy, index, line);
+        lacks_proof |= !last;
+        for (size_t i = last ? last - copy->proofs + 1 : 0; i-- > 0;) {
+            const struct note *proof = &copy->proofs[i];
+            if (proof->subject != index || proof->line != last->line)
                 break;
-            if (probe_is_set(instance, copy, probe))
+            if (proof_is_set(instance, copy, proof))
                 return true;
         }
     }
-    return unprobed && llvm_count(instance, region->count);
+    return lacks_proof && llvm_count(instance, region->count);
 }
 
 static struct forms *forms_of(struct gathering *gathering, const struct record *unit,
@@ -122,12 +122,12 @@ static struct llvm_copy take_notes(const struct mapping_notes *notes, size_t *ne
         ++*next;
     struct llvm_copy copy = {.ranges = notes->items + *next};
     for (; *next < notes->count && notes->items[*next].function == function; ++*next) {
-        if (copy.probe_count || is_probe(&notes->items[*next]))
-            copy.probe_count++;
+        if (copy.proof_count || is_proof(&notes->items[*next]))
+            copy.proof_count++;
         else
             copy.range_count++;
     }
-    copy.probes = copy.ranges + copy.range_count;
+    copy.proofs = copy.ranges + copy.range_count;
     return copy;
 }
 

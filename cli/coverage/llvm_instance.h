@@ -10,8 +10,8 @@
 // What one unit knows about the function.
 struct llvm_copy {
     const struct record *unit;
-    const struct note *ranges, *probes; // NOTE_SHOW and NOTE_HIDE; the other kinds
-    size_t range_count, probe_count;
+    const struct note *ranges, *proofs; // NOTE_SHOW and NOTE_HIDE; the other kinds
+    size_t range_count, proof_count;
     const struct tally_values *witnesses;
 };
 
@@ -34,7 +34,7 @@ static inline uint64_t llvm_count(const struct llvm_instance *instance, mapping_
     return value > INT64_MAX && (term & 3) != TERM_COUNTER ? 0 : value;
 }
 
-// Whether control got to this line of the region: by its probes, or without any by its count.
+// Whether control got to this line of the region: by its proofs, or without any by its count.
 bool llvm_reached(const struct llvm_instance *instance, const struct region *region, uint32_t line);
 
 void llvm_add_lines(struct llvm_instance *const *instances, size_t count,

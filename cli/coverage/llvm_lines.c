@@ -155,7 +155,7 @@ static void paint_instance(struct sheet *sheet, const struct llvm_instance *inst
     if (equal(instance->unit->files[function->file].path, sheet->path))
         paint(sheet, function->first_line, function->last_line, true);
     ARRAY_EACH (copy, &instance->copies)
-        for (const struct note *note = copy->ranges; note < copy->probes; note++)
+        for (const struct note *note = copy->ranges; note < copy->proofs; note++)
             if (note->subject < copy->unit->file_count &&
                 equal(copy->unit->files[note->subject].path, sheet->path))
                 paint(sheet, note->line, note->value, note->kind == NOTE_SHOW);

@@ -47,13 +47,13 @@ static void add_loss(struct results_audit *audit, const char *loss, struct map *
     free(path);
 }
 
-static void add_modules(struct results_audit *audit, const struct survey *survey) {
+static void add_modules(struct results_audit *audit, const struct profile_index *profile_index) {
     static const char *const kinds[] = {
         [PROFILE_SLOT] = "slot", [PROFILE_RAW] = "profraw", [PROFILE_GCDA] = "gcda"};
     struct map rows = {0};
-    ARRAY_EACH (module, &survey->modules) {
+    ARRAY_EACH (module, &profile_index->modules) {
         ARRAY_EACH (profile, &module->profiles) {
-            void **row = survey->losses.count && module->kind == PROFILE_SLOT
+            void **row = profile_index->losses.count && module->kind == PROFILE_SLOT
                              ? place_of_key(&rows, profile->path, strlen(profile->path))
                              : NULL;
             if (row && !*row)
@@ -66,22 +66,22 @@ static void add_modules(struct results_audit *audit, const struct survey *survey
         if (module->kind == PROFILE_GCDA)
             check_stamp(audit, module);
     }
-    ARRAY_EACH (loss, &survey->losses)
+    ARRAY_EACH (loss, &profile_index->losses)
         add_loss(audit, *loss, &rows);
     map_free(&rows, free);
 }
 
 // A program that wrote its own marker is in the step log too.
-static void add_markers(struct results_audit *audit, const struct built *built,
-                        const struct survey *survey) {
+static void add_markers(struct results_audit *audit, const struct build_index *build_index,
+                        const struct profile_index *profile_index) {
     struct empty_modules modules = {0};
     struct map stems = {0};
-    empty_modules_of_build(built, survey, &modules);
+    empty_modules_of_build(build_index, profile_index, &modules);
     ARRAY_EACH (module, &modules) {
         *map_place_text(&stems, module->stem) = module;
         add_row(audit, module->path, module->build_id, "marker", (struct runs){.empty = 1});
     }
-    ARRAY_EACH (marker, &survey->markers) {
+    ARRAY_EACH (marker, &profile_index->markers) {
         const char *name = lbasename(*marker), *infix = strstr(name, MARKER_INFIX ".");
         void **known = infix ? map_place(&stems, name, infix - name) : NULL;
         if (!known || !*known)
@@ -101,66 +101,69 @@ static bool is_output(const char *path, enum tree_entry entry, const void *conte
 static bool check_outputs(struct results_audit *audit, const char *dir, struct error *error) {
     char *folder = path_join(dir, COLLECTED_FOLDER);
     struct strings paths = {0};
-    struct survey outputs = {0};
+    struct profile_index outputs = {0};
     bool ok = tree_list(folder, is_output, NULL, &paths, error);
-    survey_files(&paths, &outputs);
+    profile_index_add_files(&paths, &outputs);
     ARRAY_EACH (file, &outputs.bad_files)
         strings_adopt(&audit->problems,
                       xasprintf("%s\n'profctl collect' writes it again", file->reason));
-    survey_free(&outputs);
+    profile_index_free(&outputs);
     strings_free(&paths);
     free(folder);
     return ok;
 }
 
-static bool survey_directory(const char *dir, struct built *built, struct survey *survey,
-                             struct error *error) {
-    if (!built_load(dir, built, error))
+static bool index_directory(const char *dir, struct build_index *build_index,
+                            struct profile_index *profile_index, struct error *error) {
+    if (!build_index_load(dir, build_index, error))
         return false;
     struct strings beside_objects = {0};
-    if (built->selection.stock_runtime) {
-        if (built->by_hand)
-            built_search(built);
-        built_read_records(built);
-        stock_gcda_paths(built, &beside_objects);
+    if (build_index->selection.stock_runtime) {
+        if (build_index->by_hand)
+            build_index_search(build_index);
+        build_index_read_records(build_index);
+        stock_gcda_paths(build_index, &beside_objects);
     }
-    bool ok = survey_take(dir, &beside_objects, survey, error);
+    bool ok = profile_index_load(dir, &beside_objects, profile_index, error);
     strings_free(&beside_objects);
     return ok;
 }
 
-static void add_survey(struct results_audit *audit, const char *path, const struct built *built,
-                       const struct survey *survey) {
-    add_modules(audit, survey);
-    add_markers(audit, built, survey);
-    ARRAY_EACH (file, &survey->bad_files)
+static void add_profiles(struct results_audit *audit, const char *path,
+                         const struct build_index *build_index,
+                         const struct profile_index *profile_index) {
+    add_modules(audit, profile_index);
+    add_markers(audit, build_index, profile_index);
+    ARRAY_EACH (file, &profile_index->bad_files)
         add_row(audit, file->path, NULL, "damaged", (struct runs){.lost = 1});
-    audit->total.lost += survey->rejected.count;
+    audit->total.lost += profile_index->rejected.count;
     size_t known = audit->problems.count;
-    find_problems(survey, &audit->problems);
-    find_notes(survey, &audit->notes);
+    find_problems(profile_index, &audit->problems);
+    find_notes(profile_index, &audit->notes);
     // One shard by itself is as it should be.
     if (directory_has(path, IMPORTED_FOLDER))
-        find_missing_shards(survey, &audit->problems);
-    if (survey_is_empty(survey) && audit->problems.count == known)
+        find_missing_shards(profile_index, &audit->problems);
+    if (profile_index_is_empty(profile_index) && audit->problems.count == known)
         strings_adopt(&audit->problems, describe_no_results(path));
-    else if (survey->sessions.count && !survey->modules.count && audit->problems.count == known)
+    else if (profile_index->sessions.count && !profile_index->modules.count &&
+             audit->problems.count == known)
         strings_adopt(&audit->notes,
                       xasprintf("the runs in %s loaded no program or library with counters", path));
 }
 
 bool audit_add(struct results_audit *audit, const char *path, struct error *error) {
-    struct built built = {0};
-    struct survey survey = {0};
+    struct build_index build_index = {0};
+    struct profile_index profile_index = {0};
     bool ok = true;
     if (is_directory(path))
-        ok = survey_directory(path, &built, &survey, error) && check_outputs(audit, path, error);
+        ok = index_directory(path, &build_index, &profile_index, error) &&
+             check_outputs(audit, path, error);
     else
-        survey_file(path, &survey);
+        profile_index_add_file(path, &profile_index);
     if (ok)
-        add_survey(audit, path, &built, &survey);
-    survey_free(&survey);
-    built_free(&built);
+        add_profiles(audit, path, &build_index, &profile_index);
+    profile_index_free(&profile_index);
+    build_index_free(&build_index);
     return ok;
 }
 

@@ -1,5 +1,5 @@
-// An instrumented output is made under another name, and stamped before it gets its own. So however
-// a build is killed, no plain build finds an instrumented file that looks up to date.
+// An instrumented output is made under another name, and backdated before it gets its own. So
+// however a build is killed, no plain build finds an instrumented file that looks up to date.
 #ifndef PROFCTL_CLI_LAUNCHER_DRAFT_H
 #define PROFCTL_CLI_LAUNCHER_DRAFT_H
 

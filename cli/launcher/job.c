@@ -3,8 +3,8 @@
 #include "cli/base/process.h"
 #include "cli/launcher/compile.h"
 #include "cli/launcher/link.h"
+#include "cli/store/backdate.h"
 #include "cli/store/pgo.h"
-#include "cli/store/stamp.h"
 #include "select/path.h"
 
 #include <errno.h>
@@ -83,13 +83,13 @@ bool job_finish(struct job *job, const char *draft, struct error *error) {
     bool has_hook =
         step->links && job->selection->hook == HOOK_ALWAYS && job->selection->mode != MODE_USE;
     if (job->is_intercepted && (step->outcome == STEP_INSTRUMENTED || has_hook) &&
-        !(step->stamp = stamp_create(job->dir, draft, error)))
+        !(step->backdate = backdate_create(job->dir, draft, error)))
         return false;
     step->selection_key =
         step_selection_key(job->selection, pgo_profile_key(job->selection, job->dir), step);
     step->output_state = output_state(draft);
-    // Were a stamped output to appear first, a kill could leave it trusted and unlogged.
-    if (step->stamp)
+    // Were a backdated output to appear first, a kill could leave it trusted and unlogged.
+    if (step->backdate)
         return step_save(job->dir, step, error) && give_name(job, draft, error);
     if (!give_name(job, draft, error))
         return false;

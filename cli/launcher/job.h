@@ -11,7 +11,7 @@ struct job {
     const struct call *call;
     const struct selection *selection;
     const char *dir;
-    bool is_intercepted; // so the build tool understands stamps
+    bool is_intercepted; // so the build tool understands backdates
     char *output;        // as the call spells it
     struct scope scope;
     struct toolchain toolchain; // all zeros until job_identify
@@ -41,8 +41,8 @@ int job_run_plainly(struct job *job, enum voice voice);
 // Notes that selected code goes unmeasured, and clears the error that says why.
 void job_give_up(struct job *job, struct error *reason);
 
-// Stamps the output, which is still at `draft`, if it is instrumented; logs the step; and gives the
-// output its name.
+// Backdates the output, which is still at `draft`, if it is instrumented; logs the step; and gives
+// the output its name.
 bool job_finish(struct job *job, const char *draft, struct error *error);
 
 #endif

@@ -73,16 +73,16 @@ static int hottest_first(const void *a, const void *b) {
     return order ? order : strcmp(left->definition->name, right->definition->name);
 }
 
-static void find_functions(const struct built *built, const struct tally *tally,
+static void find_functions(const struct build_index *build_index, const struct tally *tally,
                            struct trained_functions *functions) {
     struct map weights = {0};
     struct map places = {0};
     weigh_functions(tally, &weights);
-    ARRAY_EACH (entry, &built->units) {
-        const struct built_unit *unit = entry->value;
-        if (unit->bytes && !unit->in_probe && equal(unit->record.mode, "pgo") &&
+    ARRAY_EACH (entry, &build_index->units) {
+        const struct indexed_unit *unit = entry->value;
+        if (unit->bytes && !unit->in_configure_check && equal(unit->record.mode, "pgo") &&
             !equal(unit->record.kind, "cs-ir") &&
-            (unit->ours || !unit_is_superseded(built->dir, unit->id)))
+            (unit->ours || !unit_is_superseded(build_index->dir, unit->id)))
             add_unit(&unit->record, &weights, &places, functions);
     }
     ARRAY_SORT(functions, hottest_first);
@@ -110,10 +110,10 @@ static bool is_library(const struct module *module) {
 }
 
 // A process has one program and any number of libraries, of which not all need be instrumented.
-static struct runs count_processes(const struct survey *survey) {
+static struct runs count_processes(const struct profile_index *profile_index) {
     struct runs programs = {0};
     struct runs busiest_library = {0};
-    ARRAY_EACH (module, &survey->modules) {
+    ARRAY_EACH (module, &profile_index->modules) {
         if (module_is_training(module) && !is_library(module))
             runs_add(&programs, module->runs);
         else if (module_is_training(module) && run_count(module->runs) > run_count(busiest_library))
@@ -127,14 +127,15 @@ static const char *short_path(const char *path, const char *root) {
     return below ? below : path;
 }
 
-static void describe_runs(const struct survey *survey, const char *root, struct buffer *out) {
-    struct runs processes = count_processes(survey);
+static void describe_runs(const struct profile_index *profile_index, const char *root,
+                          struct buffer *out) {
+    struct runs processes = count_processes(profile_index);
     buffer_printf(out, "Training: %" PRIu64 " process%s (", run_count(processes),
                   run_count(processes) == 1 ? "" : "es");
     describe_endings(processes, out);
     buffer_add_text(out, ")\n");
     size_t count = 0;
-    ARRAY_EACH (module, &survey->modules) {
+    ARRAY_EACH (module, &profile_index->modules) {
         if (!module_is_training(module) || ++count > SHOWN_MODULES)
             continue;
         buffer_printf(out, "  %s%s: ", short_path(module->paths.items[0], root),
@@ -164,40 +165,40 @@ static void describe_functions(const struct trained_functions *functions, struct
     }
 }
 
-static bool fail_untrained(const struct survey *survey, const struct built *built,
-                           struct error *error) {
-    if (run_count(count_processes(survey)))
+static bool fail_untrained(const struct profile_index *profile_index,
+                           const struct build_index *build_index, struct error *error) {
+    if (run_count(count_processes(profile_index)))
         return fail(error, STATUS_DATA,
                     "the training executed nothing: no instrumented function ran\n"
                     "train with a workload that reaches the selected code");
-    if (built->has_selection && built->selection.stock_runtime)
+    if (build_index->has_selection && build_index->selection.stock_runtime)
         return fail(error, STATUS_DATA,
                     "profiles that a stock runtime wrote cannot be checked\n"
                     "train without --runtime stock");
     return fail(error, STATUS_DATA,
                 "the training executed nothing: no instrumented program left a profile in %s\n"
                 "after 'profctl build --mode pgo', run what it built with 'profctl run'",
-                built->dir);
+                build_index->dir);
 }
 
-bool summarize_training(struct survey *survey, struct built *built, struct buffer *out,
-                        struct error *error) {
-    if (!built_list_stored(built, error))
+bool summarize_training(struct profile_index *profile_index, struct build_index *build_index,
+                        struct buffer *out, struct error *error) {
+    if (!build_index_list_stored(build_index, error))
         return false;
-    built_read_records(built);
-    ARRAY_EACH (module, &survey->modules)
+    build_index_read_records(build_index);
+    ARRAY_EACH (module, &profile_index->modules)
         ARRAY_EACH (id, &module->units)
-            built_unit(built, *id)->ours = true;
+            build_index_unit(build_index, *id)->ours = true;
     struct results results = {0};
     struct trained_functions functions = {0};
-    sum_all(survey, built, &results);
-    find_functions(built, &results.tally, &functions);
+    sum_all(profile_index, build_index, &results);
+    find_functions(build_index, &results.tally, &functions);
     bool summarized = fail_with_problems(&results.problems, error) &&
-                      (functions.reached || fail_untrained(survey, built, error));
+                      (functions.reached || fail_untrained(profile_index, build_index, error));
     if (summarized) {
-        describe_runs(survey, functions.items->unit->root, out);
+        describe_runs(profile_index, functions.items->unit->root, out);
         describe_functions(&functions, out);
-        find_notes(survey, &results.notes);
+        find_notes(profile_index, &results.notes);
         ARRAY_EACH (note, &results.notes)
             buffer_printf(out, "Note: %s\n", *note);
     }
@@ -213,7 +214,7 @@ bool summarize_use(const char *dir, const struct selection *selection, struct bu
     size_t optimized = 0;
     bool loaded = steps_load(dir, &steps, error);
     ARRAY_EACH (step, &steps) {
-        if (!step->compiles || step->probe)
+        if (!step->compiles || step->is_configure_check)
             continue;
         if (step->outcome == STEP_OPTIMIZED)
             optimized++;

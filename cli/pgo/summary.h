@@ -9,8 +9,8 @@
 bool module_is_training(const struct module *module);
 
 // Appends the text. Fails with STATUS_DATA if no function was reached.
-bool summarize_training(struct survey *survey, struct built *built, struct buffer *out,
-                        struct error *error);
+bool summarize_training(struct profile_index *profile_index, struct build_index *build_index,
+                        struct buffer *out, struct error *error);
 
 // Appends which outputs of the optimised build got a profile. libtool and others hide what a single
 // compile says.

@@ -53,11 +53,11 @@ static bool has_superseded_unit(const char *dir, const struct module *module) {
 }
 
 // clang's profile knows functions only by name, so an older build of a program would blend in.
-static bool was_trained_again(const char *dir, const struct survey *survey,
+static bool was_trained_again(const char *dir, const struct profile_index *profile_index,
                               const struct module *old) {
     if (old->is_gcov || !has_superseded_unit(dir, old))
         return false;
-    ARRAY_EACH (module, &survey->modules)
+    ARRAY_EACH (module, &profile_index->modules)
         if (module_is_training(module) && module->raw_version == old->raw_version &&
             equal(lbasename(module->paths.items[0]), lbasename(old->paths.items[0])) &&
             !has_superseded_unit(dir, module))
@@ -115,9 +115,9 @@ static bool take_snapshot(const struct collection *collection, struct use_plan *
     struct map gcov_units = {0};
     bool taken = true;
     plan->is_context_sensitive = false;
-    ARRAY_EACH (module, &collection->survey.modules) {
+    ARRAY_EACH (module, &collection->profile_index.modules) {
         if (!module_is_training(module) || (plan->trains_again && is_context_sensitive(module)) ||
-            was_trained_again(collection->dir, &collection->survey, module))
+            was_trained_again(collection->dir, &collection->profile_index, module))
             continue;
         plan->is_context_sensitive |= is_context_sensitive(module);
         if (!module->is_gcov)
@@ -140,10 +140,11 @@ bool training_prepare(const char *dir, struct use_plan *plan, struct buffer *sum
     struct collection collection;
     bool prepared = collection_make(dir, false, &collection, error);
     if (prepared) {
-        find_problems(&collection.survey, &collection.failures);
-        find_missing_shards(&collection.survey, &collection.failures);
+        find_problems(&collection.profile_index, &collection.failures);
+        find_missing_shards(&collection.profile_index, &collection.failures);
         prepared = fail_with_problems(&collection.failures, error) &&
-                   summarize_training(&collection.survey, &collection.built, summary, error) &&
+                   summarize_training(&collection.profile_index, &collection.build_index, summary,
+                                      error) &&
                    take_snapshot(&collection, plan, error);
     }
     collection_free(&collection);

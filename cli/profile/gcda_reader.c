@@ -70,7 +70,7 @@ static unsigned counter_kind(uint32_t tag) {
                : steps / GCDA_TAG_KIND_STEP;
 }
 
-struct reading {
+struct parser {
     struct gcda *gcda;
     struct gcda_counters counters; // of the current function
     bool has_summary, owes_counters;
@@ -80,26 +80,26 @@ struct reading {
 
 // Returns what is wrong, or NULL. May leave the end of the body unread.
 static const char *read_body(struct stream *in, uint32_t tag, uint64_t size,
-                             struct reading *reading) {
-    struct gcda_counters *counters = &reading->counters;
+                             struct parser *parser) {
+    struct gcda_counters *counters = &parser->counters;
     if (tag == GCDA_TAG_SUMMARY || tag == TAG_PROGRAM_SUMMARY) {
         stream_skip(in, tag == TAG_PROGRAM_SUMMARY && size >= 12 ? 8 : 0);
-        reading->gcda->runs = size ? stream_integer(in, 4) : 0;
-        reading->has_summary = true;
+        parser->gcda->runs = size ? stream_integer(in, 4) : 0;
+        parser->has_summary = true;
     } else if (tag == GCDA_TAG_FUNCTION) {
         // An empty record stands for a function whose counters another unit has.
-        reading->owes_counters = size;
-        reading->gcda->functions += size != 0;
+        parser->owes_counters = size;
+        parser->gcda->functions += size != 0;
         counters->ident = size ? stream_integer(in, 4) : 0;
         stream_skip(in, size >= 12 ? 4 : 0);
         counters->cfg_checksum = size >= 12 ? stream_integer(in, 4) : 0;
-    } else if (counter_kind(tag) < GCDA_KIND_COUNT && reading->gcda->functions && size % 8 == 0) {
+    } else if (counter_kind(tag) < GCDA_KIND_COUNT && parser->gcda->functions && size % 8 == 0) {
         counters->kind = counter_kind(tag);
         counters->offset = in->position;
         counters->count = size / 8;
-        reading->owes_counters = false;
-        if (reading->visit && size)
-            reading->visit(counters, reading->context);
+        parser->owes_counters = false;
+        if (parser->visit && size)
+            parser->visit(counters, parser->context);
     } else {
         return "it has a record that no .gcda file has";
     }
@@ -120,7 +120,7 @@ bool gcda_read(struct window file, struct gcda *gcda, gcda_visitor *visit, void 
     if (gcda->is_marker)
         return true;
     uint64_t unit = gcov_version_major(gcda->header.version) < 12 ? 4 : 1;
-    struct reading reading = {.gcda = gcda, .visit = visit, .context = context};
+    struct parser parser = {.gcda = gcda, .visit = visit, .context = context};
     for (uint32_t tag; (tag = stream_integer(&in, 4));) {
         uint64_t length = stream_integer(&in, 4);
         // A negative length stands for counters that are all zeros.
@@ -130,12 +130,12 @@ bool gcda_read(struct window file, struct gcda *gcda, gcda_visitor *visit, void 
             gcda->arc_counters += (length > INT32_MAX ? (uint32_t)-length : length) * unit / 8;
         uint64_t end = in.position + size;
         in.failed |= size > stream_left(&in);
-        const char *wrong = in.failed ? NULL : read_body(&in, tag, size, &reading);
+        const char *wrong = in.failed ? NULL : read_body(&in, tag, size, &parser);
         if (wrong || in.failed || in.position > end)
             return fail_in_stream(&in, wrong ? wrong : "a record is too short", error);
         stream_seek(&in, end);
     }
     // libgcov rewrites a file in place without shortening it, so anything may follow the end.
-    return (!in.failed && reading.has_summary && !reading.owes_counters) ||
+    return (!in.failed && parser.has_summary && !parser.owes_counters) ||
            fail_in_stream(&in, "zeros stand where its records should be", error);
 }

@@ -14,16 +14,17 @@
 #include <pthread.h>
 #include <unistd.h>
 
-uint64_t built_key(const struct built *built) {
+uint64_t build_index_key(const struct build_index *build_index) {
     uint64_t key = 0;
-    ARRAY_EACH (step, &built->steps)
-        if (!step->probe)
+    ARRAY_EACH (step, &build_index->steps)
+        if (!step->is_configure_check)
             key = hash_word(key, step->output_state) | 1;
     return key;
 }
 
-struct built_unit *built_unit(struct built *built, uint64_t id) {
-    struct built_unit **unit = (struct built_unit **)map_place(&built->units, &id, sizeof id);
+struct indexed_unit *build_index_unit(struct build_index *build_index, uint64_t id) {
+    struct indexed_unit **unit =
+        (struct indexed_unit **)map_place(&build_index->units, &id, sizeof id);
     if (!*unit) {
         *unit = xcalloc(1, sizeof **unit);
         (*unit)->id = id;
@@ -31,42 +32,42 @@ struct built_unit *built_unit(struct built *built, uint64_t id) {
     return *unit;
 }
 
-const struct record *built_record(const struct built *built, uint64_t id) {
-    const struct built_unit *unit = map_get(&built->units, &id, sizeof id);
+const struct record *build_index_record(const struct build_index *build_index, uint64_t id) {
+    const struct indexed_unit *unit = map_get(&build_index->units, &id, sizeof id);
     return unit && unit->bytes ? &unit->record : NULL;
 }
 
-static void add_module(struct built *built, const char *build_id, const uint64_t *ids,
+static void add_module(struct build_index *build_index, const char *build_id, const uint64_t *ids,
                        size_t count) {
-    void **place = build_id && count ? map_place_text(&built->modules, build_id) : NULL;
+    void **place = build_id && count ? map_place_text(&build_index->modules, build_id) : NULL;
     if (!place || *place)
         return;
-    struct built_module *module = *place = xcalloc(1, sizeof *module);
+    struct indexed_module *module = *place = xcalloc(1, sizeof *module);
     for (size_t i = 0; i < count; i++)
         ARRAY_ADD(&module->units, ids[i]);
 }
 
-bool built_load(const char *dir, struct built *built, struct error *error) {
-    *built = (struct built){.dir = dir, .has_selection = selection_is_saved(dir)};
-    if ((built->has_selection && !selection_load(dir, &built->selection, error)) ||
-        !steps_load(dir, &built->steps, error))
+bool build_index_load(const char *dir, struct build_index *build_index, struct error *error) {
+    *build_index = (struct build_index){.dir = dir, .has_selection = selection_is_saved(dir)};
+    if ((build_index->has_selection && !selection_load(dir, &build_index->selection, error)) ||
+        !steps_load(dir, &build_index->steps, error))
         return false;
-    built->by_hand = !built->steps.count && !warm_is_prepared(dir);
-    ARRAY_EACH (step, &built->steps) {
+    build_index->by_hand = !build_index->steps.count && !warm_is_prepared(dir);
+    ARRAY_EACH (step, &build_index->steps) {
         ARRAY_EACH (id, &step->units) {
-            struct built_unit *unit = built_unit(built, *id);
-            unit->in_step |= !step->probe;
-            unit->in_probe |= step->probe;
-            unit->linked |= step->links && !step->probe;
+            struct indexed_unit *unit = build_index_unit(build_index, *id);
+            unit->in_step |= !step->is_configure_check;
+            unit->in_configure_check |= step->is_configure_check;
+            unit->linked |= step->links && !step->is_configure_check;
         }
         if (step->links)
-            add_module(built, step->build_id, step->units.items, step->units.count);
+            add_module(build_index, step->build_id, step->units.items, step->units.count);
     }
     return true;
 }
 
 static void free_unit(void *value) {
-    struct built_unit *unit = value;
+    struct indexed_unit *unit = value;
     record_free(&unit->record);
     free(unit->bytes);
     free(unit->trouble);
@@ -74,27 +75,27 @@ static void free_unit(void *value) {
 }
 
 static void free_module(void *value) {
-    struct built_module *module = value;
+    struct indexed_module *module = value;
     ARRAY_FREE(&module->units);
     free(module);
 }
 
-void built_free(struct built *built) {
-    selection_free(&built->selection);
-    steps_free(&built->steps);
-    map_free(&built->units, free_unit);
-    map_free(&built->modules, free_module);
+void build_index_free(struct build_index *build_index) {
+    selection_free(&build_index->selection);
+    steps_free(&build_index->steps);
+    map_free(&build_index->units, free_unit);
+    map_free(&build_index->modules, free_module);
 }
 
-bool built_list_stored(struct built *built, struct error *error) {
-    char *folder = path_join(built->dir, UNITS_FOLDER);
+bool build_index_list_stored(struct build_index *build_index, struct error *error) {
+    char *folder = path_join(build_index->dir, UNITS_FOLDER);
     struct strings names = {0};
     bool ok = directory_list(folder, &names, error);
     ARRAY_EACH (name, &names) {
         char *rest;
         uint64_t id = strtoull(*name, &rest, 16);
         if (equal(rest, ".unit"))
-            built_unit(built, id)->stored = true;
+            build_index_unit(build_index, id)->stored = true;
     }
     strings_free(&names);
     free(folder);
@@ -103,22 +104,22 @@ bool built_list_stored(struct built *built, struct error *error) {
 
 static void read_record(size_t index, size_t worker, void *context) {
     (void)worker;
-    const struct built *built = context;
-    struct built_unit *unit = built->units.items[index].value;
+    const struct build_index *build_index = context;
+    struct indexed_unit *unit = build_index->units.items[index].value;
     if (unit->bytes || unit->trouble)
         return;
     struct error error = {0};
-    unit->bytes = record_load(built->dir, unit->id, &unit->size, &unit->record, &error);
+    unit->bytes = record_load(build_index->dir, unit->id, &unit->size, &unit->record, &error);
     unit->stored = unit->bytes;
     unit->trouble = error.message;
 }
 
-void built_read_records(struct built *built) {
-    parallel_for(built->units.count, read_record, built, "reading unit records");
+void build_index_read_records(struct build_index *build_index) {
+    parallel_for(build_index->units.count, read_record, build_index, "reading unit records");
 }
 
 struct harvest {
-    struct built *built;
+    struct build_index *build_index;
     struct strings paths;
     bool all_ran;
     pthread_mutex_t lock;
@@ -128,7 +129,7 @@ static bool take_record(uint64_t id, struct span bytes, void *context, struct er
     (void)error;
     struct harvest *harvest = context;
     pthread_mutex_lock(&harvest->lock);
-    struct built_unit *unit = built_unit(harvest->built, id);
+    struct indexed_unit *unit = build_index_unit(harvest->build_index, id);
     if (!unit->bytes) {
         char *copy = xmemdup(bytes.data, bytes.size, bytes.size);
         if (record_decode_unit(id, copy, bytes.size, &unit->record)) {
@@ -144,17 +145,19 @@ static bool take_record(uint64_t id, struct span bytes, void *context, struct er
 
 static bool harvest_elf(const struct elf_file *file, void *context, struct error *error) {
     struct harvest *harvest = context;
-    struct built *built = harvest->built;
+    struct build_index *build_index = harvest->build_index;
     struct elf_summary summary = {0};
     bool ok = elf_add_to_summary(file, &summary, error) &&
               elf_file_visit_records(file, take_record, harvest, error);
-    bool ours = harvest->all_ran || (summary.results_dir && equal(summary.results_dir, built->dir));
+    bool ours =
+        harvest->all_ran || (summary.results_dir && equal(summary.results_dir, build_index->dir));
     pthread_mutex_lock(&harvest->lock);
     ARRAY_EACH (id, &summary.recorded_units) {
-        built_unit(built, *id)->ours |= ours;
-        built_unit(built, *id)->linked |= file->type != ET_REL;
+        build_index_unit(build_index, *id)->ours |= ours;
+        build_index_unit(build_index, *id)->linked |= file->type != ET_REL;
     }
-    add_module(built, summary.build_id, summary.recorded_units.items, summary.recorded_units.count);
+    add_module(build_index, summary.build_id, summary.recorded_units.items,
+               summary.recorded_units.count);
     pthread_mutex_unlock(&harvest->lock);
     elf_summary_free(&summary);
     return ok;
@@ -175,12 +178,14 @@ static void harvest_paths(struct harvest *harvest) {
     strings_free(&harvest->paths);
 }
 
-void built_harvest(struct built *built, const struct survey *survey) {
-    struct harvest harvest = {built, .all_ran = true, .lock = PTHREAD_MUTEX_INITIALIZER};
-    ARRAY_EACH (module, &survey->modules) {
+void build_index_harvest(struct build_index *build_index,
+                         const struct profile_index *profile_index) {
+    struct harvest harvest = {build_index, .all_ran = true, .lock = PTHREAD_MUTEX_INITIALIZER};
+    ARRAY_EACH (module, &profile_index->modules) {
         bool complete = true;
         ARRAY_EACH (id, &module->units)
-            complete &= built_unit(built, *id)->stored || built_record(built, *id);
+            complete &=
+                build_index_unit(build_index, *id)->stored || build_index_record(build_index, *id);
         if (!complete && module->kind == PROFILE_SLOT)
             strings_add_all(&harvest.paths, module->paths.items);
     }
@@ -196,10 +201,10 @@ static bool may_hold_records(const char *path, enum tree_entry entry, const void
                                   strstr(name, ".so") || access(path, X_OK) == 0);
 }
 
-void built_search(struct built *built) {
-    struct harvest harvest = {built, .lock = PTHREAD_MUTEX_INITIALIZER};
+void build_index_search(struct build_index *build_index) {
+    struct harvest harvest = {build_index, .lock = PTHREAD_MUTEX_INITIALIZER};
     char *current = path_canonical(".", NULL);
-    const char *places[] = {built->selection.root, current};
+    const char *places[] = {build_index->selection.root, current};
     struct error ignored = {0};
     for (size_t i = 0; i < LENGTH(places); i++) {
         bool done = i && places[0] && (equal(places[0], current) || path_below(current, places[0]));
@@ -211,13 +216,13 @@ void built_search(struct built *built) {
     free(current);
 }
 
-bool built_store(const struct built *built, struct error *error) {
+bool build_index_store(const struct build_index *build_index, struct error *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < built->units.count; i++) {
-        const struct built_unit *unit = built->units.items[i].value;
+    for (size_t i = 0; ok && i < build_index->units.count; i++) {
+        const struct indexed_unit *unit = build_index->units.items[i].value;
         if (unit->stored || !unit->bytes || !unit->ours)
             continue;
-        char *path = record_path(built->dir, unit->id);
+        char *path = record_path(build_index->dir, unit->id);
         ok = output_write_bytes(path, (struct span){(uint8_t *)unit->bytes, unit->size}, error);
         free(path);
     }

@@ -103,9 +103,10 @@ static bool map_slot(struct window file, struct mapping *mapping, struct error *
 }
 
 static bool map_stock_raw(struct window file, const struct module *module,
-                          const struct built *built, struct mapping *mapping, struct error *error) {
+                          const struct build_index *build_index, struct mapping *mapping,
+                          struct error *error) {
     ARRAY_EACH (id, &module->units) {
-        const struct record *unit = built_record(built, *id);
+        const struct record *unit = build_index_record(build_index, *id);
         for (size_t i = 0; unit && i < unit->function_count; i++) {
             const uint64_t name[] = {unit->functions[i].key, unit->functions[i].hash};
             if (!(unit->functions[i].flags & RECORD_FUNCTION_UNUSED))
@@ -143,7 +144,7 @@ static int compare_arrays(const void *a, const void *b) {
     return ORDER(left->offset, right->offset);
 }
 
-bool counter_map_make(const struct module *module, const struct built *built,
+bool counter_map_make(const struct module *module, const struct build_index *build_index,
                       struct counter_map *map, struct error *error) {
     struct mapping mapping = {map, .unit = module->units.count ? module->units.items[0] : 0};
     struct window file;
@@ -155,7 +156,7 @@ bool counter_map_make(const struct module *module, const struct built *built,
     else if (module->kind == PROFILE_GCDA)
         ok = map_gcda(file, &mapping, error);
     else
-        ok = map_stock_raw(file, module, built, &mapping, error);
+        ok = map_stock_raw(file, module, build_index, &mapping, error);
     ARRAY_SORT(map, compare_arrays);
     map_free(&mapping.owners, free_owners);
     window_close(&file);

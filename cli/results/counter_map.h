@@ -25,8 +25,8 @@ struct counter_map {
     bool big_endian;
 };
 
-// `built` is needed only for stock profiles.
-bool counter_map_make(const struct module *module, const struct built *built,
+// `build_index` is needed only for stock profiles.
+bool counter_map_make(const struct module *module, const struct build_index *build_index,
                       struct counter_map *map, struct error *error);
 
 // Whether a slot's counters of this kind of GCC's are counts, and not pointers into a dead process.

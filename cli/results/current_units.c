@@ -5,14 +5,14 @@
 #include <inttypes.h>
 
 struct candidate {
-    struct built_unit *unit;
+    struct indexed_unit *unit;
     const struct module *module; // one that it ran in, or NULL
     bool under_selection;        // it ran under the current selection
     bool chosen;
 };
 
 struct choice {
-    struct built *built;
+    struct build_index *build_index;
     struct results *results;
     struct map candidates;  // by id
     struct map file_hashes; // of sources as they are now
@@ -27,14 +27,14 @@ static bool ran_under(const struct module *module, uint64_t key) {
     return false;
 }
 
-static void list_candidates(struct choice *choice, const struct survey *survey) {
-    ARRAY_EACH (entry, &choice->built->units) {
+static void list_candidates(struct choice *choice, const struct profile_index *profile_index) {
+    ARRAY_EACH (entry, &choice->build_index->units) {
         struct candidate *candidate = xcalloc(1, sizeof *candidate);
         candidate->unit = entry->value;
         *map_place(&choice->candidates, entry->key, entry->key_size) = candidate;
     }
-    uint64_t key = selection_key(&choice->built->selection);
-    ARRAY_EACH (module, &survey->modules) {
+    uint64_t key = selection_key(&choice->build_index->selection);
+    ARRAY_EACH (module, &profile_index->modules) {
         bool under_selection = ran_under(module, key);
         ARRAY_EACH (id, &module->units) {
             struct candidate *candidate = map_get(&choice->candidates, id, sizeof *id);
@@ -75,17 +75,17 @@ static bool has_counters(const struct record *unit) {
 }
 
 static bool is_current(struct choice *choice, const struct candidate *candidate) {
-    const struct built_unit *unit = candidate->unit;
-    if (unit->in_step || unit->in_probe)
+    const struct indexed_unit *unit = candidate->unit;
+    if (unit->in_step || unit->in_configure_check)
         return unit->in_step;
     bool belongs = candidate->under_selection;
-    if (!candidate->module && choice->built->by_hand)
+    if (!candidate->module && choice->build_index->by_hand)
         belongs = unit->ours || (unit->stored && !has_counters(&unit->record));
     return belongs && sources_are_unchanged(choice, &unit->record);
 }
 
 static char *describe_missing_record(const struct candidate *candidate) {
-    const struct built_unit *unit = candidate->unit;
+    const struct indexed_unit *unit = candidate->unit;
     if (unit->trouble)
         return xasprintf("%s\nbuild again", unit->trouble);
     if (unit->in_step)
@@ -109,7 +109,7 @@ static bool settle_outdated(struct choice *choice, struct candidate *candidate) 
         return false;
     }
     // By hand, nothing says whether it was rebuilt. The report will find that the source differs.
-    candidate->chosen = !successor && choice->built->by_hand && candidate->under_selection &&
+    candidate->chosen = !successor && choice->build_index->by_hand && candidate->under_selection &&
                         hash_now(choice, source);
     return !candidate->chosen;
 }
@@ -130,7 +130,7 @@ static void move_chosen(struct choice *choice) {
     }
     ARRAY_SORT(&chosen, compare_candidates);
     ARRAY_EACH (candidate, &chosen) {
-        struct built_unit *unit = candidate->unit;
+        struct indexed_unit *unit = candidate->unit;
         enum unit_reach reach = unit->linked || !unit->in_step ? UNIT_LINKED : UNIT_COMPILED;
         if (!unit->in_step && !unit->linked && !unit->stored)
             reach = UNIT_COMPILED;
@@ -143,23 +143,25 @@ static void move_chosen(struct choice *choice) {
     ARRAY_FREE(&chosen);
 }
 
-void take_current_units(struct built *built, const struct survey *survey, struct results *results) {
-    struct choice choice = {.built = built, .results = results};
+void take_current_units(struct build_index *build_index, const struct profile_index *profile_index,
+                        struct results *results) {
+    struct choice choice = {.build_index = build_index, .results = results};
     struct strings missing = {0};
-    list_candidates(&choice, survey);
+    list_candidates(&choice, profile_index);
     ARRAY_EACH (entry, &choice.candidates) {
         struct candidate *candidate = entry->value;
-        const struct built_unit *unit = candidate->unit;
+        const struct indexed_unit *unit = candidate->unit;
         if (unit->bytes && is_current(&choice, candidate))
             choose(&choice, candidate);
-        else if (!unit->bytes && (unit->in_step || (candidate->under_selection && !unit->in_probe)))
+        else if (!unit->bytes &&
+                 (unit->in_step || (candidate->under_selection && !unit->in_configure_check)))
             strings_adopt(&missing, describe_missing_record(candidate));
     }
     size_t left_out = 0;
     ARRAY_EACH (entry, &choice.candidates) {
         struct candidate *candidate = entry->value;
-        const struct built_unit *unit = candidate->unit;
-        if (!candidate->chosen && candidate->module && unit->bytes && !unit->in_probe)
+        const struct indexed_unit *unit = candidate->unit;
+        if (!candidate->chosen && candidate->module && unit->bytes && !unit->in_configure_check)
             left_out += settle_outdated(&choice, candidate);
     }
     if (left_out)

@@ -10,7 +10,8 @@
 #include "cli/results/build_index.h"
 #include "cli/results/results.h"
 
-// Moves those units' records from `built` to `results`, and adds problems and notes.
-void take_current_units(struct built *built, const struct survey *survey, struct results *results);
+// Moves those units' records from `build_index` to `results`, and adds problems and notes.
+void take_current_units(struct build_index *build_index, const struct profile_index *profile_index,
+                        struct results *results);
 
 #endif

@@ -12,8 +12,9 @@ char *describe_no_results(const char *dir) {
     return xasprintf("%s holds no results\nrun the tests with 'profctl run' first", dir);
 }
 
-void find_unsaved_runs(const struct survey *survey, const char *folder, struct strings *problems) {
-    ARRAY_EACH (module, &survey->modules) {
+void find_unsaved_runs(const struct profile_index *profile_index, const char *folder,
+                       struct strings *problems) {
+    ARRAY_EACH (module, &profile_index->modules) {
         uint64_t lost = 0;
         ARRAY_EACH (profile, &module->profiles)
             if (!folder || (profile->session && equal(profile->session->folder, folder)))
@@ -31,22 +32,22 @@ static void add_all(struct strings *to, const struct strings *from) {
         strings_add(to, *text);
 }
 
-void find_problems(const struct survey *survey, struct strings *problems) {
+void find_problems(const struct profile_index *profile_index, struct strings *problems) {
     struct strings losses = {0};
-    ARRAY_EACH (loss, &survey->losses)
+    ARRAY_EACH (loss, &profile_index->losses)
         strings_adopt(&losses, describe_loss(*loss));
     strings_sort_unique(&losses);
     add_all(problems, &losses);
     strings_free(&losses);
-    find_unsaved_runs(survey, NULL, problems);
-    ARRAY_EACH (file, &survey->bad_files)
+    find_unsaved_runs(profile_index, NULL, problems);
+    ARRAY_EACH (file, &profile_index->bad_files)
         strings_add(problems, file->reason);
-    add_all(problems, &survey->rejected);
-    add_all(problems, &survey->refused_shards);
+    add_all(problems, &profile_index->rejected);
+    add_all(problems, &profile_index->refused_shards);
 }
 
-void find_notes(const struct survey *survey, struct strings *notes) {
-    ARRAY_EACH (module, &survey->modules) {
+void find_notes(const struct profile_index *profile_index, struct strings *notes) {
+    ARRAY_EACH (module, &profile_index->modules) {
         const char *path = module->paths.items[0];
         if (module->flags & SLOT_SHARED)
             strings_adopt(notes, xasprintf("the counts of %s are approximate: processes that could "

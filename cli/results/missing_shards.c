@@ -44,9 +44,10 @@ static unsigned name_shards(const enum shard_state *states, unsigned count, enum
 }
 
 // One attempt that finished makes up for those that did not.
-static void describe_gaps(const struct survey *survey, unsigned count, struct strings *problems) {
+static void describe_gaps(const struct profile_index *profile_index, unsigned count,
+                          struct strings *problems) {
     enum shard_state *states = xcalloc(count + 1, sizeof *states);
-    ARRAY_EACH (session, &survey->sessions)
+    ARRAY_EACH (session, &profile_index->sessions)
         if (session->shard_count == count && states[session->shard] != SHARD_FINISHED)
             states[session->shard] = session->finished ? SHARD_FINISHED : SHARD_UNFINISHED;
     struct buffer missing = {0}, unfinished = {0};
@@ -66,15 +67,15 @@ static void describe_gaps(const struct survey *survey, unsigned count, struct st
 }
 
 // Two suites may be split in different ways; each split has to be complete.
-void find_missing_shards(const struct survey *survey, struct strings *problems) {
+void find_missing_shards(const struct profile_index *profile_index, struct strings *problems) {
     struct map splits = {0};
-    ARRAY_EACH (session, &survey->sessions) {
+    ARRAY_EACH (session, &profile_index->sessions) {
         unsigned count = session->shard_count;
         void **seen = count ? map_place(&splits, &count, sizeof count) : NULL;
         if (!seen || *seen)
             continue;
         *seen = session;
-        describe_gaps(survey, count, problems);
+        describe_gaps(profile_index, count, problems);
     }
     map_free(&splits, NULL);
 }

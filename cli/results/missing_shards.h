@@ -8,6 +8,6 @@
 bool shard_parse(const char *text, struct session *session, struct error *error);
 
 // The gaps among the shards that were run with --shard, and those that did not finish.
-void find_missing_shards(const struct survey *survey, struct strings *problems);
+void find_missing_shards(const struct profile_index *profile_index, struct strings *problems);
 
 #endif

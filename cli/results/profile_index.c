@@ -1,4 +1,4 @@
-// Finds the files of a survey; survey_reader.c reads them.
+// Finds the files of a profile index; profile_index_reader.c reads them.
 #include "cli/results/profile_index.h"
 
 #include "cli/base/file.h"
@@ -76,17 +76,17 @@ static bool in_stock_directory(const char *path, enum tree_entry entry, const vo
 
 // A fresh start removes every description, and a daemon from before it makes only slots. So this
 // one was copied in, and the directory's own files, such as its losses, may have been overwritten.
-static void note_if_copied_in(const char *folder, struct survey *survey) {
+static void note_if_copied_in(const char *folder, struct profile_index *profile_index) {
     if (directory_has(folder, SESSION_FILE))
         strings_adopt(
-            &survey->refused_shards,
+            &profile_index->refused_shards,
             xasprintf("%s is from another results directory that was copied over this one\n"
                       "keep each shard in a directory of its own, and 'profctl collect' them",
                       folder));
 }
 
 static bool find_sessions(const char *dir, const char *name, uint64_t generation,
-                          struct survey *survey, struct error *error) {
+                          struct profile_index *profile_index, struct error *error) {
     char *parent = path_join(dir, name);
     struct strings names = {0};
     bool imported = equal(name, IMPORTED_FOLDER), ok = directory_list(parent, &names, error);
@@ -96,14 +96,14 @@ static bool find_sessions(const char *dir, const char *name, uint64_t generation
         if (has_profile_suffix(path))
             ok = true;
         else if (generation_disowns(imported ? 0 : generation, path))
-            note_if_copied_in(path, survey);
+            note_if_copied_in(path, profile_index);
         else if (imported && ends_with(path, "." LOSS_FILE))
-            ok = losses_read_ledger(path, &survey->losses, error);
+            ok = losses_read_ledger(path, &profile_index->losses, error);
         else if (lstat(path, &status) != 0)
             ok = errno == ENOENT ||
                  fail(error, STATUS_DATA, "cannot read %s: %s", path, strerror(errno));
         else if (S_ISDIR(status.st_mode))
-            ARRAY_ADD(&survey->sessions, {.folder = xstrdup(path), .imported = imported});
+            ARRAY_ADD(&profile_index->sessions, {.folder = xstrdup(path), .imported = imported});
         free(path);
     }
     strings_free(&names);
@@ -124,22 +124,22 @@ static void list_session(size_t index, size_t worker, void *context) {
     tree_list(listing->session->folder, in_session, NULL, &listing->paths, &listing->error);
 }
 
-static void add_files(struct survey_files *files, const struct strings *paths,
+static void add_files(struct found_files *files, const struct strings *paths,
                       const struct session *session) {
     ARRAY_EACH (path, paths)
         ARRAY_ADD(files, {xstrdup(*path), session});
 }
 
-static void list_sessions(struct survey *survey, struct survey_files *files) {
-    size_t count = survey->sessions.count;
+static void list_sessions(struct profile_index *profile_index, struct found_files *files) {
+    size_t count = profile_index->sessions.count;
     struct listing *listings = xcalloc(count, sizeof *listings);
     for (size_t i = 0; i < count; i++)
-        listings[i].session = &survey->sessions.items[i];
+        listings[i].session = &profile_index->sessions.items[i];
     parallel_for(count, list_session, listings, "listing results");
     for (struct listing *listing = listings; listing < listings + count; listing++) {
         add_files(files, &listing->paths, listing->session);
         if (listing->error.message)
-            ARRAY_ADD(&survey->bad_files,
+            ARRAY_ADD(&profile_index->bad_files,
                       {xstrdup(listing->session->folder), listing->error.message, FILE_UNREADABLE,
                        listing->session});
         strings_free(&listing->paths);
@@ -147,60 +147,61 @@ static void list_sessions(struct survey *survey, struct survey_files *files) {
     free(listings);
 }
 
-static bool list_results_dir(const char *dir, struct strings *paths, struct survey *survey,
-                             struct error *error) {
+static bool list_results_dir(const char *dir, struct strings *paths,
+                             struct profile_index *profile_index, struct error *error) {
     uint64_t generation = generation_read(dir);
     char *live = path_join(dir, SLOT_FOLDER), *collected = path_join(dir, COLLECTED_FOLDER);
-    survey->skips_copies = true;
+    profile_index->skips_copies = true;
     bool ok = tree_list(dir, outside_sessions, NULL, paths, error) &&
               tree_list(live, outside_sessions, NULL, paths, error) &&
               tree_list(collected, put_among_outputs, NULL, paths, error) &&
-              find_sessions(dir, SLOT_FOLDER, generation, survey, error) &&
-              find_sessions(dir, IMPORTED_FOLDER, generation, survey, error) &&
-              losses_read(dir, generation, &survey->losses, error) &&
-              refused_shards_read(dir, &survey->refused_shards, error);
+              find_sessions(dir, SLOT_FOLDER, generation, profile_index, error) &&
+              find_sessions(dir, IMPORTED_FOLDER, generation, profile_index, error) &&
+              losses_read(dir, generation, &profile_index->losses, error) &&
+              refused_shards_read(dir, &profile_index->refused_shards, error);
     free(live);
     free(collected);
     return ok;
 }
 
-bool survey_take(const char *dir, const struct strings *more_files, struct survey *survey,
-                 struct error *error) {
+bool profile_index_load(const char *dir, const struct strings *more_files,
+                        struct profile_index *profile_index, struct error *error) {
     struct strings paths = {0};
-    bool ok = is_results_dir(dir) ? list_results_dir(dir, &paths, survey, error)
+    bool ok = is_results_dir(dir) ? list_results_dir(dir, &paths, profile_index, error)
                                   : tree_list(dir, in_stock_directory, NULL, &paths, error);
-    ok = ok && rejected_list(dir, &survey->rejected, error);
+    ok = ok && rejected_list(dir, &profile_index->rejected, error);
     if (ok) {
         if (more_files && more_files->count)
             strings_add_all(&paths, more_files->items);
         strings_sort_unique(&paths);
-        struct survey_files files = {0};
+        struct found_files files = {0};
         add_files(&files, &paths, NULL);
-        list_sessions(survey, &files);
-        survey_read(&files, survey);
+        list_sessions(profile_index, &files);
+        profile_index_read(&files, profile_index);
     }
     strings_free(&paths);
     return ok;
 }
 
-void survey_files(const struct strings *paths, struct survey *survey) {
-    struct survey_files files = {0};
+void profile_index_add_files(const struct strings *paths, struct profile_index *profile_index) {
+    struct found_files files = {0};
     add_files(&files, paths, NULL);
-    survey_read(&files, survey);
+    profile_index_read(&files, profile_index);
 }
 
-void survey_file(const char *path, struct survey *survey) {
-    struct survey_files files = {0};
+void profile_index_add_file(const char *path, struct profile_index *profile_index) {
+    struct found_files files = {0};
     ARRAY_ADD(&files, {xstrdup(path), NULL});
-    survey_read(&files, survey);
+    profile_index_read(&files, profile_index);
 }
 
-bool survey_is_empty(const struct survey *survey) {
-    ARRAY_EACH (session, &survey->sessions)
+bool profile_index_is_empty(const struct profile_index *profile_index) {
+    ARRAY_EACH (session, &profile_index->sessions)
         if (session->by_run)
             return false;
-    return !survey->modules.count && !survey->bad_files.count && !survey->markers.count &&
-           !survey->losses.count && !survey->rejected.count;
+    return !profile_index->modules.count && !profile_index->bad_files.count &&
+           !profile_index->markers.count && !profile_index->losses.count &&
+           !profile_index->rejected.count;
 }
 
 void runs_add(struct runs *total, struct runs part) {
@@ -211,10 +212,10 @@ void runs_add(struct runs *total, struct runs part) {
     total->running += part.running;
 }
 
-void survey_free(struct survey *survey) {
-    ARRAY_EACH (session, &survey->sessions)
+void profile_index_free(struct profile_index *profile_index) {
+    ARRAY_EACH (session, &profile_index->sessions)
         session_free(session);
-    ARRAY_EACH (module, &survey->modules) {
+    ARRAY_EACH (module, &profile_index->modules) {
         ARRAY_EACH (profile, &module->profiles)
             free(profile->path);
         ARRAY_FREE(&module->profiles);
@@ -222,15 +223,15 @@ void survey_free(struct survey *survey) {
         strings_free(&module->paths);
         free(module->build_id);
     }
-    ARRAY_EACH (file, &survey->bad_files) {
+    ARRAY_EACH (file, &profile_index->bad_files) {
         free(file->path);
         free(file->reason);
     }
-    ARRAY_FREE(&survey->sessions);
-    ARRAY_FREE(&survey->modules);
-    ARRAY_FREE(&survey->bad_files);
-    strings_free(&survey->markers);
-    strings_free(&survey->losses);
-    strings_free(&survey->rejected);
-    strings_free(&survey->refused_shards);
+    ARRAY_FREE(&profile_index->sessions);
+    ARRAY_FREE(&profile_index->modules);
+    ARRAY_FREE(&profile_index->bad_files);
+    strings_free(&profile_index->markers);
+    strings_free(&profile_index->losses);
+    strings_free(&profile_index->rejected);
+    strings_free(&profile_index->refused_shards);
 }

@@ -1,6 +1,6 @@
 // What a results directory holds: its profiles grouped by module, how their runs ended, and what is
-// lost or damaged. `run`, `collect`, `check` and `report` all start from a survey, so they agree.
-// Taking one writes nothing, reads no counts, and is safe beside running programs.
+// lost or damaged. `run`, `collect`, `check` and `report` all start from a profile index, so they
+// agree. Taking one writes nothing, reads no counts, and is safe beside running programs.
 #ifndef PROFCTL_CLI_RESULTS_PROFILE_INDEX_H
 #define PROFCTL_CLI_RESULTS_PROFILE_INDEX_H
 
@@ -49,7 +49,7 @@ struct bad_file {
 };
 
 // Starts as all zeros. The arrays are sorted by path.
-struct survey {
+struct profile_index {
     ARRAY(struct session) sessions;
     ARRAY(struct module) modules;
     ARRAY(struct bad_file) bad_files;
@@ -65,15 +65,15 @@ bool has_profile_suffix(const char *path);
 // By its first bytes; PROFILE_UNKNOWN if they cannot be read.
 enum profile_kind kind_of_file(const char *path);
 
-// Either kind of directory will do. `more_files`, which may be NULL, are surveyed too.
-bool survey_take(const char *dir, const struct strings *more_files, struct survey *survey,
-                 struct error *error);
-// Surveys just these files.
-void survey_files(const struct strings *paths, struct survey *survey);
-void survey_file(const char *path, struct survey *survey);
-void survey_free(struct survey *survey);
+// Either kind of directory will do. `more_files`, which may be NULL, are indexed too.
+bool profile_index_load(const char *dir, const struct strings *more_files,
+                        struct profile_index *profile_index, struct error *error);
+// Indexes just these files.
+void profile_index_add_files(const struct strings *paths, struct profile_index *profile_index);
+void profile_index_add_file(const char *path, struct profile_index *profile_index);
+void profile_index_free(struct profile_index *profile_index);
 
-bool survey_is_empty(const struct survey *survey);
+bool profile_index_is_empty(const struct profile_index *profile_index);
 void runs_add(struct runs *total, struct runs part);
 
 #endif

@@ -14,8 +14,8 @@
 enum { PATH_LIMIT = 8 };
 
 struct reader {
-    const struct survey_files *files;
-    struct survey *survey;
+    const struct found_files *files;
+    struct profile_index *profile_index;
     struct map module_numbers; // layout to an index into the modules
     pthread_mutex_t lock;
 };
@@ -34,22 +34,22 @@ static void add_path(struct module *module, const char *path) {
 
 // `like` describes the module, and is copied if this is its first profile.
 static void add_profile(struct reader *reader, const struct module *like, const char *module_path,
-                        const struct survey_file *file, struct profile profile) {
+                        const struct found_file *file, struct profile profile) {
     profile.path = xstrdup(file->path);
     profile.session = file->session;
     pthread_mutex_lock(&reader->lock);
-    struct survey *survey = reader->survey;
+    struct profile_index *profile_index = reader->profile_index;
     size_t **number =
         (size_t **)map_place(&reader->module_numbers, &like->layout, sizeof like->layout);
     if (!*number) {
-        *number = xmemdup(&survey->modules.count, sizeof **number, sizeof **number);
-        struct module *added = ARRAY_ADD(&survey->modules, *like);
+        *number = xmemdup(&profile_index->modules.count, sizeof **number, sizeof **number);
+        struct module *added = ARRAY_ADD(&profile_index->modules, *like);
         added->build_id = like->build_id ? xstrdup(like->build_id) : NULL;
         size_t size = like->units.count * sizeof *like->units.items;
         added->units.items = size ? xmemdup(like->units.items, size, size) : NULL;
         added->units.capacity = like->units.count;
     }
-    struct module *module = &survey->modules.items[**number];
+    struct module *module = &profile_index->modules.items[**number];
     add_path(module, module_path);
     ARRAY_ADD(&module->profiles, profile);
     pthread_mutex_unlock(&reader->lock);
@@ -57,7 +57,7 @@ static void add_profile(struct reader *reader, const struct module *like, const 
 
 static void add_marker(struct reader *reader, const char *path) {
     pthread_mutex_lock(&reader->lock);
-    strings_add(&reader->survey->markers, path);
+    strings_add(&reader->profile_index->markers, path);
     pthread_mutex_unlock(&reader->lock);
 }
 
@@ -72,7 +72,7 @@ static char *tidy_path(const char *path) {
     return tidy;
 }
 
-static bool read_slot(struct reader *reader, const struct survey_file *file, struct window bytes,
+static bool read_slot(struct reader *reader, const struct found_file *file, struct window bytes,
                       struct error *error) {
     struct slot slot;
     bool ok = slot_open(bytes, &slot, error);
@@ -98,7 +98,7 @@ static bool read_slot(struct reader *reader, const struct survey_file *file, str
     return ok;
 }
 
-static void add_raw(struct reader *reader, const struct survey_file *file,
+static void add_raw(struct reader *reader, const struct found_file *file,
                     const struct profraw *raw) {
     if (profraw_is_marker(raw)) {
         add_marker(reader, file->path);
@@ -115,7 +115,7 @@ static void add_raw(struct reader *reader, const struct survey_file *file,
 }
 
 // Takes none of a file's profiles unless all are sound.
-static bool read_raw(struct reader *reader, const struct survey_file *file, struct window bytes,
+static bool read_raw(struct reader *reader, const struct found_file *file, struct window bytes,
                      struct error *error) {
     ARRAY(struct profraw) profiles = {0};
     struct profraw raw = {0};
@@ -133,7 +133,7 @@ static bool read_raw(struct reader *reader, const struct survey_file *file, stru
     return ok;
 }
 
-static bool read_gcda(struct reader *reader, const struct survey_file *file, struct window bytes,
+static bool read_gcda(struct reader *reader, const struct found_file *file, struct window bytes,
                       struct error *error) {
     struct gcda gcda;
     if (!gcda_read(bytes, &gcda, NULL, NULL, error))
@@ -150,7 +150,7 @@ static bool read_gcda(struct reader *reader, const struct survey_file *file, str
     return true;
 }
 
-static bool read_by_kind(struct reader *reader, const struct survey_file *file, struct window bytes,
+static bool read_by_kind(struct reader *reader, const struct found_file *file, struct window bytes,
                          struct error *error) {
     enum profile_kind kind;
     if (!profile_kind_of(bytes, &kind, error))
@@ -165,12 +165,12 @@ static bool read_by_kind(struct reader *reader, const struct survey_file *file, 
         return read_gcda(reader, file, bytes, error);
     // A copy that was imported came without its slot.
     bool imported = file->session && file->session->imported;
-    return (kind == PROFILE_RAW_COPY && reader->survey->skips_copies && !imported) ||
+    return (kind == PROFILE_RAW_COPY && reader->profile_index->skips_copies && !imported) ||
            read_raw(reader, file, bytes, error);
 }
 
 // Stock runtimes write in place, so a file of theirs can look damaged for a moment.
-static bool may_be_unfinished(const struct survey_file *file, struct window bytes) {
+static bool may_be_unfinished(const struct found_file *file, struct window bytes) {
     struct flock lock = {.l_type = F_RDLCK};
     if (fcntl(bytes.fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK)
         return true;
@@ -182,14 +182,14 @@ static bool may_be_unfinished(const struct survey_file *file, struct window byte
 static void read_file(size_t index, size_t worker, void *context) {
     (void)worker;
     struct reader *reader = context;
-    const struct survey_file *file = &reader->files->items[index];
+    const struct found_file *file = &reader->files->items[index];
     struct error error = {0};
     struct window bytes;
     bool ok = window_open(&bytes, file->path, &error) ? read_by_kind(reader, file, bytes, &error)
                                                       : errno == ENOENT;
     if (!ok && !(error_is_damage(&error) && may_be_unfinished(file, bytes))) {
         pthread_mutex_lock(&reader->lock);
-        ARRAY_ADD(&reader->survey->bad_files,
+        ARRAY_ADD(&reader->profile_index->bad_files,
                   {xstrdup(file->path), xstrdup(error.message),
                    error_is_damage(&error) ? FILE_DAMAGED : FILE_UNREADABLE, file->session});
         pthread_mutex_unlock(&reader->lock);
@@ -248,14 +248,14 @@ static int compare_bad_files(const void *a, const void *b) {
     return strcmp(left->path, right->path);
 }
 
-void survey_read(struct survey_files *files, struct survey *survey) {
-    struct reader reader = {files, survey, .lock = PTHREAD_MUTEX_INITIALIZER};
+void profile_index_read(struct found_files *files, struct profile_index *profile_index) {
+    struct reader reader = {files, profile_index, .lock = PTHREAD_MUTEX_INITIALIZER};
     parallel_for(files->count, read_file, &reader, "reading results");
-    ARRAY_EACH (module, &survey->modules)
+    ARRAY_EACH (module, &profile_index->modules)
         finish_module(module);
-    ARRAY_SORT(&survey->modules, compare_modules);
-    ARRAY_SORT(&survey->bad_files, compare_bad_files);
-    strings_sort_unique(&survey->markers);
+    ARRAY_SORT(&profile_index->modules, compare_modules);
+    ARRAY_SORT(&profile_index->bad_files, compare_bad_files);
+    strings_sort_unique(&profile_index->markers);
     map_free(&reader.module_numbers, free);
     ARRAY_EACH (file, files)
         free(file->path);

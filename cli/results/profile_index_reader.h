@@ -1,19 +1,19 @@
-// The second half of a survey: reads the files that were found, and groups them by module.
+// The second half of a profile index: reads the files that were found, and groups them by module.
 #ifndef PROFCTL_CLI_RESULTS_PROFILE_INDEX_READER_H
 #define PROFCTL_CLI_RESULTS_PROFILE_INDEX_READER_H
 
 #include "cli/results/profile_index.h"
 
-struct survey_file {
+struct found_file {
     char *path;
     const struct session *session;
 };
 
-struct survey_files {
-    ARRAY_FIELDS(struct survey_file);
+struct found_files {
+    ARRAY_FIELDS(struct found_file);
 };
 
 // Frees the files.
-void survey_read(struct survey_files *files, struct survey *survey);
+void profile_index_read(struct found_files *files, struct profile_index *profile_index);
 
 #endif

@@ -8,57 +8,61 @@
 
 #include <inttypes.h>
 
-static bool lacks_records(const struct survey *survey, const struct built *built) {
-    ARRAY_EACH (module, &survey->modules) {
+static bool lacks_records(const struct profile_index *profile_index,
+                          const struct build_index *build_index) {
+    ARRAY_EACH (module, &profile_index->modules) {
         if (module->kind != PROFILE_SLOT)
             return true;
         ARRAY_EACH (id, &module->units)
-            if (!built_record(built, *id))
+            if (!build_index_record(build_index, *id))
                 return true;
     }
-    return !survey->modules.count;
+    return !profile_index->modules.count;
 }
 
-static void gather_records(struct built *built, const struct survey *survey, bool searched) {
-    ARRAY_EACH (module, &survey->modules)
+static void gather_records(struct build_index *build_index,
+                           const struct profile_index *profile_index, bool searched) {
+    ARRAY_EACH (module, &profile_index->modules)
         ARRAY_EACH (id, &module->units)
-            built_unit(built, *id);
-    built_read_records(built);
-    built_harvest(built, survey);
-    if (!searched && built->by_hand && lacks_records(survey, built))
-        built_search(built);
+            build_index_unit(build_index, *id);
+    build_index_read_records(build_index);
+    build_index_harvest(build_index, profile_index);
+    if (!searched && build_index->by_hand && lacks_records(profile_index, build_index))
+        build_index_search(build_index);
 }
 
 // libgcov writes beside the objects, so its files can only be found through the records.
-static bool take_survey(struct built *built, struct survey *survey, struct error *error) {
-    bool by_hand = built->by_hand, stock = built->selection.stock_runtime;
-    if ((by_hand || stock) && !built_list_stored(built, error))
+static bool index_profiles(struct build_index *build_index, struct profile_index *profile_index,
+                           struct error *error) {
+    bool by_hand = build_index->by_hand, stock = build_index->selection.stock_runtime;
+    if ((by_hand || stock) && !build_index_list_stored(build_index, error))
         return false;
-    built_read_records(built);
-    bool searched = by_hand && built->has_selection;
+    build_index_read_records(build_index);
+    bool searched = by_hand && build_index->has_selection;
     if (searched)
-        built_search(built);
+        build_index_search(build_index);
     struct strings beside_objects = {0};
     if (stock)
-        stock_gcda_paths(built, &beside_objects);
-    bool ok = survey_take(built->dir, &beside_objects, survey, error);
+        stock_gcda_paths(build_index, &beside_objects);
+    bool ok = profile_index_load(build_index->dir, &beside_objects, profile_index, error);
     if (ok)
-        gather_records(built, survey, searched);
+        gather_records(build_index, profile_index, searched);
     // With no selection to say which runtime was linked, the lack of any slot does.
-    if (ok && by_hand && !built->has_selection && !survey->modules.count) {
-        stock_gcda_paths(built, &beside_objects);
-        survey_free(survey);
-        ok = survey_take(built->dir, &beside_objects, survey, error);
+    if (ok && by_hand && !build_index->has_selection && !profile_index->modules.count) {
+        stock_gcda_paths(build_index, &beside_objects);
+        profile_index_free(profile_index);
+        ok = profile_index_load(build_index->dir, &beside_objects, profile_index, error);
     }
     strings_free(&beside_objects);
     return ok;
 }
 
-static void match_stock(struct survey *survey, const struct built *built, struct results *results) {
+static void match_stock(struct profile_index *profile_index, const struct build_index *build_index,
+                        struct results *results) {
     struct strings unmatched = {0};
-    stock_match(survey, built, &unmatched);
+    stock_match(profile_index, build_index, &unmatched);
     bool any_matched = false;
-    ARRAY_EACH (module, &survey->modules)
+    ARRAY_EACH (module, &profile_index->modules)
         any_matched |= module->units.count != 0;
     if (unmatched.count && any_matched)
         strings_adopt(&results->notes, xasprintf("left out %zu stock profile%s of another build, "
@@ -74,21 +78,22 @@ static void match_stock(struct survey *survey, const struct built *built, struct
 }
 
 // Runs under an earlier selection say nothing of this one, unless they share units with it.
-static bool ran_since_selection(const struct survey *survey, const struct built *built,
+static bool ran_since_selection(const struct profile_index *profile_index,
+                                const struct build_index *build_index,
                                 const struct results *results) {
-    uint64_t key = selection_key(&built->selection);
-    ARRAY_EACH (session, &survey->sessions)
+    uint64_t key = selection_key(&build_index->selection);
+    ARRAY_EACH (session, &profile_index->sessions)
         if (!key || !session->selection_key || session->selection_key == key)
             return true;
     ARRAY_EACH (reach, &results->reach)
         if (*reach == UNIT_LOADED)
             return true;
-    return !survey->sessions.count;
+    return !profile_index->sessions.count;
 }
 
-static void count_runs(const struct survey *survey, struct results *results) {
+static void count_runs(const struct profile_index *profile_index, struct results *results) {
     struct runs total = {0};
-    ARRAY_EACH (module, &survey->modules)
+    ARRAY_EACH (module, &profile_index->modules)
         runs_add(&total, module->runs);
     results->clean_runs = total.clean;
     results->cut_short_runs = total.cut_short;
@@ -99,24 +104,25 @@ static void count_runs(const struct survey *survey, struct results *results) {
 }
 
 bool results_load(const char *dir, struct results *results, struct error *error) {
-    struct built built;
-    struct survey survey = {0};
-    bool ok = built_load(dir, &built, error) && take_survey(&built, &survey, error);
+    struct build_index build_index;
+    struct profile_index profile_index = {0};
+    bool ok = build_index_load(dir, &build_index, error) &&
+              index_profiles(&build_index, &profile_index, error);
     if (ok) {
-        find_problems(&survey, &results->problems);
-        find_missing_shards(&survey, &results->problems);
-        find_notes(&survey, &results->notes);
-        count_runs(&survey, results);
-        match_stock(&survey, &built, results);
-        sum_all(&survey, &built, results);
-        take_current_units(&built, &survey, results);
-        results->anything_ran =
-            !survey_is_empty(&survey) && ran_since_selection(&survey, &built, results);
+        find_problems(&profile_index, &results->problems);
+        find_missing_shards(&profile_index, &results->problems);
+        find_notes(&profile_index, &results->notes);
+        count_runs(&profile_index, results);
+        match_stock(&profile_index, &build_index, results);
+        sum_all(&profile_index, &build_index, results);
+        take_current_units(&build_index, &profile_index, results);
+        results->anything_ran = !profile_index_is_empty(&profile_index) &&
+                                ran_since_selection(&profile_index, &build_index, results);
     }
-    results->steps = built.steps;
-    built.steps = (struct steps){0};
-    survey_free(&survey);
-    built_free(&built);
+    results->steps = build_index.steps;
+    build_index.steps = (struct steps){0};
+    profile_index_free(&profile_index);
+    build_index_free(&build_index);
     return ok;
 }
 

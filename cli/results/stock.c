@@ -11,27 +11,27 @@ void stock_environment(const struct session *session, bool gcda_too, struct stri
                                         : xstrdup("GCOV_PREFIX"));
 }
 
-void stock_gcda_paths(const struct built *built, struct strings *paths) {
-    ARRAY_EACH (entry, &built->units) {
-        const struct built_unit *unit = entry->value;
-        if (unit->bytes && !unit->in_probe && ends_with(unit->record.gcda_path, ".gcda"))
+void stock_gcda_paths(const struct build_index *build_index, struct strings *paths) {
+    ARRAY_EACH (entry, &build_index->units) {
+        const struct indexed_unit *unit = entry->value;
+        if (unit->bytes && !unit->in_configure_check && ends_with(unit->record.gcda_path, ".gcda"))
             strings_add(paths, unit->record.gcda_path);
     }
 }
 
 struct unit_list {
-    ARRAY_FIELDS(const struct built_unit *);
+    ARRAY_FIELDS(const struct indexed_unit *);
 };
 
 struct matcher {
-    const struct built *built;
+    const struct build_index *build_index;
     struct map by_stamp;    // GCC's units, to struct unit_list
     struct map by_function; // clang's units, by the key and hash of their first function
     struct map in_slots;    // the set of the ids of units that have slots
 };
 
 static void index_unit(struct map *index, const void *key, size_t size,
-                       const struct built_unit *unit) {
+                       const struct indexed_unit *unit) {
     void **list = map_place(index, key, size);
     if (!*list)
         *list = xcalloc(1, sizeof(struct unit_list));
@@ -48,8 +48,8 @@ static bool has_counters(const struct record_function *function) {
 }
 
 static void index_units(struct matcher *matcher) {
-    ARRAY_EACH (entry, &matcher->built->units) {
-        const struct built_unit *unit = entry->value;
+    ARRAY_EACH (entry, &matcher->build_index->units) {
+        const struct indexed_unit *unit = entry->value;
         const struct record *record = &unit->record;
         struct gcov_header notes;
         if (unit->bytes && gcov_header_parse(record->notes, &notes)) {
@@ -78,7 +78,7 @@ static bool match_gcda(const struct matcher *matcher, struct module *module) {
     const struct unit_list *units =
         map_get(&matcher->by_stamp, &module->stamp, sizeof module->stamp);
     const char *path = module->paths.items[0];
-    const struct built_unit *best = NULL;
+    const struct indexed_unit *best = NULL;
     size_t best_score = 0;
     for (size_t i = 0; units && i < units->count; i++) {
         size_t ending = common_ending(path, units->items[i]->record.gcda_path);
@@ -121,7 +121,7 @@ static void match_by_functions(const struct matcher *matcher, struct module *mod
     ARRAY_EACH (entry, &functions) {
         const struct unit_list *units = map_get(&matcher->by_function, entry->key, entry->key_size);
         for (size_t i = 0; units && i < units->count; i++)
-            if ((units->items[i]->in_step || matcher->built->by_hand) &&
+            if ((units->items[i]->in_step || matcher->build_index->by_hand) &&
                 holds_unit(&functions, &units->items[i]->record))
                 ARRAY_ADD(&module->units, units->items[i]->id);
     }
@@ -131,8 +131,8 @@ static void match_by_functions(const struct matcher *matcher, struct module *mod
 }
 
 static bool match_raw(const struct matcher *matcher, struct module *module) {
-    const struct map *modules = &matcher->built->modules;
-    const struct built_module *known =
+    const struct map *modules = &matcher->build_index->modules;
+    const struct indexed_module *known =
         module->build_id ? map_get_text(modules, module->build_id) : NULL;
     if (known)
         ARRAY_EACH (id, &known->units)
@@ -142,19 +142,20 @@ static bool match_raw(const struct matcher *matcher, struct module *module) {
     return module->units.count;
 }
 
-void stock_match(struct survey *survey, const struct built *built, struct strings *unmatched) {
-    struct matcher matcher = {.built = built};
+void stock_match(struct profile_index *profile_index, const struct build_index *build_index,
+                 struct strings *unmatched) {
+    struct matcher matcher = {.build_index = build_index};
     bool any = false;
-    ARRAY_EACH (module, &survey->modules)
+    ARRAY_EACH (module, &profile_index->modules)
         any |= module->kind != PROFILE_SLOT;
     if (!any)
         return;
     index_units(&matcher);
-    ARRAY_EACH (module, &survey->modules)
+    ARRAY_EACH (module, &profile_index->modules)
         if (module->kind == PROFILE_SLOT)
             ARRAY_EACH (id, &module->units)
                 *map_place(&matcher.in_slots, id, sizeof *id) = module;
-    ARRAY_EACH (module, &survey->modules)
+    ARRAY_EACH (module, &profile_index->modules)
         if (module->kind != PROFILE_SLOT &&
             !(module->is_gcov ? match_gcda : match_raw)(&matcher, module))
             strings_add(unmatched, module->paths.items[0]);

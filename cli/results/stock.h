@@ -9,10 +9,11 @@
 void stock_environment(const struct session *session, bool gcda_too, struct strings *environment);
 
 // Appends where libgcov writes for the units whose records were read.
-void stock_gcda_paths(const struct built *built, struct strings *paths);
+void stock_gcda_paths(const struct build_index *build_index, struct strings *paths);
 
 // Sets the units of each stock module. One that fits no unit, or is a copy of counts that are in
 // slots too, is left with none; the first kind is appended to `unmatched`.
-void stock_match(struct survey *survey, const struct built *built, struct strings *unmatched);
+void stock_match(struct profile_index *profile_index, const struct build_index *build_index,
+                 struct strings *unmatched);
 
 #endif

@@ -9,8 +9,8 @@
 enum { CHUNK_LENGTH = 512 };
 
 struct summing {
-    struct survey *survey;
-    const struct built *built;
+    struct profile_index *profile_index;
+    const struct build_index *build_index;
     bool journals_only;
     struct tally totals[WORKER_LIMIT];
     pthread_mutex_t lock; // for what follows
@@ -89,14 +89,14 @@ static bool add_profile(struct summing *summing, struct module *module,
 
 static void sum_module(size_t index, size_t worker, void *context) {
     struct summing *summing = context;
-    struct module *module = &summing->survey->modules.items[index];
+    struct module *module = &summing->profile_index->modules.items[index];
     if (!module->units.count ||
         (summing->journals_only && !(module->kind == PROFILE_SLOT && module->is_gcov)))
         return;
     struct counter_map map = {0};
     struct error error = {0};
     module->sum_max = 0;
-    bool ok = counter_map_make(module, summing->built, &map, &error);
+    bool ok = counter_map_make(module, summing->build_index, &map, &error);
     for (size_t i = 0; ok && i < module->profiles.count; i++)
         ok = add_profile(summing, module, &module->profiles.items[i], &map,
                          &summing->totals[worker], &error);
@@ -110,7 +110,7 @@ static void sum_module(size_t index, size_t worker, void *context) {
 
 static void sum(struct summing *summing, struct tally *tally, struct strings *problems) {
     pthread_mutex_init(&summing->lock, NULL);
-    parallel_for(summing->survey->modules.count, sum_module, summing, "adding up counts");
+    parallel_for(summing->profile_index->modules.count, sum_module, summing, "adding up counts");
     for (size_t i = 0; i < WORKER_LIMIT; i++)
         tally_absorb(tally, &summing->totals[i]);
     strings_sort_unique(&summing->problems);
@@ -125,8 +125,9 @@ static int compare_labels(const void *a, const void *b) {
     return strcmp(left->label, right->label);
 }
 
-void sum_all(struct survey *survey, const struct built *built, struct results *results) {
-    struct summing summing = {.survey = survey, .built = built};
+void sum_all(struct profile_index *profile_index, const struct build_index *build_index,
+             struct results *results) {
+    struct summing summing = {.profile_index = profile_index, .build_index = build_index};
     sum(&summing, &results->tally, &results->problems);
     ARRAY_EACH (entry, &summing.labels)
         ARRAY_ADD(&results->labels, {xstrdup(entry->key), *(struct tally *)entry->value});
@@ -134,6 +135,7 @@ void sum_all(struct survey *survey, const struct built *built, struct results *r
     map_free(&summing.labels, free);
 }
 
-void sum_journals(struct survey *survey, struct tally *tally, struct strings *problems) {
-    sum(&(struct summing){.survey = survey, .journals_only = true}, tally, problems);
+void sum_journals(struct profile_index *profile_index, struct tally *tally,
+                  struct strings *problems) {
+    sum(&(struct summing){.profile_index = profile_index, .journals_only = true}, tally, problems);
 }

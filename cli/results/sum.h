@@ -1,4 +1,4 @@
-// Adds up the counts of a survey's profiles in memory, on all cores.
+// Adds up the counts of the indexed profiles in memory, on all cores.
 #ifndef PROFCTL_CLI_RESULTS_SUM_H
 #define PROFCTL_CLI_RESULTS_SUM_H
 
@@ -7,9 +7,11 @@
 
 // Fills in the tally and labels of `results`, and adds to its problems. Stock profiles need their
 // units matched first.
-void sum_all(struct survey *survey, const struct built *built, struct results *results);
+void sum_all(struct profile_index *profile_index, const struct build_index *build_index,
+             struct results *results);
 
 // Only GCC's slots, and no labels. Also sets each such module's sum_max.
-void sum_journals(struct survey *survey, struct tally *tally, struct strings *problems);
+void sum_journals(struct profile_index *profile_index, struct tally *tally,
+                  struct strings *problems);
 
 #endif

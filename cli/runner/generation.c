@@ -21,22 +21,22 @@ static bool remove_below(const char *dir, const char *name, struct error *error)
 
 // libgcov would add to the .gcda files beside the objects, and gcov would show them.
 static bool forget_units(const char *dir, struct error *error) {
-    struct built built = {.dir = dir};
+    struct build_index build_index = {.dir = dir};
     struct error damaged_log = {0};
-    bool knows_build = built_load(dir, &built, &damaged_log);
-    bool ok = built_list_stored(&built, error);
-    built_read_records(&built);
-    ARRAY_EACH (entry, &built.units) {
-        const struct built_unit *unit = entry->value;
+    bool knows_build = build_index_load(dir, &build_index, &damaged_log);
+    bool ok = build_index_list_stored(&build_index, error);
+    build_index_read_records(&build_index);
+    ARRAY_EACH (entry, &build_index.units) {
+        const struct indexed_unit *unit = entry->value;
         if (unit->bytes && ends_with(unit->record.gcda_path, ".gcda"))
             unlink(unit->record.gcda_path);
         char *path = record_path(dir, unit->id);
-        if (knows_build && !unit->in_step && !unit->in_probe)
+        if (knows_build && !unit->in_step && !unit->in_configure_check)
             unlink(path);
         free(path);
     }
     error_clear(&damaged_log);
-    built_free(&built);
+    build_index_free(&build_index);
     return ok;
 }
 

@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct run {
+struct runner {
     char *dir;
     struct strings words; // of the command
     uint64_t generation;
@@ -28,16 +28,16 @@ struct run {
     struct strings losses;
 };
 
-static void run_free(struct run *run) {
-    const int descriptors[] = {run->folder, run->description, run->socket};
+static void runner_free(struct runner *runner) {
+    const int descriptors[] = {runner->folder, runner->description, runner->socket};
     for (size_t i = 0; i < LENGTH(descriptors); i++)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
-    session_free(&run->session);
-    strings_free(&run->losses);
-    strings_free(&run->words);
-    free(run->dir);
-    free(run);
+    session_free(&runner->session);
+    strings_free(&runner->losses);
+    strings_free(&runner->words);
+    free(runner->dir);
+    free(runner);
 }
 
 static bool read_options(const struct arguments *arguments, struct session *session,
@@ -59,29 +59,29 @@ static bool is_nested(const char *dir) {
     return active;
 }
 
-static bool open_session(struct run *run, struct error *error) {
-    bool ok = results_dir_create(run->dir, error);
+static bool open_session(struct runner *runner, struct error *error) {
+    bool ok = results_dir_create(runner->dir, error);
     // Others only ever read what exists, so they need not wait for a collection.
     int lock = -1;
-    run->generation = generation_read(run->dir);
-    session_name_folder(&run->session, run->dir, run->generation);
-    char *description = path_join(run->session.folder, SESSION_FILE);
+    runner->generation = generation_read(runner->dir);
+    session_name_folder(&runner->session, runner->dir, runner->generation);
+    char *description = path_join(runner->session.folder, SESSION_FILE);
     if (ok && access(description, F_OK) != 0) {
-        lock = results_lock(run->dir);
-        if (!generation_read(run->dir))
-            ok = generation_write(run->dir, generation_new(), error);
-        run->generation = generation_read(run->dir);
-        session_name_folder(&run->session, run->dir, run->generation);
+        lock = results_lock(runner->dir);
+        if (!generation_read(runner->dir))
+            ok = generation_write(runner->dir, generation_new(), error);
+        runner->generation = generation_read(runner->dir);
+        session_name_folder(&runner->session, runner->dir, runner->generation);
         free(description);
-        description = path_join(run->session.folder, SESSION_FILE);
+        description = path_join(runner->session.folder, SESSION_FILE);
     }
-    ok = ok && ledger_prepare(run->dir, error) && session_create(&run->session, error);
+    ok = ok && ledger_prepare(runner->dir, error) && session_create(&runner->session, error);
     if (lock >= 0)
         close(lock);
-    if (ok && run->session.shard)
-        receipt_remove(&run->session);
-    run->folder = ok ? session_activate(&run->session) : -1;
-    run->description = ok ? open(description, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (ok && runner->session.shard)
+        receipt_remove(&runner->session);
+    runner->folder = ok ? session_activate(&runner->session) : -1;
+    runner->description = ok ? open(description, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     free(description);
     return ok;
 }
@@ -90,112 +90,114 @@ static bool is_inside(const char *path, const char *root) {
     return !root || equal(path, root) || path_below(path, root);
 }
 
-static void add_environment(struct run *run, const struct selection *selection,
+static void add_environment(struct runner *runner, const struct selection *selection,
                             struct strings *environment) {
     char *socket_name, *current = path_canonical(".", NULL);
-    run->socket = loss_socket_open(&socket_name);
-    strings_adopt(environment, concat(RESULTS_DIR_VARIABLE "=", run->dir, NULL));
-    strings_adopt(environment, concat(SESSION_VARIABLE "=", lbasename(run->session.folder), NULL));
+    runner->socket = loss_socket_open(&socket_name);
+    strings_adopt(environment, concat(RESULTS_DIR_VARIABLE "=", runner->dir, NULL));
+    strings_adopt(environment,
+                  concat(SESSION_VARIABLE "=", lbasename(runner->session.folder), NULL));
     strings_adopt(environment, concat(LOSS_SOCKET_VARIABLE "=", socket_name, NULL));
     // Files beside the objects cannot be told apart by label, or carried off with the directory.
-    bool away = !is_inside(current, selection->root) && !is_inside(run->dir, selection->root);
-    if (!run->session.ignores_stock)
-        stock_environment(&run->session,
-                          !selection->stock_runtime || away || run->session.label ||
-                              run->session.shard,
+    bool away = !is_inside(current, selection->root) && !is_inside(runner->dir, selection->root);
+    if (!runner->session.ignores_stock)
+        stock_environment(&runner->session,
+                          !selection->stock_runtime || away || runner->session.label ||
+                              runner->session.shard,
                           environment);
     free(current);
     free(socket_name);
 }
 
-static void read_ledger(const struct run *run, struct strings *losses) {
+static void read_ledger(const struct runner *runner, struct strings *losses) {
     struct error ignored = {0};
-    losses_read(run->dir, run->generation, losses, &ignored);
+    losses_read(runner->dir, runner->generation, losses, &ignored);
     error_clear(&ignored);
 }
 
-struct run *run_prepare(const char *dir, const struct arguments *arguments,
-                        struct strings *environment, struct error *error) {
-    struct run *run = xmalloc(sizeof *run);
-    *run = (struct run){xstrdup(dir), .folder = -1, .description = -1, .socket = -1,
-                        .nested = is_nested(dir)};
+struct runner *runner_prepare(const char *dir, const struct arguments *arguments,
+                              struct strings *environment, struct error *error) {
+    struct runner *runner = xmalloc(sizeof *runner);
+    *runner = (struct runner){xstrdup(dir), .folder = -1, .description = -1, .socket = -1,
+                              .nested = is_nested(dir)};
     ARRAY_EACH (word, &arguments->operands)
-        strings_add(&run->words, *word);
+        strings_add(&runner->words, *word);
     struct selection selection = {0};
-    bool ok = read_options(arguments, &run->session, error) &&
+    bool ok = read_options(arguments, &runner->session, error) &&
               (!selection_is_saved(dir) || selection_load(dir, &selection, error));
-    run->session.selection_key = selection_key(&selection);
+    runner->session.selection_key = selection_key(&selection);
     const char *runtime = option_value(arguments, "runtime");
-    run->session.ignores_stock = !selection.stock_runtime && !(runtime && equal(runtime, "stock"));
+    runner->session.ignores_stock =
+        !selection.stock_runtime && !(runtime && equal(runtime, "stock"));
     // On a full or read-only disk the tests still run, and the loss is told afterwards.
-    if (ok && !open_session(run, error)) {
+    if (ok && !open_session(runner, error)) {
         ok = error->status == STATUS_DATA;
         if (ok) {
-            strings_add(&run->losses, error->message);
+            strings_add(&runner->losses, error->message);
             error_clear(error);
         }
     }
     if (ok) {
         struct strings known = {0};
-        read_ledger(run, &known);
-        run->known_losses = known.count;
+        read_ledger(runner, &known);
+        runner->known_losses = known.count;
         strings_free(&known);
-        add_environment(run, &selection, environment);
+        add_environment(runner, &selection, environment);
     }
     selection_free(&selection);
     if (!ok)
-        run_free(run);
-    return ok ? run : NULL;
+        runner_free(runner);
+    return ok ? runner : NULL;
 }
 
-static bool session_survived(const struct run *run) {
+static bool session_survived(const struct runner *runner) {
     struct stat held, found;
-    char *path = path_join(run->session.folder, SESSION_FILE);
-    bool same = fstat(run->description, &held) == 0 && stat(path, &found) == 0 &&
+    char *path = path_join(runner->session.folder, SESSION_FILE);
+    bool same = fstat(runner->description, &held) == 0 && stat(path, &found) == 0 &&
                 held.st_ino == found.st_ino && held.st_dev == found.st_dev;
     free(path);
     return same;
 }
 
 // Puts back enough of the directory to hold the news.
-static void note_deletion(struct run *run) {
-    strings_adopt(&run->losses, xasprintf("%s: it was deleted or replaced while the tests ran",
-                                          run->session.folder));
+static void note_deletion(struct runner *runner) {
+    strings_adopt(&runner->losses, xasprintf("%s: it was deleted or replaced while the tests ran",
+                                             runner->session.folder));
     struct error ignored = {0};
-    if (results_dir_create(run->dir, &ignored) && !generation_read(run->dir))
-        generation_write(run->dir, run->generation, &ignored);
+    if (results_dir_create(runner->dir, &ignored) && !generation_read(runner->dir))
+        generation_write(runner->dir, runner->generation, &ignored);
     error_clear(&ignored);
 }
 
 // A full ledger takes no more entries, so any of them may stand for a new loss.
-static void gather_losses(struct run *run, struct strings *problems) {
-    loss_socket_drain(run->socket, &run->losses);
-    if (run->description >= 0 && !session_survived(run))
-        note_deletion(run);
+static void gather_losses(struct runner *runner, struct strings *problems) {
+    loss_socket_drain(runner->socket, &runner->losses);
+    if (runner->description >= 0 && !session_survived(runner))
+        note_deletion(runner);
     struct strings ledger = {0};
-    read_ledger(run, &ledger);
-    size_t known = run->known_losses;
+    read_ledger(runner, &ledger);
+    size_t known = runner->known_losses;
     for (size_t i = known <= ledger.count && known < LOSS_ENTRY_COUNT ? known : 0; i < ledger.count;
          i++)
         strings_adopt(problems, describe_loss(ledger.items[i]));
-    ARRAY_EACH (loss, &run->losses) {
-        ledger_add(run->dir, *loss);
+    ARRAY_EACH (loss, &runner->losses) {
+        ledger_add(runner->dir, *loss);
         strings_adopt(problems, describe_loss(*loss));
     }
     strings_free(&ledger);
 }
 
 // With flags by hand, no step log says which programs were linked.
-static void mark_empty_programs(const struct run *run, struct strings *problems) {
-    char *steps = path_join(run->dir, "steps");
+static void mark_empty_programs(const struct runner *runner, struct strings *problems) {
+    char *steps = path_join(runner->dir, "steps");
     struct empty_modules modules = {0};
-    if (access(steps, F_OK) != 0 && run->description >= 0)
-        empty_modules_of_command(&run->words, &modules);
+    if (access(steps, F_OK) != 0 && runner->description >= 0)
+        empty_modules_of_command(&runner->words, &modules);
     ARRAY_EACH (module, &modules) {
         struct strings names = {0};
         marker_names(module, &names);
         ARRAY_EACH (name, &names) {
-            char *path = path_join(run->session.folder, *name);
+            char *path = path_join(runner->session.folder, *name);
             struct error error = {0};
             if (!marker_write(module, path, &error))
                 strings_adopt(problems, error.message);
@@ -207,13 +209,13 @@ static void mark_empty_programs(const struct run *run, struct strings *problems)
     free(steps);
 }
 
-static void collect_run(const struct run *run, struct strings *problems) {
-    int lock = results_lock(run->dir);
+static void collect_run(const struct runner *runner, struct strings *problems) {
+    int lock = results_lock(runner->dir);
     struct collection collection;
     struct error error = {0};
-    if (collection_make(run->dir, false, &collection, &error)) {
-        find_unsaved_runs(&collection.survey, run->session.folder, problems);
-        ARRAY_EACH (file, &collection.survey.bad_files)
+    if (collection_make(runner->dir, false, &collection, &error)) {
+        find_unsaved_runs(&collection.profile_index, runner->session.folder, problems);
+        ARRAY_EACH (file, &collection.profile_index.bad_files)
             strings_add(problems, file->reason);
         ARRAY_EACH (failure, &collection.failures)
             strings_add(problems, *failure);
@@ -226,32 +228,32 @@ static void collect_run(const struct run *run, struct strings *problems) {
 }
 
 // Tests that failed have run, but a runner that was stopped or never started left some out.
-static void leave_receipt(const struct run *run, const struct user_command *command,
+static void leave_receipt(const struct runner *runner, const struct user_command *command,
                           struct strings *problems) {
     bool finished = !command->interrupted && command->status != 126 && command->status != 127;
     struct error error = {0};
-    if (run->session.shard && finished && run->description >= 0 && session_survived(run) &&
-        !receipt_write(run->dir, &run->session, &error))
+    if (runner->session.shard && finished && runner->description >= 0 && session_survived(runner) &&
+        !receipt_write(runner->dir, &runner->session, &error))
         strings_adopt(problems, error.message);
 }
 
-bool run_finish(struct run *run, const struct user_command *command, struct error *error) {
+bool runner_finish(struct runner *runner, const struct user_command *command, struct error *error) {
     struct strings problems = {0};
     // Under a file size limit, our own writes should fail instead of killing us.
     void (*on_file_size)(int) = signal(SIGXFSZ, SIG_IGN);
-    if (run->folder >= 0)
-        close(run->folder);
-    run->folder = -1;
-    gather_losses(run, &problems);
+    if (runner->folder >= 0)
+        close(runner->folder);
+    runner->folder = -1;
+    gather_losses(runner, &problems);
     if (!problems.count)
-        mark_empty_programs(run, &problems);
-    if (!run->nested)
-        collect_run(run, &problems);
-    leave_receipt(run, command, &problems);
+        mark_empty_programs(runner, &problems);
+    if (!runner->nested)
+        collect_run(runner, &problems);
+    leave_receipt(runner, command, &problems);
     signal(SIGXFSZ, on_file_size);
     strings_sort_unique(&problems);
     bool ok = fail_with_problems(&problems, error);
     strings_free(&problems);
-    run_free(run);
+    runner_free(runner);
     return ok;
 }

@@ -6,9 +6,10 @@
 
 // What a path held at the point that the undoing has reached.
 struct place {
-    struct draft *draft; // NULL if there was no file
-    struct draft *moved; // what an undone rename took away, for a later patch that is yet to come
-    bool deleted_later;  // so earlier patches to it do not matter
+    struct patched_file *patched; // NULL if there was no file
+    struct patched_file
+        *moved;         // what an undone rename took away, for a later patch that is yet to come
+    bool deleted_later; // so earlier patches to it do not matter
 };
 
 struct tree {
@@ -23,13 +24,13 @@ static struct place *place_at(struct tree *tree, const char *path) {
     void **entry = map_place_text(&tree->places, path);
     if (!*entry) {
         struct place *place = *entry = xcalloc(1, sizeof *place);
-        place->draft = draft_read(path);
+        place->patched = patched_file_read(path);
     }
     return *entry;
 }
 
 static void place_free(void *place) {
-    draft_free(((struct place *)place)->draft);
+    patched_file_free(((struct place *)place)->patched);
     free(place);
 }
 
@@ -99,9 +100,9 @@ static void undo_rename(struct tree *tree, const struct patch *patch, struct pla
     add_paths(tree, patch, patch->renamed_from, &paths);
     if (from && path_number < paths.count) {
         struct place *to = place_at(tree, paths.items[path_number]);
-        struct draft *displaced = to->draft;
-        to->draft = from->moved = from->draft;
-        from->draft = displaced;
+        struct patched_file *displaced = to->patched;
+        to->patched = from->moved = from->patched;
+        from->patched = displaced;
     } else {
         mark_deleted(tree, &paths);
     }
@@ -117,21 +118,21 @@ static bool is_source(struct tree *tree, const struct patch *patch) {
 }
 
 struct misfit {
-    const struct draft *draft; // NULL if no file was found
+    const struct patched_file *patched; // NULL if no file was found
     const struct hunk *hunk;
 };
 
 static bool undo_in(struct tree *tree, const struct patch *patch, enum tolerance tolerance,
-                    struct draft *draft, struct misfit *misfit) {
-    const struct hunk *hunk = draft_undo(draft, patch, tolerance, tree->change);
-    if (hunk && !misfit->draft)
-        *misfit = (struct misfit){draft, hunk};
+                    struct patched_file *patched, struct misfit *misfit) {
+    const struct hunk *hunk = patched_file_undo(patched, patch, tolerance, tree->change);
+    if (hunk && !misfit->patched)
+        *misfit = (struct misfit){patched, hunk};
     if (hunk)
         return false;
     bool became_source =
         patch->renamed_from && !sources_contain(&tree->sources, patch->renamed_from);
-    if ((patch->is_opaque || became_source) && !source_is_binary(draft->path))
-        draft_note_all(draft, tree->change);
+    if ((patch->is_opaque || became_source) && !source_is_binary(patched->path))
+        patched_file_note_all(patched, tree->change);
     return true;
 }
 
@@ -149,13 +150,13 @@ static bool undo(struct tree *tree, const struct patch *patch, enum tolerance to
     for (size_t i = 0; i < paths.count && !done && !deletes; i++) {
         struct place *place = place_at(tree, paths.items[i]);
         deleted_later |= place->deleted_later;
-        bool may_follow = !place->draft && !place->deleted_later && !patch->renamed_from;
-        struct draft *draft = may_follow ? place->moved : place->draft;
-        done = draft && undo_in(tree, patch, tolerance, draft, misfit);
+        bool may_follow = !place->patched && !place->deleted_later && !patch->renamed_from;
+        struct patched_file *patched = may_follow ? place->moved : place->patched;
+        done = patched && undo_in(tree, patch, tolerance, patched, misfit);
         if (done && patch->renamed_from)
             undo_rename(tree, patch, place, i);
     }
-    bool only_empty = misfit->draft ? !misfit->draft->lines.count : true;
+    bool only_empty = misfit->patched ? !misfit->patched->lines.count : true;
     bool changes_text = patch->hunks.count || patch->renamed_to;
     if (!done && only_empty &&
         (deletes || deleted_later || leaves_no_line(patch) || !changes_text)) {
@@ -177,18 +178,18 @@ static bool explain_misfit(struct tree *tree, const struct diff *diff, const str
                            struct error *error) {
     struct misfit misfit;
     undo(tree, patch, FIT_FUZZ_2, &misfit);
-    if (!misfit.draft)
+    if (!misfit.patched)
         return fail(error, STATUS_USAGE,
                     "%s:%u: the diff changes %s, which is not a file in %s\n"
                     "apply the diff first, or give its tree with --root",
                     diff->name, patch->diff_line, shown_name(patch), tree->root);
-    const char *name = path_below(misfit.draft->path, tree->root);
-    name = name ? name : misfit.draft->path;
+    const char *name = path_below(misfit.patched->path, tree->root);
+    name = name ? name : misfit.patched->path;
     if (misfit.hunk->cut_short)
         return refuse_short_hunk(diff, misfit.hunk, error);
     return fail(error, STATUS_USAGE, "%s:%u: the hunk does not fit %s near line %u\n%s", diff->name,
                 misfit.hunk->diff_line, name, misfit.hunk->lines_before + 1,
-                draft_precedes(misfit.draft, misfit.hunk)
+                patched_file_precedes(misfit.patched, misfit.hunk)
                     ? "that file still has the old text: apply the diff first"
                     : "that file has changed since: make the diff again");
 }
@@ -224,7 +225,7 @@ static bool lacks_every_source(struct tree *tree, const struct diff *diff) {
         struct strings paths = {0};
         find_paths(tree, patch, &paths);
         ARRAY_EACH (path, &paths)
-            found |= place_at(tree, *path)->draft != NULL;
+            found |= place_at(tree, *path)->patched != NULL;
         needed |= patch->new_name && !leaves_no_line(patch);
         strings_free(&paths);
     }

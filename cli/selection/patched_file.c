@@ -2,28 +2,28 @@
 
 #include "cli/source/source.h"
 
-struct draft *draft_read(const char *path) {
+struct patched_file *patched_file_read(const char *path) {
     struct buffer text = {0};
     if (!source_text_read(path, &text))
         return NULL;
-    struct draft *draft = xcalloc(1, sizeof *draft);
-    draft->path = xstrdup(path);
+    struct patched_file *patched = xcalloc(1, sizeof *patched);
+    patched->path = xstrdup(path);
     for (const char *line = text.data, *stop = line + text.size, *end; line < stop;
          line = end + 1) {
         end = memchr(line, '\n', stop - line);
         end = end ? end : stop;
-        ARRAY_ADD(&draft->lines, {line_print_of(line, end - line), draft->lines.count + 1});
+        ARRAY_ADD(&patched->lines, {line_print_of(line, end - line), patched->lines.count + 1});
     }
     buffer_free(&text);
-    return draft;
+    return patched;
 }
 
-void draft_free(struct draft *draft) {
-    if (!draft)
+void patched_file_free(struct patched_file *patched) {
+    if (!patched)
         return;
-    ARRAY_FREE(&draft->lines);
-    free(draft->path);
-    free(draft);
+    ARRAY_FREE(&patched->lines);
+    free(patched->path);
+    free(patched);
 }
 
 // The part of a hunk that has to be found, and where it was.
@@ -45,14 +45,14 @@ static struct placement trim_context(const struct hunk *hunk, enum tolerance tol
 }
 
 // `absent` is the sign of the lines that the file should not have.
-static bool fits_at(const struct draft *draft, const struct placement *part, size_t position,
-                    char absent, enum tolerance tolerance) {
+static bool fits_at(const struct patched_file *patched, const struct placement *part,
+                    size_t position, char absent, enum tolerance tolerance) {
     for (const struct hunk_line *line = part->first; line < part->end; line++) {
         if (line->sign == absent)
             continue;
-        if (position >= draft->lines.count)
+        if (position >= patched->lines.count)
             return false;
-        const struct line_print *found = &draft->lines.items[position++].print;
+        const struct line_print *found = &patched->lines.items[position++].print;
         if (tolerance == FIT_EXACTLY ? found->trimmed != line->print.trimmed
                                      : found->squeezed != line->print.squeezed)
             return false;
@@ -61,15 +61,15 @@ static bool fits_at(const struct draft *draft, const struct placement *part, siz
 }
 
 // Finds the fit nearest to `expected` that starts at or after `lowest`.
-static bool place(const struct draft *draft, struct placement *part, int64_t expected,
+static bool place(const struct patched_file *patched, struct placement *part, int64_t expected,
                   int64_t lowest, enum tolerance tolerance) {
-    int64_t highest = draft->lines.count;
+    int64_t highest = patched->lines.count;
     expected = expected < lowest ? lowest : expected > highest ? highest : expected;
     for (int64_t away = 0; expected + away <= highest || expected - away >= lowest; away++) {
         for (int direction = 1; direction >= -1; direction -= 2) {
             int64_t position = expected + direction * away;
             if (position >= lowest && position <= highest &&
-                fits_at(draft, part, position, '-', tolerance)) {
+                fits_at(patched, part, position, '-', tolerance)) {
                 part->position = position;
                 return true;
             }
@@ -87,7 +87,7 @@ static size_t new_length(const struct placement *part) {
 
 // A hunk from the start or the end of its file fits exactly only there. Otherwise it could be
 // undone before a later patch that added lines next to it.
-static bool keeps_its_edges(const struct draft *draft, const struct hunk *hunk,
+static bool keeps_its_edges(const struct patched_file *patched, const struct hunk *hunk,
                             const struct placement *part) {
     size_t length = part->end - part->first, leading = 0, trailing = 0;
     while (leading < length && part->first[leading].sign == ' ')
@@ -97,10 +97,10 @@ static bool keeps_its_edges(const struct draft *draft, const struct hunk *hunk,
     bool at_start = hunk->lines_before == 0;
     bool at_end = trailing < leading || (at_start && trailing == 0);
     return (!at_start || part->position == 0) &&
-           (!at_end || part->position + new_length(part) == draft->lines.count);
+           (!at_end || part->position + new_length(part) == patched->lines.count);
 }
 
-static const struct hunk *place_hunks(const struct draft *draft, const struct patch *patch,
+static const struct hunk *place_hunks(const struct patched_file *patched, const struct patch *patch,
                                       enum tolerance limit, struct placement *parts) {
     int64_t offset = 0, lowest = 0;
     ARRAY_EACH (hunk, &patch->hunks) {
@@ -109,8 +109,8 @@ static const struct hunk *place_hunks(const struct draft *draft, const struct pa
         for (enum tolerance tolerance = FIT_EXACTLY; tolerance <= limit && !placed; tolerance++) {
             *parts = trim_context(hunk, tolerance);
             stated = hunk->lines_before + (parts->first - hunk->lines.items);
-            placed = place(draft, parts, stated + offset, lowest, tolerance) &&
-                     (tolerance > FIT_EXACTLY || keeps_its_edges(draft, hunk, parts));
+            placed = place(patched, parts, stated + offset, lowest, tolerance) &&
+                     (tolerance > FIT_EXACTLY || keeps_its_edges(patched, hunk, parts));
         }
         if (!placed)
             return hunk;
@@ -121,55 +121,56 @@ static const struct hunk *place_hunks(const struct draft *draft, const struct pa
     return NULL;
 }
 
-static void note(const struct draft *draft, const struct draft_line *line, struct change *change) {
+static void note(const struct patched_file *patched, const struct patched_file_line *line,
+                 struct change *change) {
     if (line->number)
-        change_add(change, draft->path, line->number, line->number);
+        change_add(change, patched->path, line->number, line->number);
 }
 
-static void rewrite(struct draft *draft, const struct placement *parts, size_t part_count,
+static void rewrite(struct patched_file *patched, const struct placement *parts, size_t part_count,
                     struct change *change) {
-    __typeof__(draft->lines) before = {0};
+    __typeof__(patched->lines) before = {0};
     size_t next = 0;
     for (const struct placement *part = parts; part < parts + part_count; part++) {
         while (next < part->position)
-            ARRAY_ADD(&before, draft->lines.items[next++]);
+            ARRAY_ADD(&before, patched->lines.items[next++]);
         for (const struct hunk_line *line = part->first; line < part->end; line++) {
             if (line->sign == '+')
-                note(draft, &draft->lines.items[next++], change);
+                note(patched, &patched->lines.items[next++], change);
             else if (line->sign == '-')
                 ARRAY_ADD(&before, {line->print, 0});
             else
-                ARRAY_ADD(&before, draft->lines.items[next++]);
+                ARRAY_ADD(&before, patched->lines.items[next++]);
         }
     }
-    while (next < draft->lines.count)
-        ARRAY_ADD(&before, draft->lines.items[next++]);
-    ARRAY_FREE(&draft->lines);
-    draft->lines = before;
+    while (next < patched->lines.count)
+        ARRAY_ADD(&before, patched->lines.items[next++]);
+    ARRAY_FREE(&patched->lines);
+    patched->lines = before;
 }
 
-const struct hunk *draft_undo(struct draft *draft, const struct patch *patch,
-                              enum tolerance tolerance, struct change *change) {
+const struct hunk *patched_file_undo(struct patched_file *patched, const struct patch *patch,
+                                     enum tolerance tolerance, struct change *change) {
     struct placement *parts = xcalloc(patch->hunks.count + 1, sizeof *parts);
-    const struct hunk *misfit = place_hunks(draft, patch, tolerance, parts);
+    const struct hunk *misfit = place_hunks(patched, patch, tolerance, parts);
     if (!misfit)
-        rewrite(draft, parts, patch->hunks.count, change);
+        rewrite(patched, parts, patch->hunks.count, change);
     free(parts);
     return misfit;
 }
 
-bool draft_precedes(const struct draft *draft, const struct hunk *hunk) {
+bool patched_file_precedes(const struct patched_file *patched, const struct hunk *hunk) {
     struct placement whole = trim_context(hunk, FIT_EXACTLY);
     bool has_old_lines = false;
     ARRAY_EACH (line, &hunk->lines)
         has_old_lines |= line->sign != '+';
-    for (size_t position = 0; has_old_lines && position < draft->lines.count; position++)
-        if (fits_at(draft, &whole, position, '+', FIT_EXACTLY))
+    for (size_t position = 0; has_old_lines && position < patched->lines.count; position++)
+        if (fits_at(patched, &whole, position, '+', FIT_EXACTLY))
             return true;
     return false;
 }
 
-void draft_note_all(const struct draft *draft, struct change *change) {
-    ARRAY_EACH (line, &draft->lines)
-        note(draft, line, change);
+void patched_file_note_all(const struct patched_file *patched, struct change *change) {
+    ARRAY_EACH (line, &patched->lines)
+        note(patched, line, change);
 }

@@ -6,29 +6,29 @@
 #include "cli/selection/change.h"
 #include "cli/selection/diff.h"
 
-struct draft_line {
+struct patched_file_line {
     struct line_print print;
     uint32_t number; // in the tree, or 0 if a patch removed it
 };
 
-struct draft {
+struct patched_file {
     char *path; // in the tree, whatever it was called earlier
-    ARRAY(struct draft_line) lines;
+    ARRAY(struct patched_file_line) lines;
 };
 
 // How far a hunk may differ from the file, besides its position.
 enum tolerance { FIT_EXACTLY, FIT_ANY_BLANKS, FIT_FUZZ_1, FIT_FUZZ_2, TOLERANCE_COUNT };
 
 // NULL if there is no such regular file.
-struct draft *draft_read(const char *path);
-void draft_free(struct draft *draft);
+struct patched_file *patched_file_read(const char *path);
+void patched_file_free(struct patched_file *patched);
 
 // Undoes the patch and notes the lines that it added. If a hunk does not fit, returns it and
 // changes nothing.
-const struct hunk *draft_undo(struct draft *draft, const struct patch *patch,
-                              enum tolerance tolerance, struct change *change);
+const struct hunk *patched_file_undo(struct patched_file *patched, const struct patch *patch,
+                                     enum tolerance tolerance, struct change *change);
 // Whether the file holds the text from before the hunk.
-bool draft_precedes(const struct draft *draft, const struct hunk *hunk);
-void draft_note_all(const struct draft *draft, struct change *change);
+bool patched_file_precedes(const struct patched_file *patched, const struct hunk *hunk);
+void patched_file_note_all(const struct patched_file *patched, struct change *change);
 
 #endif

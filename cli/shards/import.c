@@ -99,7 +99,7 @@ static bool is_of_earlier_build(const struct import *import, const struct sessio
 
 static bool retire_earlier_shards(struct import *import, struct error *error) {
     bool ok = true;
-    ARRAY_EACH (session, &import->origin.home.survey.sessions)
+    ARRAY_EACH (session, &import->origin.home.profile_index.sessions)
         if (ok && session->shard && is_of_earlier_build(import, session)) {
             session->shard = session->shard_count = 0;
             ok = session_write(session, error);
@@ -107,10 +107,10 @@ static bool retire_earlier_shards(struct import *import, struct error *error) {
     return ok;
 }
 
-static bool import_sessions(const struct import *import, const struct survey *survey,
+static bool import_sessions(const struct import *import, const struct profile_index *profile_index,
                             struct error *error) {
     bool ok = true;
-    ARRAY_EACH (session, &survey->sessions) {
+    ARRAY_EACH (session, &profile_index->sessions) {
         struct session copy = *session;
         copy.folder = imported_folder(import, session);
         copy.imported = true;
@@ -147,10 +147,11 @@ static bool is_own_file(const struct import *import, const char *path) {
 }
 
 static void find_own_gcda(struct import *import) {
-    struct built *home = &import->origin.home.built;
-    built_read_records(home);
+    struct build_index *home = &import->origin.home.build_index;
+    build_index_read_records(home);
     ARRAY_EACH (entry, &home->units) {
-        const struct record *unit = built_record(home, ((struct built_unit *)entry->value)->id);
+        const struct record *unit =
+            build_index_record(home, ((struct indexed_unit *)entry->value)->id);
         if (unit && *unit->gcda_path) {
             char *path = path_canonical(unit->gcda_path, NULL);
             *map_place_text(&import->own_gcda, path) = entry->value;
@@ -165,7 +166,7 @@ static char *place_of_file(const struct import *import, const struct shard *shar
     if (!session && is_own_file(import, path))
         return NULL;
     if (!session) {
-        const char *below = path_below(path, shard->built.dir);
+        const char *below = path_below(path, shard->build_index.dir);
         return xasprintf("%s/" IMPORTED_FOLDER "/file-%016" PRIx64 "/%s", import->dir,
                          hash_of_large_file(path), below && *below ? below : lbasename(path));
     }
@@ -211,9 +212,10 @@ static void add_marker(const struct import *import, const char *path, struct cop
 
 static bool import_records(struct import *import, const struct shard *shard, struct error *error) {
     bool ok = true;
-    for (size_t i = 0; ok && !import->origin.home.built.steps.count && i < shard->built.units.count;
+    for (size_t i = 0;
+         ok && !import->origin.home.build_index.steps.count && i < shard->build_index.units.count;
          i++) {
-        const struct built_unit *unit = shard->built.units.items[i].value;
+        const struct indexed_unit *unit = shard->build_index.units.items[i].value;
         if (unit->trouble && !unit->bytes)
             strings_add(&import->refused, unit->trouble);
         char *path = record_path(import->dir, unit->id);
@@ -238,40 +240,42 @@ static bool import_losses(const struct import *import, const struct strings *los
 
 // The shard itself is never changed.
 static bool import_problems(struct import *import, const struct shard *shard, struct error *error) {
-    const struct survey *survey = &shard->survey;
-    bool ok = import_losses(import, &survey->losses, error) &&
-              (!survey->rejected.count ||
-               copy_folder(shard->built.dir, import->dir, REJECTED_FOLDER, error));
-    ARRAY_EACH (file, &survey->bad_files)
+    const struct profile_index *profile_index = &shard->profile_index;
+    bool ok = import_losses(import, &profile_index->losses, error) &&
+              (!profile_index->rejected.count ||
+               copy_folder(shard->build_index.dir, import->dir, REJECTED_FOLDER, error));
+    ARRAY_EACH (file, &profile_index->bad_files)
         if (file->fault == FILE_DAMAGED)
             ok = ok && reject_file(import->dir, file->path, file->reason, true, error);
         else
             strings_add(&import->refused, file->reason);
-    ARRAY_EACH (message, &survey->refused_shards)
+    ARRAY_EACH (message, &profile_index->refused_shards)
         strings_add(&import->refused, *message);
     return ok;
 }
 
 static bool take_shard(struct import *import, const struct shard *shard, struct error *error) {
     if (!import_problems(import, shard, error) || !import_records(import, shard, error) ||
-        !import_sessions(import, &shard->survey, error))
+        !import_sessions(import, &shard->profile_index, error))
         return false;
     struct copies copies = {0};
-    ARRAY_EACH (module, &shard->survey.modules) {
+    ARRAY_EACH (module, &shard->profile_index.modules) {
         if (module->kind == PROFILE_GCDA && !import->own_gcda.count)
             find_own_gcda(import);
         add_profiles(import, shard, module, &copies);
     }
-    ARRAY_EACH (marker, &shard->survey.markers)
+    ARRAY_EACH (marker, &shard->profile_index.markers)
         add_marker(import, *marker, &copies);
     return copy_all(&copies, error);
 }
 
-static bool missed_stock_profiles(const struct import *import, const struct survey *survey) {
+static bool missed_stock_profiles(const struct import *import,
+                                  const struct profile_index *profile_index) {
     bool ignored = false;
-    ARRAY_EACH (session, &survey->sessions)
+    ARRAY_EACH (session, &profile_index->sessions)
         ignored |= session->ignores_stock;
-    return ignored && !survey->modules.count && import->origin.home.built.selection.stock_runtime;
+    return ignored && !profile_index->modules.count &&
+           import->origin.home.build_index.selection.stock_runtime;
 }
 
 static bool import_shard(struct import *import, const char *path, struct error *error) {
@@ -282,16 +286,16 @@ static bool import_shard(struct import *import, const char *path, struct error *
     if (!shard_load(path, &shard, &trouble))
         strings_adopt(&import->refused,
                       xasprintf("shard %s cannot be read: %s", path, trouble.message));
-    else if (survey_is_empty(&shard.survey))
+    else if (profile_index_is_empty(&shard.profile_index))
         strings_adopt(&import->refused, xasprintf("shard %s holds no results\n"
                                                   "it should be the --dir of a 'profctl run'",
                                                   path));
-    else if (missed_stock_profiles(import, &shard.survey))
+    else if (missed_stock_profiles(import, &shard.profile_index))
         strings_adopt(&import->refused,
                       xasprintf("shard %s lacks the profiles of this build's stock runtime\n"
                                 "run it again with 'profctl run --runtime stock'",
                                 path));
-    else if (!receipts_verify(path, &shard.survey, &trouble))
+    else if (!receipts_verify(path, &shard.profile_index, &trouble))
         strings_adopt(&import->refused, xasprintf("shard %s is not as its run left it: %s\n"
                                                   "copy it again, or run it again",
                                                   path, trouble.message));
@@ -349,7 +353,7 @@ bool import_shards(const char *dir, const struct strings *given, struct error *e
         find_shards(&import, *path, &shards);
     bool ok = mark_unfinished(dir, error) && adopt_build(dir, &shards, error) &&
               origin_load(dir, &import.origin, error);
-    import.build_key = built_key(&import.origin.home.built);
+    import.build_key = build_index_key(&import.origin.home.build_index);
     ok = ok && retire_earlier_shards(&import, error);
     for (size_t i = 0; ok && i < shards.count; i++)
         ok = equal(shards.items[i], dir) || import_shard(&import, shards.items[i], error);

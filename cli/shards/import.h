@@ -7,7 +7,7 @@
 #include "cli/base/text.h"
 
 // The caller holds the directory's lock. A shard that cannot be taken is no failure here: it is
-// put on record, for every later survey to find, until the next import.
+// put on record, for every later profile index to find, until the next import.
 bool import_shards(const char *dir, const struct strings *given, struct error *error);
 
 #endif

@@ -25,14 +25,15 @@ static bool is_local(const struct session *session) {
     return session && session->by_run && !session->imported;
 }
 
-static void list_files(const char *dir, const struct survey *survey, json_object *files) {
-    ARRAY_EACH (session, &survey->sessions) {
+static void list_files(const char *dir, const struct profile_index *profile_index,
+                       json_object *files) {
+    ARRAY_EACH (session, &profile_index->sessions) {
         char *description = path_join(session->folder, SESSION_FILE);
         if (is_local(session))
             add_file(files, dir, description);
         free(description);
     }
-    ARRAY_EACH (module, &survey->modules)
+    ARRAY_EACH (module, &profile_index->modules)
         ARRAY_EACH (profile, &module->profiles) {
             if (!is_local(profile->session) || profile->offset)
                 continue;
@@ -44,16 +45,16 @@ static void list_files(const char *dir, const struct survey *survey, json_object
 }
 
 bool receipt_write(const char *dir, const struct session *session, struct error *error) {
-    struct survey survey = {0};
+    struct profile_index profile_index = {0};
     char *path = path_join(session->folder, RECEIPT_FILE);
     json_object *document = json_new_document(receipt_format, RECEIPT_VERSION);
-    bool ok = survey_take(dir, NULL, &survey, error);
+    bool ok = profile_index_load(dir, NULL, &profile_index, error);
     if (ok)
-        list_files(dir, &survey, json_add_array(document, "files"));
+        list_files(dir, &profile_index, json_add_array(document, "files"));
     ok = ok && json_write_file(path, document, error);
     json_object_put(document);
     free(path);
-    survey_free(&survey);
+    profile_index_free(&profile_index);
     return ok;
 }
 
@@ -100,13 +101,14 @@ static bool verify_receipt(const struct verification *shard, const struct sessio
     return ok;
 }
 
-bool receipts_verify(const char *dir, const struct survey *survey, struct error *error) {
-    struct verification shard = {dir, .has_known_fault = survey->rejected.count};
-    ARRAY_EACH (module, &survey->modules)
+bool receipts_verify(const char *dir, const struct profile_index *profile_index,
+                     struct error *error) {
+    struct verification shard = {dir, .has_known_fault = profile_index->rejected.count};
+    ARRAY_EACH (module, &profile_index->modules)
         ARRAY_EACH (profile, &module->profiles)
             *map_place_text(&shard.profiles, profile->path) = profile;
     bool ok = true;
-    ARRAY_EACH (session, &survey->sessions)
+    ARRAY_EACH (session, &profile_index->sessions)
         ok = ok && (!is_local(session) || !directory_has(session->folder, RECEIPT_FILE) ||
                     verify_receipt(&shard, session, error));
     map_free(&shard.profiles, NULL);

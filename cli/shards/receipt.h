@@ -9,8 +9,9 @@
 bool receipt_write(const char *dir, const struct session *session, struct error *error);
 void receipt_remove(const struct session *session);
 
-// Fails with the first difference between the survey of `dir` and its receipts. Later runs may
-// have added to what those list.
-bool receipts_verify(const char *dir, const struct survey *survey, struct error *error);
+// Fails with the first difference between the profile index of `dir` and its receipts. Later runs
+// may have added to what those list.
+bool receipts_verify(const char *dir, const struct profile_index *profile_index,
+                     struct error *error);
 
 #endif

@@ -6,8 +6,8 @@
 
 // A directory, with the records of the units that ran in it.
 struct shard {
-    struct built built;
-    struct survey survey;
+    struct build_index build_index;
+    struct profile_index profile_index;
 };
 
 // The shard is to be freed even after a failure.

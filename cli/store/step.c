@@ -27,7 +27,7 @@ bool step_save(const char *dir, const struct step *step, struct error *error) {
     json_set_text(document, "build_id", step->build_id);
     json_set_bool(document, "compiles", step->compiles);
     json_set_bool(document, "links", step->links);
-    json_set_bool(document, "probe", step->probe);
+    json_set_bool(document, "probe", step->is_configure_check);
     json_set_strings(document, "sources", &step->sources);
     json_set_strings(document, "files", &step->files);
     json_set_text(document, "lone_input", step->lone_input);
@@ -37,7 +37,7 @@ bool step_save(const char *dir, const struct step *step, struct error *error) {
     json_set_strings(document, "reads", &step->reads);
     json_set_id(document, "selection_key", step->selection_key);
     json_set_id(document, "output_state", step->output_state);
-    json_set_text(document, "stamp", step->stamp);
+    json_set_text(document, "stamp", step->backdate);
     char *path = step_path(dir, step->output);
     bool saved = json_write_file(path, document, error);
     free(path);
@@ -57,11 +57,11 @@ static bool step_from_json(json_object *document, struct step *step) {
         .outcome = outcome_index < 0 ? STEP_PLAIN : (enum step_outcome)outcome_index,
         .compiles = json_get_bool(document, "compiles"),
         .links = json_get_bool(document, "links"),
-        .probe = json_get_bool(document, "probe"),
+        .is_configure_check = json_get_bool(document, "probe"),
         .selection_key = json_get_id(document, "selection_key"),
         .output_state = json_get_id(document, "output_state"),
         .lone_input = json_get_text(document, "lone_input"),
-        .stamp = json_get_text(document, "stamp"),
+        .backdate = json_get_text(document, "stamp"),
     };
     json_get_strings(document, "sources", &step->sources);
     json_get_strings(document, "files", &step->files);
@@ -131,7 +131,7 @@ void step_free(struct step *step) {
     free(step->toolchain);
     free(step->reason);
     free(step->build_id);
-    free(step->stamp);
+    free(step->backdate);
     strings_free(&step->reads);
     strings_free(&step->sources);
     strings_free(&step->files);

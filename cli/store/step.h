@@ -24,9 +24,9 @@ struct step {
     char *reason;    // a sentence, then perhaps a line of advice; NULL unless STEP_UNMEASURED
     char *build_id;  // of a linked module, in hex; may be NULL
     enum step_outcome outcome;
-    bool compiles, links;   // one call can do both; `-r` counts as no link
-    bool probe;             // a configure check, which reports and markers leave out
-    struct strings sources; // the main files
+    bool compiles, links;    // one call can do both; `-r` counts as no link
+    bool is_configure_check; // reports and markers leave it out
+    struct strings sources;  // the main files
     // The files that the compiler read, sources and headers, in which the list can select code.
     // A selected file that is in no step's `files` was never compiled.
     struct strings files;
@@ -39,7 +39,7 @@ struct step {
     uint64_t selection_key; // of the part of the selection that concerns them; 0 for an archive
     uint64_t output_state;  // a hash of the output's size and time
     char *lone_input; // of a link that has just one, as those of configure checks do; else NULL
-    char *stamp;      // see cli/warm/warm.h; may be NULL
+    char *backdate;   // see cli/warm/warm.h; may be NULL
 };
 
 struct steps {

@@ -76,7 +76,7 @@ static void index_by_file(struct evidence *evidence) {
     for (size_t i = 0; i < evidence->results.units.count; i++)
         add_unit(evidence, &evidence->results.units.items[i], evidence->results.reach.items[i]);
     ARRAY_EACH (step, &evidence->results.steps)
-        if (!step->probe)
+        if (!step->is_configure_check)
             add_step(evidence, step);
 }
 

@@ -9,7 +9,7 @@ struct file_judge {
     const struct selection *selection;
     struct verdict *verdict;
     struct verdict_file file;
-    struct reading *reading;
+    struct line_classifier *classifier;
     size_t next_outcome;
 };
 
@@ -58,23 +58,24 @@ static enum line_state state_of(const struct file_judge *judge, uint32_t number,
                                 const struct covered_line *measured) {
     if (judge->file.stale)
         return measured || !judge->evidence->covered ? LINE_NOT_MEASURED : LINE_NO_CODE;
-    if (reading_distrusts(judge->reading, number))
+    if (classifier_distrusts(judge->classifier, number))
         measured = NULL;
     // Count mode keeps to what the compiler's own tools say.
     bool is_hit = judge->selection->mode == MODE_HIT;
     enum line_state state;
     if (measured && measured->count)
-        state = is_hit ? reading_state_if_reached(judge->reading, number) : LINE_RAN;
+        state = is_hit ? classifier_state_if_reached(judge->classifier, number) : LINE_RAN;
     else if (measured && judge->selection->origin == SELECTION_CHANGE &&
-             (reading_is_blank(judge->reading, number) ||
-              (is_hit && reading_is_dead_end(judge->reading, number))))
+             (classifier_is_blank(judge->classifier, number) ||
+              (is_hit && classifier_is_dead_end(judge->classifier, number))))
         state = LINE_NO_CODE;
     else if (measured)
         // The compile that escaped may well have run it.
         state = judge->evidence->escaped ? LINE_NOT_MEASURED : LINE_NOT_RUN;
     else
-        state = reading_state(judge->reading, number);
-    return line_is_code(state) && reading_excludes(judge->reading, number) ? LINE_EXCLUDED : state;
+        state = classifier_state(judge->classifier, number);
+    return line_is_code(state) && classifier_excludes(judge->classifier, number) ? LINE_EXCLUDED
+                                                                                 : state;
 }
 
 // Returns false if no function has its site on the line.
@@ -90,7 +91,7 @@ static bool sum_sites(const struct file_evidence *evidence, struct covered_line 
 static void add_line(struct file_judge *judge, uint32_t number,
                      const struct covered_line *measured) {
     struct covered_line site = {number, 0};
-    if (!measured && reading_is_macro_call(judge->reading, number) &&
+    if (!measured && classifier_is_macro_call(judge->classifier, number) &&
         sum_sites(judge->evidence, &site))
         measured = &site;
     struct verdict_line line = {.number = number, .state = state_of(judge, number, measured)};
@@ -98,7 +99,7 @@ static void add_line(struct file_judge *judge, uint32_t number,
         return;
     if (measured && (line.state == LINE_RAN || line.state == LINE_NOT_RUN)) {
         line.count = measured->count;
-        if (!reading_excludes_branches(judge->reading, number))
+        if (!classifier_excludes_branches(judge->classifier, number))
             add_outcomes(judge, &line);
     }
     ARRAY_ADD(&judge->file.lines, line);
@@ -112,7 +113,7 @@ static void add_lines(struct file_judge *judge) {
     const struct covered_file *covered = evidence->covered ? evidence->covered : &nothing;
     const struct covered_line *lines = covered->lines.items;
     bool whole_functions = judge->selection->origin != SELECTION_CHANGE;
-    uint32_t limit = whole_functions ? reading_line_count(judge->reading) : UINT32_MAX - 1;
+    uint32_t limit = whole_functions ? classifier_line_count(judge->classifier) : UINT32_MAX - 1;
     size_t next = 0, count = covered->lines.count;
     for (size_t i = 0; evidence->selected && i < evidence->selected->lines.count; i++) {
         struct line_range range = evidence->selected->lines.items[i];
@@ -162,11 +163,11 @@ void judge_file(const struct file_evidence *evidence, const struct selection *se
     file->path = xstrdup(evidence->path);
     file->name = name_in_report(file->path, selection->root);
     check_freshness(&judge);
-    judge.reading = reading_open(evidence, selection->mode);
+    judge.classifier = classifier_open(evidence, selection->mode);
     add_lines(&judge);
     if (!file->stale)
-        reading_add_problems(judge.reading, file, verdict);
-    reading_close(judge.reading);
+        classifier_add_problems(judge.classifier, file, verdict);
+    classifier_close(judge.classifier);
     if (evidence->covered)
         functions_add(file, evidence->covered);
     explain_misses(&judge);

@@ -82,7 +82,7 @@ static void add_unmeasured_steps(const struct evidence *evidence, const struct j
                                  struct verdict *verdict) {
     struct map causes = {0};
     ARRAY_EACH (step, &evidence->results.steps) {
-        if (step->probe || step->outcome != STEP_UNMEASURED ||
+        if (step->is_configure_check || step->outcome != STEP_UNMEASURED ||
             !may_hide_selected_code(step, evidence, judging, verdict))
             continue;
         void **place = map_place_text(&causes, step->reason ? step->reason : "for no known cause");
@@ -108,7 +108,7 @@ static void add_unmeasured_steps(const struct evidence *evidence, const struct j
 
 static bool any_compile(const struct evidence *evidence) {
     ARRAY_EACH (step, &evidence->results.steps)
-        if (step->compiles && !step->probe)
+        if (step->compiles && !step->is_configure_check)
             return true;
     return evidence->results.units.count;
 }
@@ -161,7 +161,7 @@ static void add_unstored_faults(const struct evidence *evidence, const struct ju
                                 struct verdict *verdict) {
     bool build_fault_is_stored = false;
     ARRAY_EACH (step, &evidence->results.steps)
-        build_fault_is_stored |= !step->probe && step->outcome == STEP_UNMEASURED;
+        build_fault_is_stored |= !step->is_configure_check && step->outcome == STEP_UNMEASURED;
     if (judging->build_fault && !build_fault_is_stored)
         verdict_add_problem(verdict, SEVERITY_ERROR, "lost", NULL, "%s", judging->build_fault);
     if (judging->run_fault && !evidence->results.problems.count)

@@ -2,7 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/map.h"
-#include "cli/store/stamp.h"
+#include "cli/store/backdate.h"
 
 // libtool makes one object beside the one in .libs, and make knows only one of them.
 static char *folder_of(const struct step *step) {
@@ -29,9 +29,9 @@ static bool has_any_unit(const struct step *step, const struct map *units) {
     return false;
 }
 
-// Without its stamp, the output is made again when its own tree is next built.
+// Without its backdate, the output is made again when its own tree is next built.
 static void forget(const char *dir, const struct step *step) {
-    stamp_remove(dir, step->stamp);
+    backdate_remove(dir, step->backdate);
     step_remove(dir, step->output);
 }
 
@@ -39,9 +39,9 @@ void other_trees_forget(const char *dir, const struct steps *steps) {
     struct map current = {0}, forgotten_units = {0};
     ARRAY(const struct step *) unseen = {0};
     ARRAY_EACH (step, steps) {
-        if (step->stamp && !stamp_was_seen(dir, step->stamp)) {
+        if (step->backdate && !backdate_was_seen(dir, step->backdate)) {
             ARRAY_ADD(&unseen, step);
-        } else if (step->stamp && step->compiles && !step->probe) {
+        } else if (step->backdate && step->compiles && !step->is_configure_check) {
             char *folder = folder_of(step);
             *map_place_text(&current, folder) = &current;
             free(folder);

@@ -2,7 +2,7 @@
 
 #include "cli/base/map.h"
 #include "cli/elf/units.h"
-#include "cli/store/stamp.h"
+#include "cli/store/backdate.h"
 #include "cli/warm/archives.h"
 #include "cli/warm/other_trees.h"
 
@@ -13,13 +13,14 @@ static bool exists(const char *path) {
 }
 
 // A configure script removes both what it wrote and what it compiled.
-static bool looks_like_probe(const struct step *step, const struct map *probe_outputs) {
+static bool looks_like_configure_check(const struct step *step,
+                                       const struct map *configure_check_outputs) {
     if (exists(step->output))
         return false;
     ARRAY_EACH (source, &step->sources)
         if (exists(*source))
             return false;
-    return step->lone_input ? map_get_text(probe_outputs, step->lone_input) != NULL
+    return step->lone_input ? map_get_text(configure_check_outputs, step->lone_input) != NULL
                             : step->sources.count > 0;
 }
 
@@ -35,7 +36,7 @@ static enum fate fate_of(const struct step *step) {
     enum fate fate = FATE_UNCHANGED;
     if (elf_summarize(step->output, &summary, &ignored)) {
         if (summary.recorded_units.count || summary.has_counters)
-            fate = step->stamp ? FATE_EDITED : FATE_UNCHANGED;
+            fate = step->backdate ? FATE_EDITED : FATE_UNCHANGED;
         else if (summary.type == ET_REL && step->compiles)
             fate = FATE_REPLACED;
     }
@@ -45,19 +46,19 @@ static enum fate fate_of(const struct step *step) {
 }
 
 // strip and objcopy give a file a new time, with which a plain build would keep it.
-static bool stamp_again(const char *dir, struct step *step, struct error *error) {
-    free(step->stamp);
-    step->stamp = stamp_create(dir, step->output, error);
+static bool backdate_again(const char *dir, struct step *step, struct error *error) {
+    free(step->backdate);
+    step->backdate = backdate_create(dir, step->output, error);
     step->output_state = output_state(step->output);
-    return step->stamp != NULL;
+    return step->backdate != NULL;
 }
 
-static bool revise(const char *dir, struct step *step, struct map *probe_outputs,
+static bool revise(const char *dir, struct step *step, struct map *configure_check_outputs,
                    struct error *error) {
     enum fate fate = fate_of(step);
-    if (!step->probe && looks_like_probe(step, probe_outputs)) {
-        step->probe = true;
-        *map_place_text(probe_outputs, step->output) = step;
+    if (!step->is_configure_check && looks_like_configure_check(step, configure_check_outputs)) {
+        step->is_configure_check = true;
+        *map_place_text(configure_check_outputs, step->output) = step;
     } else if (fate == FATE_REPLACED) {
         step->outcome = STEP_UNMEASURED;
         step->reason =
@@ -65,7 +66,7 @@ static bool revise(const char *dir, struct step *step, struct map *probe_outputs
                     "put 'profctl cc' in front of that compiler; see 'profctl help build'");
     } else if (fate == FATE_UNCHANGED) {
         return true;
-    } else if (!stamp_again(dir, step, error)) {
+    } else if (!backdate_again(dir, step, error)) {
         return false;
     }
     return step_save(dir, step, error);
@@ -74,12 +75,13 @@ static bool revise(const char *dir, struct step *step, struct map *probe_outputs
 static void describe_causes(const struct steps *steps, struct buffer *message) {
     struct map told = {0};
     ARRAY_EACH (step, steps) {
-        if (!step->reason || step->probe || map_get_text(&told, step->reason))
+        if (!step->reason || step->is_configure_check || map_get_text(&told, step->reason))
             continue;
         *map_place_text(&told, step->reason) = step;
         size_t count = 0;
         ARRAY_EACH (other, steps)
-            count += other->reason && !other->probe && equal(other->reason, step->reason);
+            count +=
+                other->reason && !other->is_configure_check && equal(other->reason, step->reason);
         buffer_printf(message, "%s%s", message->size ? "\n" : "",
                       step->sources.count ? step->sources.items[0] : step->output);
         if (count > 1)
@@ -89,14 +91,14 @@ static void describe_causes(const struct steps *steps, struct buffer *message) {
     map_free(&told, NULL);
 }
 
-bool audit_steps(const char *dir, bool stands_alone, struct error *error) {
+bool steps_reconcile(const char *dir, bool stands_alone, struct error *error) {
     struct steps steps = {0};
-    struct map probe_outputs = {0};
-    bool done = archives_stamp(dir, error) && steps_load(dir, &steps, error);
+    struct map configure_check_outputs = {0};
+    bool done = archives_backdate(dir, error) && steps_load(dir, &steps, error);
     for (int links = 0; links < 2; links++)
         ARRAY_EACH (step, &steps)
             if (step->links == links)
-                done = done && revise(dir, step, &probe_outputs, error);
+                done = done && revise(dir, step, &configure_check_outputs, error);
     if (done && stands_alone)
         other_trees_forget(dir, &steps);
     struct buffer message = {0};
@@ -104,7 +106,7 @@ bool audit_steps(const char *dir, bool stands_alone, struct error *error) {
     if (done && message.size)
         done = fail(error, STATUS_DATA, "%s", message.data);
     buffer_free(&message);
-    map_free(&probe_outputs, NULL);
+    map_free(&configure_check_outputs, NULL);
     steps_free(&steps);
     return done;
 }

@@ -5,8 +5,9 @@
 #include "cli/base/error.h"
 
 // Marks the configure checks that only their disappearance gives away, and the outputs that were
-// replaced behind profctl's back. Restores lost stamps. Fails, naming each cause once, if anything
-// is unmeasured. A build that `stands_alone` also forgets other trees (cli/warm/other_trees.h).
-bool audit_steps(const char *dir, bool stands_alone, struct error *error);
+// replaced behind profctl's back. Restores lost backdates. Fails, naming each cause once, if
+// anything is unmeasured. A build that `stands_alone` also forgets other trees
+// (cli/warm/other_trees.h).
+bool steps_reconcile(const char *dir, bool stands_alone, struct error *error);
 
 #endif

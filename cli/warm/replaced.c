@@ -1,8 +1,8 @@
 #include "cli/warm/replaced.h"
 
 #include "cli/elf/units.h"
+#include "cli/store/backdate.h"
 #include "cli/store/records.h"
-#include "cli/store/stamp.h"
 #include "format/slot.h"
 
 #include <sys/stat.h>
@@ -31,7 +31,7 @@ static bool is_plain_now(const struct step *step) {
 }
 
 static bool is_replaced(const char *dir, const struct step *step) {
-    return step->outcome == STEP_INSTRUMENTED && step->units.count && !step->probe &&
+    return step->outcome == STEP_INSTRUMENTED && step->units.count && !step->is_configure_check &&
            output_state(step->output) != step->output_state && changed_after_logging(dir, step) &&
            is_plain_now(step);
 }

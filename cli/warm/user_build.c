@@ -43,8 +43,8 @@ static char *preloadable_name(const char *library, const char *dir, struct error
     return NULL;
 }
 
-static bool add_session(const struct selection *selection, const char *dir,
-                        struct strings *environment, struct error *error) {
+static bool add_interception(const struct selection *selection, const char *dir,
+                             struct strings *environment, struct error *error) {
     char *library = installed_path("lib/profctl/interposer.so"), *launcher = own_program();
     char *name = access(library, R_OK) == 0 ||
                          fail(error, STATUS_DATA, "%s is missing\ninstall profctl again", library)
@@ -52,9 +52,9 @@ static bool add_session(const struct selection *selection, const char *dir,
                      : NULL;
     if (name) {
         const char *path = getenv("PATH");
-        char *value = session_encode(
-            &(struct session){dir, launcher, name, selection->root, path ? path : ""});
-        strings_adopt(environment, concat(SESSION_VARIABLE "=", value, NULL));
+        char *value = interception_encode(
+            &(struct interception){dir, launcher, name, selection->root, path ? path : ""});
+        strings_adopt(environment, concat(INTERCEPTION_VARIABLE "=", value, NULL));
         free(value);
     }
     free(name);
@@ -81,7 +81,7 @@ bool build_begin(const struct selection *selection, const char *dir, struct stri
     bool begun = results_dir_create(dir, error) && directory_make(scratch, error) &&
                  claim(dir, scratch, error) && warm_prepare(selection, dir, error) &&
                  selection_save(selection, dir, error) &&
-                 add_session(selection, dir, environment, error);
+                 add_interception(selection, dir, environment, error);
     free(scratch);
     return begun;
 }
@@ -93,28 +93,28 @@ bool build_resume(const char *dir, struct strings *environment, struct error *er
     if (resumed && warm_is_prepared(dir))
         resumed = selection_load(dir, &selection, error) &&
                   (!renewed.count || warm_renew(&selection, dir, &renewed, error)) &&
-                  add_session(&selection, dir, environment, error);
+                  add_interception(&selection, dir, environment, error);
     map_free(&renewed, NULL);
     selection_free(&selection);
     return resumed;
 }
 
 // Does for the first program what the interposer does for the others.
-static void route_command(const struct session *session, struct strings *words,
+static void route_command(const struct interception *interception, struct strings *words,
                           struct strings *environment) {
     char path[PATH_MAX];
     enum route route = route_search(words->count == 1 ? "/bin/sh" : words->items[0], path)
-                           ? route_program(session, path, words->items)
+                           ? route_program(interception, path, words->items)
                            : ROUTE_UNTOUCHED;
     const char *preloads = getenv(PRELOAD_VARIABLE);
     if (route == ROUTE_UNTOUCHED) {
-        strings_add(environment, SESSION_VARIABLE);
+        strings_add(environment, INTERCEPTION_VARIABLE);
     } else if (route == ROUTE_TOOL) {
         strings_adopt(environment, concat(PRELOAD_VARIABLE "=", preloads ? preloads : "",
-                                          preloads ? ":" : "", session->library, NULL));
+                                          preloads ? ":" : "", interception->library, NULL));
     } else if (route == ROUTE_COMPILER) {
         struct strings launched = {0};
-        strings_add_all(&launched, (char *[]){(char *)session->launcher, "cc", "--", NULL});
+        strings_add_all(&launched, (char *[]){(char *)interception->launcher, "cc", "--", NULL});
         strings_add_all(&launched, words->items);
         strings_free(words);
         *words = launched;
@@ -123,22 +123,22 @@ static void route_command(const struct session *session, struct strings *words,
 
 bool build_run_command(struct user_command *command, struct error *error) {
     struct strings words = {0}, environment = {0};
-    char *session_text = NULL;
+    char *interception_text = NULL;
     strings_add_all(&words, command->words);
     for (size_t i = 0; command->environment && i < command->environment->count; i++) {
         const char *entry = command->environment->items[i];
         strings_add(&environment, entry);
-        if (!session_text && after_prefix(entry, SESSION_VARIABLE "="))
-            session_text = xstrdup(entry + sizeof SESSION_VARIABLE);
+        if (!interception_text && after_prefix(entry, INTERCEPTION_VARIABLE "="))
+            interception_text = xstrdup(entry + sizeof INTERCEPTION_VARIABLE);
     }
-    struct session session;
-    if (session_text && session_decode(session_text, &session))
-        route_command(&session, &words, &environment);
+    struct interception interception;
+    if (interception_text && interception_decode(interception_text, &interception))
+        route_command(&interception, &words, &environment);
     struct user_command routed = {.words = words.items, .environment = &environment};
     bool started = user_command_run(&routed, error);
     command->status = routed.status;
     command->interrupted = routed.interrupted;
-    free(session_text);
+    free(interception_text);
     strings_free(&environment);
     strings_free(&words);
     return started;
@@ -148,7 +148,7 @@ static bool end(const char *dir, bool stands_alone, struct error *error) {
     if (!selection_is_saved(dir))
         return fail(error, STATUS_DATA,
                     "the build removed %s\ngive --dir a place that it leaves alone", dir);
-    return audit_steps(dir, stands_alone, error);
+    return steps_reconcile(dir, stands_alone, error);
 }
 
 bool build_end(const char *dir, struct error *error) {

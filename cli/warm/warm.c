@@ -2,8 +2,8 @@
 
 #include "cli/base/file.h"
 #include "cli/selection/scope.h"
+#include "cli/store/backdate.h"
 #include "cli/store/pgo.h"
-#include "cli/store/stamp.h"
 #include "cli/warm/watch_table.h"
 #include "format/hash.h"
 #include "intercept/watch.h"
@@ -17,7 +17,7 @@ struct review {
     struct steps dropped;
     struct map renewed;       // see watch_table_write
     struct map dropped_units; // that no kept compile has
-    struct map kept_stamps;
+    struct map kept_backdates;
 };
 
 static bool is_still_selected(const struct review *review, const struct step *step) {
@@ -37,7 +37,7 @@ static bool has_dropped_unit(const struct review *review, const struct step *ste
 }
 
 static bool is_archive(const struct step *step) {
-    return step->stamp && !step->selection_key;
+    return step->backdate && !step->selection_key;
 }
 
 static bool makes_objects(const struct step *step) {
@@ -45,14 +45,14 @@ static bool makes_objects(const struct step *step) {
 }
 
 static bool still_holds(const struct review *review, const struct step *step, const char *place) {
-    if (step->probe || step->outcome == STEP_UNMEASURED)
+    if (step->is_configure_check || step->outcome == STEP_UNMEASURED)
         return false;
     if (is_archive(step))
         return !has_dropped_unit(review, step);
     if (step->outcome == STEP_PLAIN && !step->files.count)
-        return step->links &&
-               (!step->stamp || step->selection_key ==
-                                    step_selection_key(review->selection, review->mode_key, step));
+        return step->links && (!step->backdate ||
+                               step->selection_key ==
+                                   step_selection_key(review->selection, review->mode_key, step));
     ARRAY_EACH (path, &step->files)
         if (is_newer_than_output(*path, review->dir, step, place))
             return false;
@@ -65,19 +65,19 @@ static bool still_holds(const struct review *review, const struct step *step, co
 static void invalidate(struct review *review, const struct step *step, const char *place,
                        bool is_ours) {
     bool is_plain = step->outcome == STEP_PLAIN || step->outcome == STEP_UNMEASURED;
-    bool is_needed = !step->probe && is_still_selected(review, step);
-    if (is_ours && !step->stamp && (is_needed || !is_plain))
+    bool is_needed = !step->is_configure_check && is_still_selected(review, step);
+    if (is_ours && !step->backdate && (is_needed || !is_plain))
         output_age(place);
     // Someone else has replaced the output, or else make knows it by another name, as with libtool.
     if (is_needed &&
-        (!is_ours || (!step->stamp && step->outcome != STEP_PLAIN) || strstr(place, "/.libs/")))
+        (!is_ours || (!step->backdate && step->outcome != STEP_PLAIN) || strstr(place, "/.libs/")))
         ARRAY_EACH (path, &step->files)
             *map_place_text(&review->renewed, *path) = review;
-    if (step->links && !step->probe && !is_ours)
+    if (step->links && !step->is_configure_check && !is_ours)
         *map_place_text(&review->renewed, "") = review;
 }
 
-// The build may have moved a plain object, which has no stamp to follow. That its unit selects
+// The build may have moved a plain object, which has no backdate to follow. That its unit selects
 // nothing stays true while the unit's files and its part of the selection stay the same.
 static bool holds_without_output(const struct review *review, const struct step *step) {
     if (step->outcome != STEP_PLAIN || step->links || !step->files.count)
@@ -96,8 +96,8 @@ static void review_step(struct review *review, struct step *step) {
     bool is_ours = state == step->output_state;
     bool is_kept =
         is_ours ? still_holds(review, step, place) : !state && holds_without_output(review, step);
-    if (is_kept && step->stamp)
-        *map_place_text(&review->kept_stamps, step->stamp) = review;
+    if (is_kept && step->backdate)
+        *map_place_text(&review->kept_backdates, step->backdate) = review;
     for (size_t i = 0; step->compiles && !is_kept && i < step->units.count; i++)
         *map_place(&review->dropped_units, &step->units.items[i], sizeof(uint64_t)) = review;
     if (!is_kept) {
@@ -108,13 +108,13 @@ static void review_step(struct review *review, struct step *step) {
     free(place);
 }
 
-static bool drop_stamps(const struct review *review, struct error *error) {
-    char *folder = path_join(review->dir, STAMP_FOLDER);
+static bool drop_backdates(const struct review *review, struct error *error) {
+    char *folder = path_join(review->dir, BACKDATE_FOLDER);
     struct strings names = {0};
     bool listed = directory_make(folder, error) && directory_list(folder, &names, error);
     ARRAY_EACH (name, &names) {
         char *path = path_join(folder, *name);
-        if (!map_get_text(&review->kept_stamps, *name))
+        if (!map_get_text(&review->kept_backdates, *name))
             unlink(path);
         free(path);
     }
@@ -149,12 +149,12 @@ static bool review_steps(const struct selection *selection, const char *dir, boo
         if (step->output && !makes_objects(step))
             review_step(&review, step);
     done =
-        done && drop_stamps(&review, error) &&
+        done && drop_backdates(&review, error) &&
         (!intercepts || watch_table_write(selection, dir, review.mode_key, &review.renewed, error));
     // Last, so that after a kill the next review comes to the same conclusions.
     for (size_t i = 0; done && i < review.dropped.count; i++)
         step_remove(dir, review.dropped.items[i].output);
-    map_free(&review.kept_stamps, NULL);
+    map_free(&review.kept_backdates, NULL);
     map_free(&review.dropped_units, NULL);
     map_free(&review.renewed, NULL);
     steps_free(&review.dropped);

@@ -9,7 +9,7 @@
 
 static void note(const char *archive) {
     char folder[PATH_MAX] = "", path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/" ARCHIVE_LIST, session.dir);
+    snprintf(path, sizeof path, "%s/" ARCHIVE_LIST, interception.dir);
     int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666);
     if (fd < 0)
         return;

@@ -46,8 +46,8 @@ static const char *value_of(const char *entry, const char *prefix) {
     return strncmp(entry, prefix, strlen(prefix)) == 0 ? entry + strlen(prefix) : NULL;
 }
 
-static int perform_in_session(const struct request *request, const char *path, char *const *argv,
-                              char *const *environment, bool with_interposer) {
+static int perform_intercepted(const struct request *request, const char *path, char *const *argv,
+                               char *const *environment, bool with_interposer) {
     size_t count = count_words(environment), kept = 0;
     char *entries[count + 3];
     const char *preloads = NULL;
@@ -55,18 +55,18 @@ static int perform_in_session(const struct request *request, const char *path, c
         const char *value = value_of(environment[i], PRELOAD_VARIABLE "=");
         if (value && with_interposer)
             preloads = value;
-        else if (!value_of(environment[i], SESSION_VARIABLE "="))
+        else if (!value_of(environment[i], INTERCEPTION_VARIABLE "="))
             entries[kept++] = environment[i];
     }
     char preload[sizeof PRELOAD_VARIABLE + (preloads ? strlen(preloads) : 0) +
-                 strlen(session.library) + 2];
+                 strlen(interception.library) + 2];
     char *end = stpcpy(preload, PRELOAD_VARIABLE "=");
     if (preloads)
         end = stpcpy(stpcpy(end, preloads), ":");
-    stpcpy(end, session.library);
+    stpcpy(end, interception.library);
     if (with_interposer)
         entries[kept++] = preload;
-    entries[kept++] = (char *)session_entry;
+    entries[kept++] = (char *)interception_entry;
     entries[kept] = NULL;
     return perform(request, path, argv, entries);
 }
@@ -75,12 +75,12 @@ static int launch_compiler(const struct request *request, const char *path, char
                            char *const *environment) {
     size_t count = count_words(argv);
     char *words[count + 4];
-    words[0] = (char *)session.launcher;
+    words[0] = (char *)interception.launcher;
     words[1] = "cc";
     words[2] = "--";
     words[3] = (char *)path;
     memcpy(words + 4, argv + 1, count * sizeof *argv);
-    return perform_in_session(request, session.launcher, words, environment, false);
+    return perform_intercepted(request, interception.launcher, words, environment, false);
 }
 
 static int start_program(const struct request *request, const char *name, char *const *argv,
@@ -89,14 +89,14 @@ static int start_program(const struct request *request, const char *name, char *
     char found[PATH_MAX];
     const char *path = request->searches ? found : name;
     enum route route = ROUTE_UNTOUCHED;
-    if (session.dir && count_words(argv) && (!request->searches || route_search(name, found)))
-        route = route_program(&session, path, argv);
+    if (interception.dir && count_words(argv) && (!request->searches || route_search(name, found)))
+        route = route_program(&interception, path, argv);
     errno = saved_errno;
     if (route == ROUTE_UNTOUCHED)
         return perform(request, name, argv, environment);
     if (route == ROUTE_COMPILER)
         return launch_compiler(request, path, argv, environment);
-    return perform_in_session(request, name, argv, environment, route == ROUTE_TOOL);
+    return perform_intercepted(request, name, argv, environment, route == ROUTE_TOOL);
 }
 
 static const struct request by_path = {0}, by_search = {.searches = true};
@@ -168,30 +168,31 @@ static char *append_quoted(char *end, const char *text) {
 }
 
 // system and popen start their shell from inside libc, out of reach. That shell is given a command
-// that starts another, in the session. NULL if the command should be left alone.
-static char *command_in_session(const char *command) {
-    if (!session.dir || !command || access(session.library, R_OK) != 0)
+// that starts another, in the interception. NULL if the command should be left alone.
+static char *command_intercepted(const char *command) {
+    if (!interception.dir || !command || access(interception.library, R_OK) != 0)
         return NULL;
-    char *text = malloc(4 * (strlen(session_entry) + strlen(session.library) + strlen(command)) +
-                        128); // a quote grows to four bytes
+    char *text =
+        malloc(4 * (strlen(interception_entry) + strlen(interception.library) + strlen(command)) +
+               128); // a quote grows to four bytes
     if (!text)
         return NULL;
-    char *end = append_quoted(stpcpy(text, "export "), session_entry);
-    end =
-        append_quoted(stpcpy(end, " LD_PRELOAD=\"${LD_PRELOAD:+$LD_PRELOAD:}\""), session.library);
+    char *end = append_quoted(stpcpy(text, "export "), interception_entry);
+    end = append_quoted(stpcpy(end, " LD_PRELOAD=\"${LD_PRELOAD:+$LD_PRELOAD:}\""),
+                        interception.library);
     stpcpy(append_quoted(stpcpy(end, "; exec /bin/sh -c "), command), " sh");
     return text;
 }
 
 EXPORTED int system(const char *command) {
-    char *wrapped = command_in_session(command);
+    char *wrapped = command_intercepted(command);
     int status = NEXT(system)(wrapped ? wrapped : command);
     free(wrapped);
     return status;
 }
 
 EXPORTED FILE *popen(const char *command, const char *mode) {
-    char *wrapped = command_in_session(command);
+    char *wrapped = command_intercepted(command);
     FILE *stream = NEXT(popen)(wrapped ? wrapped : command, mode);
     free(wrapped);
     return stream;

@@ -1,4 +1,4 @@
-// Keeps track of stamps when a build renames files.
+// Keeps track of backdates when a build renames files.
 #include "intercept/names.h"
 #include "intercept/preload/preload.h"
 
@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 // make knows a libtool object only by the text file NAME.lo, which libtool renames into place after
-// the compile. It inherits the stamp of the real object.
-static void stamp_libtool_object(int directory, const char *draft) {
+// the compile. It inherits the backdate of the real object.
+static void backdate_libtool_object(int directory, const char *draft) {
     const char *name = name_of(draft);
     int folder_length = (int)(name - draft), stem_length = (int)(strlen(name) - strlen(".loT"));
     static const char *const places[] = {".libs/", ""};
@@ -23,19 +23,19 @@ static void stamp_libtool_object(int directory, const char *draft) {
                  name);
         if (!real_time(directory, path, &time))
             continue;
-        if (stamp_path(time, path))
+        if (backdate_path(time, path))
             utimensat(directory, draft, (struct timespec[]){time, time}, 0);
         return;
     }
 }
 
 static void note_new_path(const char *path) {
-    char stamp[PATH_MAX], real[PATH_MAX];
+    char backdate[PATH_MAX], real[PATH_MAX];
     struct timespec time;
-    if (!real_time(AT_FDCWD, path, &time) || !stamp_path(time, stamp) ||
-        !real_time(AT_FDCWD, stamp, &time) || !realpath(path, real))
+    if (!real_time(AT_FDCWD, path, &time) || !backdate_path(time, backdate) ||
+        !real_time(AT_FDCWD, backdate, &time) || !realpath(path, real))
         return;
-    int fd = open(stamp, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NONBLOCK);
+    int fd = open(backdate, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return;
     dprintf(fd, "%s", real);
@@ -47,13 +47,13 @@ static void note_new_path(const char *path) {
 #define DEFINE_RENAME(name, from_directory, to_directory, parameters, arguments)                   \
     EXPORTED int name parameters {                                                                 \
         int saved_errno = errno;                                                                   \
-        bool is_libtool_draft = session.dir && has_suffix(from, ".loT");                           \
+        bool is_libtool_draft = interception.dir && has_suffix(from, ".loT");                      \
         if (is_libtool_draft)                                                                      \
-            stamp_libtool_object(from_directory, from);                                            \
+            backdate_libtool_object(from_directory, from);                                         \
         int result = NEXT(name) arguments;                                                         \
         if (result != 0)                                                                           \
             return result;                                                                         \
-        if (session.dir && !is_libtool_draft && (to_directory) == AT_FDCWD)                        \
+        if (interception.dir && !is_libtool_draft && (to_directory) == AT_FDCWD)                   \
             note_new_path(to);                                                                     \
         errno = saved_errno;                                                                       \
         return 0;                                                                                  \

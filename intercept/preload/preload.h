@@ -3,7 +3,7 @@
 #ifndef PROFCTL_INTERCEPT_PRELOAD_PRELOAD_H
 #define PROFCTL_INTERCEPT_PRELOAD_PRELOAD_H
 
-#include "intercept/session.h"
+#include "intercept/interception.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -21,17 +21,17 @@
         next_;                                                                                     \
     })
 
-// All NULL outside a session, and then every hook does nothing.
-extern struct session session;
-extern const char *session_entry; // NAME=VALUE
+// All NULL outside an interception, and then every hook does nothing.
+extern struct interception interception;
+extern const char *interception_entry; // NAME=VALUE
 
 void exec_start(void);
 void times_start(void);
 void archives_start(char *const *argv);
 
 bool has_suffix(const char *text, const char *suffix);
-// False if the time is no stamp.
-bool stamp_path(struct timespec time, char path[PATH_MAX]);
+// False if the time is no backdate.
+bool backdate_path(struct timespec time, char path[PATH_MAX]);
 // The time on disk. False if there is no such file.
 bool real_time(int directory, const char *path, struct timespec *time);
 

@@ -1,4 +1,4 @@
-// Joins the session, and removes every trace of it from the environment.
+// Joins the interception, and removes every trace of it from the environment.
 #include "intercept/names.h"
 #include "intercept/preload/preload.h"
 
@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-struct session session;
-const char *session_entry;
+struct interception interception;
+const char *interception_entry;
 
 bool has_suffix(const char *text, const char *suffix) {
     size_t length = strlen(text), suffix_length = strlen(suffix);
@@ -30,9 +30,9 @@ static void remove_entry(char **entry) {
 
 static void restore_preloads(void) {
     char **entry = find_entry(PRELOAD_VARIABLE "=");
-    if (!entry || !has_suffix(*entry, session.library))
+    if (!entry || !has_suffix(*entry, interception.library))
         return;
-    size_t kept = strlen(*entry) - strlen(session.library) - 1;
+    size_t kept = strlen(*entry) - strlen(interception.library) - 1;
     if (kept == strlen(PRELOAD_VARIABLE))
         remove_entry(entry);
     else
@@ -41,19 +41,19 @@ static void restore_preloads(void) {
 
 // glibc passes the arguments of main.
 __attribute__((constructor)) static void start(int argc, char **argv) {
-    char **entry = find_entry(SESSION_VARIABLE "=");
+    char **entry = find_entry(INTERCEPTION_VARIABLE "=");
     if (!entry)
         return;
     int saved_errno = errno;
     size_t size = strlen(*entry) + 1;
     char *copies = malloc(2 * size);
-    struct session found;
+    struct interception found;
     if (copies) {
-        session_entry = memcpy(copies, *entry, size);
+        interception_entry = memcpy(copies, *entry, size);
         memcpy(copies + size, *entry, size);
     }
-    if (copies && session_decode(copies + size + sizeof SESSION_VARIABLE, &found)) {
-        session = found;
+    if (copies && interception_decode(copies + size + sizeof INTERCEPTION_VARIABLE, &found)) {
+        interception = found;
         remove_entry(entry);
         restore_preloads();
         exec_start();

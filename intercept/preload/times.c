@@ -20,7 +20,7 @@ static size_t entry_count;
 
 void times_start(void) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" WATCH_TABLE, session.dir);
+    snprintf(path, sizeof path, "%s/" WATCH_TABLE, interception.dir);
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return;
@@ -48,10 +48,11 @@ bool real_time(int directory, const char *path, struct timespec *time) {
     return true;
 }
 
-bool stamp_path(struct timespec time, char path[PATH_MAX]) {
-    return time.tv_sec >= STAMP_FIRST_SECOND && time.tv_sec < STAMP_FIRST_SECOND + STAMP_SECONDS &&
-           snprintf(path, PATH_MAX, "%s/" STAMP_FOLDER "/" STAMP_NAME_FORMAT, session.dir,
-                    (long long)time.tv_sec, time.tv_nsec) < PATH_MAX;
+bool backdate_path(struct timespec time, char path[PATH_MAX]) {
+    return time.tv_sec >= BACKDATE_FIRST_SECOND &&
+           time.tv_sec < BACKDATE_FIRST_SECOND + BACKDATE_SECONDS &&
+           snprintf(path, PATH_MAX, "%s/" BACKDATE_FOLDER "/" BACKDATE_NAME_FORMAT,
+                    interception.dir, (long long)time.tv_sec, time.tv_nsec) < PATH_MAX;
 }
 
 static bool is_before(struct timespec a, struct timespec b) {
@@ -63,8 +64,8 @@ static struct timespec time_of_key(uint64_t key) {
     struct timespec time = {(time_t)table->seconds, (long)table->nanoseconds};
     char path[PATH_MAX];
     uint64_t tree = getcwd(path, sizeof path) ? hash_bytes(0, path, strlen(path)) : 0;
-    snprintf(path, sizeof path, "%s/" SINCE_FOLDER "/%016" PRIx64 "-%016" PRIx64, session.dir, key,
-             tree);
+    snprintf(path, sizeof path, "%s/" SINCE_FOLDER "/%016" PRIx64 "-%016" PRIx64, interception.dir,
+             key, tree);
     if (real_time(AT_FDCWD, path, &time))
         return time;
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -115,15 +116,15 @@ static void adjust(int directory, const char *path, mode_t mode, uint64_t device
     if (!table || !S_ISREG(mode))
         return;
     int saved_errno = errno;
-    char stamp[PATH_MAX];
+    char backdate[PATH_MAX];
     uint64_t key = key_of_source(device, inode);
     if (key) {
         struct timespec since = time_of_key(key);
         if (is_before(*time, since))
             *time = since;
-    } else if (stamp_path(*time, stamp)) {
-        if (real_time(AT_FDCWD, stamp, time))
-            utimensat(AT_FDCWD, stamp, (struct timespec[]){*time, {.tv_nsec = UTIME_OMIT}}, 0);
+    } else if (backdate_path(*time, backdate)) {
+        if (real_time(AT_FDCWD, backdate, time))
+            utimensat(AT_FDCWD, backdate, (struct timespec[]){*time, {.tv_nsec = UTIME_OMIT}}, 0);
     } else if ((key = key_of_output(directory, path, mode)) && is_before(*time, time_of_key(key))) {
         *time = (struct timespec){.tv_sec = 1}; // 0 means "missing" to Ninja
     }

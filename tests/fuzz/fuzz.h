@@ -37,19 +37,19 @@ static inline void read_as_profile(const uint8_t *data, size_t size) {
     subject_free(&subject);
     error_clear(&error);
 
-    struct survey survey = {0};
-    struct built built = {0};
+    struct profile_index profile_index = {0};
+    struct build_index build_index = {0};
     struct results results = {0};
-    survey_file(path, &survey);
-    ARRAY_EACH (module, &survey.modules)
+    profile_index_add_file(path, &profile_index);
+    ARRAY_EACH (module, &profile_index.modules)
         if (!module->units.count)
             ARRAY_ADD(&module->units, 1);
-    sum_all(&survey, &built, &results);
-    // What the survey accepted must be readable.
+    sum_all(&profile_index, &build_index, &results);
+    // What the profile index accepted must be readable.
     if (results.problems.count)
         abort();
     results_free(&results);
-    survey_free(&survey);
+    profile_index_free(&profile_index);
 }
 
 // Whether the input starts as that kind of profile does.

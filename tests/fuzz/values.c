@@ -21,13 +21,13 @@ static void merge_values(struct module *module, struct error *error) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    struct survey survey = {0};
+    struct profile_index profile_index = {0};
     struct error error = {0};
-    survey_file(input_as_file(data, size), &survey);
-    ARRAY_EACH (module, &survey.modules)
+    profile_index_add_file(input_as_file(data, size), &profile_index);
+    ARRAY_EACH (module, &profile_index.modules)
         if (module->kind == PROFILE_SLOT)
             merge_values(module, &error);
     error_clear(&error);
-    survey_free(&survey);
+    profile_index_free(&profile_index);
     return 0;
 }

@@ -81,14 +81,14 @@ def read_lcov(text: str, tree: Path) -> Counts:
     return counts
 
 
-def is_probe(path: Path) -> bool:
+def is_configure_check(path: Path) -> bool:
     return any(part.startswith("CompilerId") for part in path.parts)
 
 
 def gcov_counts(cc: str, tree: Path) -> Counts:
     counts: Counts = {}
     for notes in sorted(tree.resolve().rglob("*.gcno")):
-        if is_probe(notes):
+        if is_configure_check(notes):
             continue
         output = subprocess.run([sibling(cc, "gcov"), "--json-format", "--stdout", notes.name],
                                 cwd=notes.parent, capture_output=True, check=True).stdout
@@ -104,7 +104,7 @@ def gcov_counts(cc: str, tree: Path) -> Counts:
 
 
 def is_covered_module(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file() or is_probe(path):
+    if path.is_symlink() or not path.is_file() or is_configure_check(path):
         return False
     with path.open("rb") as file:
         header = file.read(18)

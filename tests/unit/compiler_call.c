@@ -1,8 +1,8 @@
 #include "check.h"
 #include "cli/toolchain/call.h"
 #include "cli/toolchain/depfile.h"
+#include "intercept/interception.h"
 #include "intercept/names.h"
-#include "intercept/session.h"
 
 static void check_call(const char *line, enum stage stage, size_t sources, const char *output) {
     char **argv = buildargv(line);
@@ -73,17 +73,18 @@ static void check_names(void) {
     CHECK(names_build_tool("python3.11") && names_time_keeper("llvm-ar-19"));
 }
 
-static void check_session(void) {
-    char *text = session_encode(&(struct session){"/a,1:b", "", "\n", "/r", "/bin:/usr/bin"});
-    struct session session;
+static void check_interception(void) {
+    char *text =
+        interception_encode(&(struct interception){"/a,1:b", "", "\n", "/r", "/bin:/usr/bin"});
+    struct interception interception;
     for (size_t length = 0; length < strlen(text); length++) {
         char *cut = xstrndup(text, length);
-        CHECK(!session_decode(cut, &session));
+        CHECK(!interception_decode(cut, &interception));
         free(cut);
     }
-    CHECK(session_decode(text, &session));
-    CHECK_TEXT(session.dir, "/a,1:b");
-    CHECK_TEXT(session.path, "/bin:/usr/bin");
+    CHECK(interception_decode(text, &interception));
+    CHECK_TEXT(interception.dir, "/a,1:b");
+    CHECK_TEXT(interception.path, "/bin:/usr/bin");
     free(text);
 }
 
@@ -91,5 +92,5 @@ int main(void) {
     check_calls();
     check_depfiles();
     check_names();
-    check_session();
+    check_interception();
 }

@@ -46,10 +46,10 @@ static char *evaluate(struct span notes, uint64_t entered, uint64_t taken, uint6
 }
 
 static void test_counts(void) {
-    struct span no_probes = {notes_v1, NOTES_HEADER};
-    CHECK_TEXT(evaluate(no_probes, 5, 2, 0), "1:5 2:5 3:2 4:5 5:3 6:5 ");
+    struct span no_proofs = {notes_v1, NOTES_HEADER};
+    CHECK_TEXT(evaluate(no_proofs, 5, 2, 0), "1:5 2:5 3:2 4:5 5:3 6:5 ");
     // A race lost increments of the entry's counter.
-    CHECK_TEXT(evaluate(no_probes, 2, 5, 0), "1:2 2:5 3:5 4:2 5:0 6:2 ");
+    CHECK_TEXT(evaluate(no_proofs, 2, 5, 0), "1:2 2:5 3:5 4:2 5:0 6:2 ");
 }
 
 static void test_witnesses_outrank_counts(void) {

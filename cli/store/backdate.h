@@ -1,17 +1,17 @@
-// The times of outputs on disk; cli/warm/warm.h says what stamps are for.
-#ifndef PROFCTL_CLI_STORE_STAMP_H
-#define PROFCTL_CLI_STORE_STAMP_H
+// The times of outputs on disk; cli/warm/warm.h says what backdates are for.
+#ifndef PROFCTL_CLI_STORE_BACKDATE_H
+#define PROFCTL_CLI_STORE_BACKDATE_H
 
 #include "cli/store/step.h"
 
 #include <time.h>
 
-// Gives the file a stamp. Returns its name, or NULL.
-char *stamp_create(const char *dir, const char *path, struct error *error);
+// Gives the file a backdate. Returns its name, or NULL.
+char *backdate_create(const char *dir, const char *path, struct error *error);
 
-void stamp_remove(const char *dir, const char *stamp);
-// Whether the last build made the stamp, or one of its build tools met it.
-bool stamp_was_seen(const char *dir, const char *stamp);
+void backdate_remove(const char *dir, const char *backdate);
+// Whether the last build made the backdate, or one of its build tools met it.
+bool backdate_was_seen(const char *dir, const char *backdate);
 
 // A hash of the file's size and time; 0 if it is missing.
 uint64_t output_state(const char *path);

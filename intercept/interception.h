@@ -1,14 +1,14 @@
 // What the processes of an intercepted build know about it. It travels in one variable, which the
 // interposer takes out of each process's environment and puts back into each child's.
-#ifndef PROFCTL_INTERCEPT_SESSION_H
-#define PROFCTL_INTERCEPT_SESSION_H
+#ifndef PROFCTL_INTERCEPT_INTERCEPTION_H
+#define PROFCTL_INTERCEPT_INTERCEPTION_H
 
 #include <stdbool.h>
 
-#define SESSION_VARIABLE "PROFCTL_INTERCEPT"
+#define INTERCEPTION_VARIABLE "PROFCTL_INTERCEPT"
 #define PRELOAD_VARIABLE "LD_PRELOAD"
 
-struct session {
+struct interception {
     const char *dir;      // the results directory
     const char *launcher; // the profctl command
     const char *library;  // the interposer, by a path that LD_PRELOAD can hold
@@ -17,8 +17,8 @@ struct session {
 };
 
 // The variable's value, which the caller frees; NULL without memory.
-char *session_encode(const struct session *session);
-// The session points into `value`, which is altered.
-bool session_decode(char *value, struct session *session);
+char *interception_encode(const struct interception *interception);
+// The interception points into `value`, which is altered.
+bool interception_decode(char *value, struct interception *interception);
 
 #endif

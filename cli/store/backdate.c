@@ -1,4 +1,4 @@
-#include "cli/store/stamp.h"
+#include "cli/store/backdate.h"
 
 #include "cli/base/file.h"
 #include "format/hash.h"
@@ -10,15 +10,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char *stamp_file(const char *dir, const char *stamp) {
-    return concat(dir, "/" STAMP_FOLDER "/", stamp, NULL);
+static char *backdate_file(const char *dir, const char *backdate) {
+    return concat(dir, "/" BACKDATE_FOLDER "/", backdate, NULL);
 }
 
 static bool set_time(const char *path, struct timespec time) {
     return utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, time}, 0) == 0;
 }
 
-char *stamp_create(const char *dir, const char *path, struct error *error) {
+char *backdate_create(const char *dir, const char *path, struct error *error) {
     struct stat status;
     struct timespec true_time = {0};
     bool failed = stat(path, &status) != 0;
@@ -27,35 +27,35 @@ char *stamp_create(const char *dir, const char *path, struct error *error) {
     uint64_t random = hash_word(hash_word(getpid(), true_time.tv_sec), true_time.tv_nsec);
     while (!failed) {
         random = hash_word(random, 1);
-        struct timespec time = {STAMP_FIRST_SECOND + (time_t)(random % STAMP_SECONDS),
+        struct timespec time = {BACKDATE_FIRST_SECOND + (time_t)(random % BACKDATE_SECONDS),
                                 (long)((random >> 32) % 1000000000)};
         // The name has the time as the file system rounded it.
         if (!set_time(path, time) || stat(path, &status) != 0)
             break;
-        char *stamp =
-            xasprintf(STAMP_NAME_FORMAT, (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-        char *file = stamp_file(dir, stamp);
+        char *backdate = xasprintf(BACKDATE_NAME_FORMAT, (long long)status.st_mtim.tv_sec,
+                                   status.st_mtim.tv_nsec);
+        char *file = backdate_file(dir, backdate);
         int fd = open(file, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         bool made = fd >= 0 && close(fd) == 0 && set_time(file, true_time);
         failed = !made && errno != EEXIST;
         free(file);
         if (made)
-            return stamp;
-        free(stamp);
+            return backdate;
+        free(backdate);
     }
     error_set(error, STATUS_DATA, "cannot mark %s as instrumented in %s: %s", path, dir,
               strerror(errno));
     return NULL;
 }
 
-void stamp_remove(const char *dir, const char *stamp) {
-    char *file = stamp_file(dir, stamp);
+void backdate_remove(const char *dir, const char *backdate) {
+    char *file = backdate_file(dir, backdate);
     unlink(file);
     free(file);
 }
 
-bool stamp_was_seen(const char *dir, const char *stamp) {
-    char *file = stamp_file(dir, stamp), *table = path_join(dir, WATCH_TABLE);
+bool backdate_was_seen(const char *dir, const char *backdate) {
+    char *file = backdate_file(dir, backdate), *table = path_join(dir, WATCH_TABLE);
     struct stat seen, begun;
     bool is_unseen =
         stat(file, &seen) == 0 && stat(table, &begun) == 0 && is_later(begun.st_mtim, seen.st_ctim);
@@ -74,7 +74,7 @@ uint64_t output_state(const char *path) {
 char *output_place(const char *dir, const struct step *step) {
     struct buffer moved = {0};
     struct error ignored = {0};
-    char *file = step->stamp ? stamp_file(dir, step->stamp) : NULL;
+    char *file = step->backdate ? backdate_file(dir, step->backdate) : NULL;
     if (!file || !file_is_regular(file) || !file_read(file, PATH_MAX, &moved, &ignored) ||
         !moved.size) {
         buffer_free(&moved);
@@ -91,7 +91,7 @@ bool is_later(struct timespec a, struct timespec b) {
 
 bool is_newer_than_output(const char *path, const char *dir, const struct step *step,
                           const char *place) {
-    char *dated = step->stamp ? stamp_file(dir, step->stamp) : xstrdup(place);
+    char *dated = step->backdate ? backdate_file(dir, step->backdate) : xstrdup(place);
     struct stat input, output;
     bool known = stat(dated, &output) == 0;
     free(dated);
