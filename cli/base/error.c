@@ -8,6 +8,8 @@
 #include <stdlib.h>
 
 void error_set(struct error *error, enum status status, const char *format, ...) {
+    if (!error)
+        return;
     va_list arguments;
     va_start(arguments, format);
     char *message = xvasprintf(format, arguments);
@@ -16,7 +18,14 @@ void error_set(struct error *error, enum status status, const char *format, ...)
     *error = (struct error){status, message};
 }
 
+void error_set_status(struct error *error, enum status status) {
+    if (error)
+        error->status = status;
+}
+
 void error_clear(struct error *error) {
+    if (!error)
+        return;
     free(error->message);
     *error = (struct error){0};
 }

@@ -69,27 +69,23 @@ bool file_read(const char *path, size_t limit, struct buffer *out, struct error 
 
 uint64_t file_hash(const char *path) {
     struct buffer contents = {0};
-    struct error ignored = {0};
-    bool readable = file_read(path, 1U << 30, &contents, &ignored);
+    bool readable = file_read(path, 1U << 30, &contents, NULL);
     uint64_t hash = readable ? hash_bytes(0, contents.data, contents.size) : 0;
     buffer_free(&contents);
-    error_clear(&ignored);
     return hash;
 }
 
 uint64_t hash_of_large_file(const char *path) {
     struct window file;
-    struct error ignored = {0};
     uint8_t block[1 << 14];
     uint64_t hash = 0;
-    bool ok = window_open(&file, path, &ignored);
+    bool ok = window_open(&file, path, NULL);
     for (uint64_t at = 0; ok && at < file.size; at += sizeof block) {
         size_t size = window_part(file, at, sizeof block).size;
-        ok = window_read(file, at, block, size, &ignored);
+        ok = window_read(file, at, block, size, NULL);
         hash = ok ? hash_bytes(hash, block, size) : hash;
     }
     window_close(&file);
-    error_clear(&ignored);
     return hash;
 }
 

@@ -28,10 +28,8 @@ static bool has_pid(const struct pids *pids, pid_t wanted) {
 static pid_t parent_of(pid_t pid) {
     char *path = xasprintf("/proc/%d/stat", pid);
     struct buffer text = {0};
-    struct error ignored = {0};
-    const char *name_end = file_read(path, 4096, &text, &ignored) ? strrchr(text.data, ')') : NULL;
+    const char *name_end = file_read(path, 4096, &text, NULL) ? strrchr(text.data, ')') : NULL;
     pid_t parent = name_end && strlen(name_end) > 4 && name_end[2] != 'Z' ? atoi(name_end + 4) : 0;
-    error_clear(&ignored);
     buffer_free(&text);
     free(path);
     return parent;
@@ -41,8 +39,7 @@ static pid_t parent_of(pid_t pid) {
 // its processes therefore needs them listed.
 static void add_descendants(struct pids *family) {
     struct strings names = {0};
-    struct error ignored = {0};
-    directory_list("/proc", &names, &ignored);
+    directory_list("/proc", &names, NULL);
     for (size_t known = 0; known < family->count;) {
         known = family->count;
         ARRAY_EACH (name, &names) {
@@ -51,7 +48,6 @@ static void add_descendants(struct pids *family) {
                 ARRAY_ADD(family, pid);
         }
     }
-    error_clear(&ignored);
     strings_free(&names);
 }
 

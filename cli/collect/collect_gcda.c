@@ -177,11 +177,9 @@ static void write_beside_notes(size_t index, size_t worker, void *context) {
     (void)worker;
     const struct gcda_units *all = context;
     struct gcda_unit *unit = all->units.items[index].value;
-    struct error ignored = {0};
     // The build tree may be read-only; collected/ will do as well.
     if (unit->beside_notes)
-        unit->beside_notes = output_write(unit->layout.gcda_path, produce, unit, &ignored);
-    error_clear(&ignored);
+        unit->beside_notes = output_write(unit->layout.gcda_path, produce, unit, NULL);
 }
 
 static void write_elsewhere(size_t index, size_t worker, void *context) {

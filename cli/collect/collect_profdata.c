@@ -75,13 +75,13 @@ static bool merge(const char *tool, const struct batch *batch, const char *path,
     if (ok) {
         char *folder = path_parent(path);
         char *argv[] = {(char *)tool, "merge", "-f", list.temporary, "-o", merged.temporary, NULL};
-        struct buffer ignored = {0};
-        ok = process_output(argv, folder, &ignored, error);
+        struct buffer chatter = {0};
+        ok = process_output(argv, folder, &chatter, error);
         if (ok)
             ok = new_file_commit(&merged, error);
         else
             new_file_discard(&merged);
-        buffer_free(&ignored);
+        buffer_free(&chatter);
         free(folder);
     }
     new_file_discard(&list);

@@ -42,19 +42,15 @@ static bool is_empty_module(const char *path, const struct instrumentation *foun
     if (!found->is_linked || found->counters_section)
         return false;
     unsigned traces = 0;
-    struct error ignored = {0};
     if (found->summary.recorded_units.count)
-        elf_visit(path, add_traces, &traces, &ignored);
-    error_clear(&ignored);
+        elf_visit(path, add_traces, &traces, NULL);
     return !(traces & TRACE_LIBGCOV);
 }
 
 static bool has_no_counters(const char *path) {
     struct instrumentation found = {0};
-    struct error ignored = {0};
-    bool none = instrumentation_of_path(path, &found, &ignored) && is_empty_module(path, &found);
+    bool none = instrumentation_of_path(path, &found, NULL) && is_empty_module(path, &found);
     instrumentation_free(&found);
-    error_clear(&ignored);
     return none;
 }
 
@@ -87,13 +83,11 @@ void empty_modules_of_build(const struct build_index *build_index,
 static void add_if_empty(struct empty_modules *modules, const char *word) {
     char *path = path_canonical(word, NULL);
     struct instrumentation found = {0};
-    struct error ignored = {0};
-    if (!after_prefix(path, "/usr/") && instrumentation_of_path(path, &found, &ignored) &&
+    if (!after_prefix(path, "/usr/") && instrumentation_of_path(path, &found, NULL) &&
         is_empty_module(path, &found) && (found.clang_version || found.gcc_version))
         add_module(modules, path, found.summary.build_id, !found.clang_version,
                    found.clang_version ? found.clang_version : found.gcc_version);
     instrumentation_free(&found);
-    error_clear(&ignored);
     free(path);
 }
 

@@ -15,11 +15,9 @@ static bool are_same(const struct selection *a, const struct selection *b) {
 
 bool by_hand_save(const struct selection *selection, const char *dir, struct error *error) {
     struct selection saved = {0};
-    struct error ignored = {0};
     bool had_one = selection_is_saved(dir);
-    bool is_saved = had_one && selection_load(dir, &saved, &ignored) && are_same(selection, &saved);
+    bool is_saved = had_one && selection_load(dir, &saved, NULL) && are_same(selection, &saved);
     selection_free(&saved);
-    error_clear(&ignored);
     return is_saved ||
            (results_dir_create(dir, error) && (!had_one || warm_abandon(selection, dir, error)) &&
             selection_save(selection, dir, error));

@@ -79,9 +79,7 @@ static bool try_compiler(struct toolchain *toolchain, struct error *error) {
                   fail(error, STATUS_DATA, "cannot make %s: %s", folder, strerror(errno));
     if (passed) {
         passed = run_trial(toolchain, folder, toolchain_is_native(toolchain), error);
-        struct error ignored = {0};
-        tree_remove(folder, &ignored);
-        error_clear(&ignored);
+        tree_remove(folder, NULL);
     }
     free(folder);
     return passed;
@@ -137,9 +135,7 @@ static void find_compilers(struct strings *compilers) {
     for (size_t length; search && *search; search += length + (search[length] == ':')) {
         length = strcspn(search, ":");
         char *folder = xstrndup(search, length);
-        struct error ignored = {0};
-        directory_list(folder, &names, &ignored);
-        error_clear(&ignored);
+        directory_list(folder, &names, NULL);
         free(folder);
     }
     // In reverse, so that a compiler is shown by its most telling name: gcc-12, not cc.

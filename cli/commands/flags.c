@@ -23,15 +23,13 @@ static const struct option_spec flags_options[] = {
 static bool lacks_compiler_rt(const struct toolchain *toolchain) {
     struct strings argv = {0};
     struct buffer builtins = {0};
-    struct error ignored = {0};
     strings_add_all(&argv, toolchain->command.items);
     strings_add_all(&argv, (char *[]){"--rtlib=compiler-rt", "-print-libgcc-file-name", NULL});
-    bool lacks = process_output(argv.items, NULL, &builtins, &ignored);
+    bool lacks = process_output(argv.items, NULL, &builtins, NULL);
     if (lacks) {
         builtins.data[strcspn(builtins.data, "\n")] = 0;
         lacks = !file_is_regular(builtins.data);
     }
-    error_clear(&ignored);
     buffer_free(&builtins);
     strings_free(&argv);
     return lacks;

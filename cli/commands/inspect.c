@@ -100,12 +100,10 @@ static bool match_profile(struct subject *profile, const struct subjects *subjec
 
 static void check_named_module(struct subject *slot) {
     struct subject module;
-    struct error ignored = {0};
-    bool same = inspect_file(slot->module_path, &module, &ignored) &&
+    bool same = inspect_file(slot->module_path, &module, NULL) &&
                 identity_matches(&slot->identity, &module.identity);
     json_set_bool(slot->facts, "module_still_there", same);
     subject_free(&module);
-    error_clear(&ignored);
 }
 
 static void find_profiles(struct subject *code, const struct profile_index *profile_index) {
@@ -123,12 +121,13 @@ static void find_profiles(struct subject *code, const struct profile_index *prof
 
 static void match_all(struct subjects *subjects, const char *dir, struct strings *unmatched) {
     struct profile_index profile_index = {0};
-    struct error ignored = {0};
     bool any_linked = false;
     ARRAY_EACH (subject, subjects)
         any_linked |= subject->identity.is_linked;
-    if (any_linked && is_results_dir(dir))
-        profile_index_load(dir, NULL, &profile_index, &ignored);
+    struct error error = {0};
+    if (any_linked && is_results_dir(dir) && !profile_index_load(dir, NULL, &profile_index, &error))
+        notify("some profiles may not be listed: %s", error.message);
+    error_clear(&error);
     ARRAY_EACH (subject, subjects) {
         if (subject->module_path && *subject->module_path)
             check_named_module(subject);
@@ -138,7 +137,6 @@ static void match_all(struct subjects *subjects, const char *dir, struct strings
             find_profiles(subject, &profile_index);
     }
     profile_index_free(&profile_index);
-    error_clear(&ignored);
 }
 
 static int explain(const struct arguments *arguments) {

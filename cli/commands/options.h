@@ -26,9 +26,11 @@ extern const struct option_spec config_options[];
 extern const struct option_spec profile_options[];
 
 // With none of --base, --diff and --list, selects everything.
+NEEDS_ERROR(4)
 bool selection_from_arguments(const struct arguments *arguments, enum mode default_mode,
                               struct selection *selection, struct error *error);
 // The same for a list that is to be used elsewhere: a diff may then come without its tree.
+NEEDS_ERROR(3)
 bool selection_for_printing(const struct arguments *arguments, struct selection *selection,
                             struct error *error);
 

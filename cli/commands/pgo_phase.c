@@ -134,9 +134,7 @@ static int run_build(const struct phase *phase, const struct selection *selectio
     struct user_command user = {.words = command, .environment = &environment};
     if (build_begin(selection, phase->dir, &environment, error) && build_run_command(&user, error))
         judge_build(phase, !user.status, error);
-    struct error ignored = {0};
-    tree_remove(discarded, &ignored);
-    error_clear(&ignored);
+    tree_remove(discarded, NULL);
     strings_free(&environment);
     free(discarded);
     return user.status ? user.status : (int)error->status;

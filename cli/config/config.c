@@ -136,7 +136,7 @@ static bool read_defaults(const char *path, struct parser *parser, struct error 
     if (!ok && line)
         error_set(error, STATUS_USAGE, "%s:%u: %s", path, line, error->message);
     else if (!ok)
-        error->status = STATUS_USAGE;
+        error_set_status(error, STATUS_USAGE);
     config_entries_free(&entries);
     buffer_free(&text);
     return ok;

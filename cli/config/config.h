@@ -14,6 +14,7 @@ struct config {
 
 // `vocabulary` is the command whose options the file may name, and whose operand `command` is. The
 // given arguments must outlive the config, which is to be freed even after a failure.
+NEEDS_ERROR(4)
 bool config_read(const struct command *vocabulary, const struct arguments *given,
                  struct config *config, struct error *error);
 void config_free(struct config *config);

@@ -15,9 +15,7 @@ struct walk {
 
 enum elf_container elf_container_of(struct window file) {
     char magic[SARMAG];
-    struct error ignored = {0};
-    bool long_enough = window_read(file, 0, magic, sizeof magic, &ignored);
-    error_clear(&ignored);
+    bool long_enough = window_read(file, 0, magic, sizeof magic, NULL);
     if (!long_enough)
         return ELF_NONE;
     if (memcmp(magic, ELFMAG, SELFMAG) == 0)

@@ -17,9 +17,7 @@ static void keep_newest(char **version, const char *text) {
 static void read_compilers(const struct elf_section *comment, struct instrumentation *found) {
     char text[COMMENT_SIZE_LIMIT + 1] = {0};
     size_t size = window_part(comment->body, 0, COMMENT_SIZE_LIMIT).size;
-    struct error ignored = {0};
-    size = window_read(comment->body, 0, text, size, &ignored) ? size : 0;
-    error_clear(&ignored);
+    size = window_read(comment->body, 0, text, size, NULL) ? size : 0;
     for (const char *line = text; line < text + size; line += strlen(line) + 1) {
         const char *clang = strstr(line, "clang version "), *gcc = strstr(line, ") ");
         if (clang)

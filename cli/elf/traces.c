@@ -75,9 +75,7 @@ bool traces_in_bitcode(struct window file, unsigned *traces, struct error *error
 
 bool is_bitcode(struct window file) {
     char magic[4];
-    struct error ignored = {0};
-    bool found = window_read(file, 0, magic, sizeof magic, &ignored) &&
+    bool found = window_read(file, 0, magic, sizeof magic, NULL) &&
                  memcmp(magic, "BC\xc0\xde", sizeof magic) == 0;
-    error_clear(&ignored);
     return found;
 }

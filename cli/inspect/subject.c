@@ -7,9 +7,7 @@
 static bool looks_like_text(struct window file) {
     char start[4096];
     size_t size = window_part(file, 0, sizeof start).size;
-    struct error ignored = {0};
-    bool text = window_read(file, 0, start, size, &ignored) && !memchr(start, 0, size);
-    error_clear(&ignored);
+    bool text = window_read(file, 0, start, size, NULL) && !memchr(start, 0, size);
     return text;
 }
 
@@ -47,14 +45,14 @@ bool inspect_file(const char *path, struct subject *subject, struct error *error
     *subject = (struct subject){.path = path, .facts = json_object_new_object()};
     struct window file;
     if (!window_open(&file, path, error)) {
-        error->status = STATUS_USAGE;
+        error_set_status(error, STATUS_USAGE);
         return false;
     }
     bool ok = elf_container_of(file) != ELF_NONE || is_bitcode(file)
                   ? inspect_code(file, subject, error)
                   : inspect_profile(file, subject, error);
     if (!ok)
-        error->status = STATUS_USAGE;
+        error_set_status(error, STATUS_USAGE);
     else if (!json_object_object_length(subject->facts))
         ok = inspect_list(file, subject, error);
     window_close(&file);

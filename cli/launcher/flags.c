@@ -60,7 +60,7 @@ void add_compile_flags(const struct instrumentation *instrumentation, struct str
 // A module with no counters has no descriptor to tell its marker hook where results go.
 static bool make_dir_object(const struct instrumentation *instrumentation, const char *object,
                             struct error *error) {
-    struct buffer text = {0}, ignored = {0};
+    struct buffer text = {0}, chatter = {0};
     buffer_add_text(&text, "__attribute__((visibility(\"hidden\"), weak))\n"
                            "const char __profctl_results_dir[] = \"");
     for (const char *at = instrumentation->dir; *at; at++)
@@ -71,12 +71,12 @@ static bool make_dir_object(const struct instrumentation *instrumentation, const
     strings_add_all(&argv, instrumentation->toolchain->command.items);
     strings_add_all(&argv, (char *[]){"-fPIC", "-c", "-x", "c", source, "-o", draft, NULL});
     bool made = file_replace(source, buffer_span(&text), error) &&
-                process_output(argv.items, NULL, &ignored, error) &&
+                process_output(argv.items, NULL, &chatter, error) &&
                 (rename(draft, object) == 0 || fail(error, STATUS_DATA, "cannot write %s", object));
     strings_free(&argv);
     free(draft);
     free(source);
-    buffer_free(&ignored);
+    buffer_free(&chatter);
     buffer_free(&text);
     return made;
 }

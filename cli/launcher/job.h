@@ -43,6 +43,7 @@ void job_give_up(struct job *job, struct error *reason);
 
 // Backdates the output, which is still at `draft`, if it is instrumented; logs the step; and gives
 // the output its name.
+NEEDS_ERROR(3)
 bool job_finish(struct job *job, const char *draft, struct error *error);
 
 #endif

@@ -17,13 +17,11 @@ static char *note_path(const struct job *job, enum family family) {
 void link_note_toolchain(const struct job *job) {
     char *path = note_path(job, job->toolchain.family);
     struct buffer runtime = {0};
-    struct error ignored = {0};
-    if (!file_is_regular(path) || !file_read(path, PATH_MAX, &runtime, &ignored) ||
+    if (!file_is_regular(path) || !file_read(path, PATH_MAX, &runtime, NULL) ||
         !equal(runtime.data, job->toolchain.runtime))
         file_replace(
             path, (struct span){(uint8_t *)job->toolchain.runtime, strlen(job->toolchain.runtime)},
-            &ignored);
-    error_clear(&ignored);
+            NULL);
     buffer_free(&runtime);
     free(path);
 }
@@ -32,11 +30,9 @@ void link_note_toolchain(const struct job *job) {
 static char *noted_runtime(const struct job *job, enum family family) {
     char *path = note_path(job, family);
     struct buffer runtime = {0};
-    struct error ignored = {0};
-    if (!file_is_regular(path) || !file_read(path, PATH_MAX, &runtime, &ignored) ||
+    if (!file_is_regular(path) || !file_read(path, PATH_MAX, &runtime, NULL) ||
         access(runtime.data, R_OK) != 0)
         buffer_free(&runtime);
-    error_clear(&ignored);
     free(path);
     return runtime.data;
 }
@@ -70,14 +66,12 @@ static void add_own_runtime(struct job *job, struct strings *flags) {
 }
 
 void link_add_runtimes(struct job *job, struct strings *argv) {
-    struct error ignored = {0};
     struct strings flags = {0};
-    if (job->selection->mode >= MODE_PGO && job->call->emits_bitcode &&
-        job_identify(job, &ignored)) {
+    if (job->selection->mode >= MODE_PGO && job->call->emits_bitcode && job_identify(job, NULL)) {
         struct pgo_unit unit = job_pgo_unit(job);
         pgo_add_link_flags(&unit, argv);
     }
-    if (job->selection->mode != MODE_USE && job_identify(job, &ignored)) {
+    if (job->selection->mode != MODE_USE && job_identify(job, NULL)) {
         add_own_runtime(job, &flags);
         char *other =
             noted_runtime(job, job->toolchain.family == FAMILY_GCC ? FAMILY_CLANG : FAMILY_GCC);
@@ -93,15 +87,12 @@ void link_add_runtimes(struct job *job, struct strings *argv) {
     if (flags.count && job->call->omits_libc && job->call->names_libc)
         strings_add(argv, "-lc");
     strings_free(&flags);
-    error_clear(&ignored);
 }
 
 static bool has_records(const char *path) {
     struct elf_summary summary = {0};
-    struct error ignored = {0};
-    bool found = elf_summarize(path, &summary, &ignored) && summary.recorded_units.count;
+    bool found = elf_summarize(path, &summary, NULL) && summary.recorded_units.count;
     elf_summary_free(&summary);
-    error_clear(&ignored);
     return found;
 }
 
@@ -133,15 +124,13 @@ bool link_describe(struct job *job, const char *module, struct error *error) {
         if (word->role == ROLE_INPUT && word->kind == INPUT_OTHER && job->call->input_count == 1)
             step->lone_input = path_canonical(word->text, NULL);
     struct elf_summary summary = {0};
-    struct error unreadable = {0};
     bool stored = true;
-    if (elf_summarize(module, &summary, &unreadable) && summary.recorded_units.count) {
+    if (elf_summarize(module, &summary, NULL) && summary.recorded_units.count) {
         if (step->outcome == STEP_INSTRUMENTED) // so its own records are in the module too
             ARRAY_FREE(&step->units);
         stored = records_store(job->dir, module, step, error);
     }
     step->build_id = summary.build_id ? xstrdup(summary.build_id) : NULL;
-    error_clear(&unreadable);
     elf_summary_free(&summary);
     return stored;
 }

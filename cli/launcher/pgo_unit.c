@@ -197,11 +197,11 @@ void pgo_plan_compile(const struct pgo_unit *unit, struct pgo_compile *compile) 
 }
 
 // Gives the unit to each source that its record is about, and that has none yet.
-static void assign_unit(const char *dir, uint64_t id, struct provenances *sources) {
+static bool assign_unit(const char *dir, uint64_t id, struct provenances *sources,
+                        struct error *error) {
     struct record record = {0};
-    struct error ignored = {0};
     size_t size;
-    char *bytes = record_load(dir, id, &size, &record, &ignored);
+    char *bytes = record_load(dir, id, &size, &record, error);
     ARRAY_EACH (source, sources) {
         char *path = provenance_input_path(source, 0);
         // A preprocessed source has the name of its original.
@@ -211,9 +211,9 @@ static void assign_unit(const char *dir, uint64_t id, struct provenances *source
         }
         free(path);
     }
-    error_clear(&ignored);
     record_free(&record);
     free(bytes);
+    return !error->message;
 }
 
 bool pgo_note_compile(const struct pgo_unit *unit, struct pgo_compile *compile,
@@ -221,7 +221,8 @@ bool pgo_note_compile(const struct pgo_unit *unit, struct pgo_compile *compile,
     if (!compile->sources)
         return true;
     for (size_t i = 0; step->outcome == STEP_INSTRUMENTED && i < step->units.count; i++)
-        assign_unit(unit->dir, step->units.items[i], compile->sources);
+        if (!assign_unit(unit->dir, step->units.items[i], compile->sources, error))
+            return false;
     bool saved = true;
     ARRAY_EACH (source, compile->sources)
         saved = saved && provenance_save(unit->dir, source, error);
@@ -240,20 +241,22 @@ void pgo_compile_free(struct pgo_compile *compile) {
 // GCC's objects carry all that their link needs, and so do clang's after one round.
 void pgo_add_link_flags(const struct pgo_unit *unit, struct strings *flags) {
     struct use_plan plan = {0};
-    struct error ignored = {0};
+    struct error error = {0};
     if (unit->toolchain->family == FAMILY_CLANG && unit->call->emits_bitcode &&
-        pgo_uses_profile(unit->selection, unit->dir) && use_plan_load(unit->dir, &plan, &ignored)) {
+        pgo_uses_profile(unit->selection, unit->dir) && use_plan_load(unit->dir, &plan, NULL)) {
         char *profile = plan.is_context_sensitive
-                            ? training_profdata(unit->dir, &plan, unit->toolchain, &ignored)
+                            ? training_profdata(unit->dir, &plan, unit->toolchain, &error)
                             : NULL;
         if (profile)
             strings_adopt(flags, reconcat(profile, "-fprofile-use=", profile, NULL));
+        if (error.message)
+            notify("%s is linked without its profile: %s", unit->output, error.message);
+        error_clear(&error);
         // No plugin runs in the linker, so no descriptor refers to the hook.
         if (plan.trains_again)
             strings_add_all(flags, (char *[]){"-fcs-profile-generate", "-noprofilelib",
                                               "-Wl,-u," LLVM_HOOK_SYMBOL, NULL});
     }
-    error_clear(&ignored);
 }
 
 void pgo_add_flags_by_hand(const struct toolchain *toolchain, const char *dir,

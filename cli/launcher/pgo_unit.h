@@ -32,6 +32,7 @@ struct pgo_compile {
 // Before the compile.
 void pgo_plan_compile(const struct pgo_unit *unit, struct pgo_compile *compile);
 // After it; the step has the ids of its records.
+NEEDS_ERROR(4)
 bool pgo_note_compile(const struct pgo_unit *unit, struct pgo_compile *compile,
                       const struct step *step, struct error *error);
 void pgo_compile_free(struct pgo_compile *compile);

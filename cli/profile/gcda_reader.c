@@ -28,13 +28,11 @@ bool gcov_header_of_notes(const char *gcda_path, struct gcov_header *header) {
         return false;
     char *path = gcov_notes_path(gcda_path);
     struct window notes;
-    struct error ignored = {0};
     uint8_t start[GCOV_HEADER_SIZE];
-    bool found = window_open(&notes, path, &ignored) &&
-                 window_read(notes, 0, start, sizeof start, &ignored) &&
+    bool found = window_open(&notes, path, NULL) &&
+                 window_read(notes, 0, start, sizeof start, NULL) &&
                  gcov_header_parse((struct span){start, sizeof start}, header);
     window_close(&notes);
-    error_clear(&ignored);
     free(path);
     return found && header->magic == GCNO_MAGIC;
 }

@@ -167,9 +167,7 @@ static bool harvest_elf(const struct elf_file *file, void *context, struct error
 static void harvest_file(size_t index, size_t worker, void *context) {
     (void)worker;
     struct harvest *harvest = context;
-    struct error ignored = {0};
-    elf_visit(harvest->paths.items[index], harvest_elf, harvest, &ignored);
-    error_clear(&ignored);
+    elf_visit(harvest->paths.items[index], harvest_elf, harvest, NULL);
 }
 
 static void harvest_paths(struct harvest *harvest) {
@@ -205,14 +203,12 @@ void build_index_search(struct build_index *build_index) {
     struct harvest harvest = {build_index, .lock = PTHREAD_MUTEX_INITIALIZER};
     char *current = path_canonical(".", NULL);
     const char *places[] = {build_index->selection.root, current};
-    struct error ignored = {0};
     for (size_t i = 0; i < LENGTH(places); i++) {
         bool done = i && places[0] && (equal(places[0], current) || path_below(current, places[0]));
         if (places[i] && !done && !equal(places[i], "/"))
-            tree_list(places[i], may_hold_records, NULL, &harvest.paths, &ignored);
+            tree_list(places[i], may_hold_records, NULL, &harvest.paths, NULL);
     }
     harvest_paths(&harvest);
-    error_clear(&ignored);
     free(current);
 }
 

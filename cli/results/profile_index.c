@@ -25,10 +25,8 @@ bool is_results_dir(const char *dir) {
         return true;
     char *live = path_join(dir, SLOT_FOLDER);
     struct strings paths = {0};
-    struct error ignored = {0};
-    tree_list(live, only_programs_write, NULL, &paths, &ignored);
+    tree_list(live, only_programs_write, NULL, &paths, NULL);
     bool found = paths.count;
-    error_clear(&ignored);
     strings_free(&paths);
     free(live);
     return found;
@@ -55,12 +53,10 @@ static bool put_among_outputs(const char *path, enum tree_entry entry, const voi
 
 enum profile_kind kind_of_file(const char *path) {
     struct window file;
-    struct error ignored = {0};
     enum profile_kind kind = PROFILE_UNKNOWN;
-    if (window_open(&file, path, &ignored))
-        profile_kind_of(file, &kind, &ignored);
+    if (window_open(&file, path, NULL))
+        profile_kind_of(file, &kind, NULL);
     window_close(&file);
-    error_clear(&ignored);
     return kind;
 }
 

@@ -114,10 +114,8 @@ static void match_by_functions(const struct matcher *matcher, struct module *mod
     struct map functions = {0};
     struct window file;
     struct profraw raw;
-    struct error ignored = {0};
-    if (window_open(&file, first->path, &ignored) &&
-        profraw_open(file, first->offset, &raw, &ignored))
-        profraw_visit(&raw, note_function, &functions, &ignored);
+    if (window_open(&file, first->path, NULL) && profraw_open(file, first->offset, &raw, NULL))
+        profraw_visit(&raw, note_function, &functions, NULL);
     ARRAY_EACH (entry, &functions) {
         const struct unit_list *units = map_get(&matcher->by_function, entry->key, entry->key_size);
         for (size_t i = 0; units && i < units->count; i++)
@@ -127,7 +125,6 @@ static void match_by_functions(const struct matcher *matcher, struct module *mod
     }
     map_free(&functions, NULL);
     window_close(&file);
-    error_clear(&ignored);
 }
 
 static bool match_raw(const struct matcher *matcher, struct module *module) {

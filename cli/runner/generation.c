@@ -22,8 +22,7 @@ static bool remove_below(const char *dir, const char *name, struct error *error)
 // libgcov would add to the .gcda files beside the objects, and gcov would show them.
 static bool forget_units(const char *dir, struct error *error) {
     struct build_index build_index = {.dir = dir};
-    struct error damaged_log = {0};
-    bool knows_build = build_index_load(dir, &build_index, &damaged_log);
+    bool knows_build = build_index_load(dir, &build_index, NULL);
     bool ok = build_index_list_stored(&build_index, error);
     build_index_read_records(&build_index);
     ARRAY_EACH (entry, &build_index.units) {
@@ -35,7 +34,6 @@ static bool forget_units(const char *dir, struct error *error) {
             unlink(path);
         free(path);
     }
-    error_clear(&damaged_log);
     build_index_free(&build_index);
     return ok;
 }

@@ -110,9 +110,7 @@ static void add_environment(struct runner *runner, const struct selection *selec
 }
 
 static void read_ledger(const struct runner *runner, struct strings *losses) {
-    struct error ignored = {0};
-    losses_read(runner->dir, runner->generation, losses, &ignored);
-    error_clear(&ignored);
+    losses_read(runner->dir, runner->generation, losses, NULL);
 }
 
 struct runner *runner_prepare(const char *dir, const struct arguments *arguments,
@@ -163,10 +161,8 @@ static bool session_survived(const struct runner *runner) {
 static void note_deletion(struct runner *runner) {
     strings_adopt(&runner->losses, xasprintf("%s: it was deleted or replaced while the tests ran",
                                              runner->session.folder));
-    struct error ignored = {0};
-    if (results_dir_create(runner->dir, &ignored) && !generation_read(runner->dir))
-        generation_write(runner->dir, runner->generation, &ignored);
-    error_clear(&ignored);
+    if (results_dir_create(runner->dir, NULL) && !generation_read(runner->dir))
+        generation_write(runner->dir, runner->generation, NULL);
 }
 
 // A full ledger takes no more entries, so any of them may stand for a new loss.

@@ -106,15 +106,15 @@ static bool copy_index(const struct comparison *comparison, const char *copy) {
 static bool clear_marks(const struct comparison *comparison, const char *option) {
     enum { BATCH = 256 };
     const struct strings *names = &comparison->assumed_unchanged;
-    struct buffer ignored = {0};
+    struct buffer chatter = {0};
     bool ok = true;
     for (size_t done = 0; ok && done < names->count; done += BATCH) {
         const char *words[BATCH + 4] = {"update-index", option, "--"};
         for (size_t i = 0; i < BATCH && done + i < names->count; i++)
             words[3 + i] = names->items[done + i];
-        ok = git_run(&comparison->repository, &ignored, comparison->error, words);
+        ok = git_run(&comparison->repository, &chatter, comparison->error, words);
     }
-    buffer_free(&ignored);
+    buffer_free(&chatter);
     return ok;
 }
 

@@ -17,9 +17,7 @@ static bool selects_its_lines(const struct list *list, const struct list_range *
 static void add_glob_matches(const struct selection *selection, struct change *named) {
     const struct list *list = selection->list;
     struct strings paths = {0};
-    struct error ignored = {0};
-    tree_list(selection->root, is_outside_git_dir, NULL, &paths, &ignored);
-    error_clear(&ignored);
+    tree_list(selection->root, is_outside_git_dir, NULL, &paths, NULL);
     ARRAY_EACH (path, &paths) {
         if (language_of(*path) == LANGUAGE_OTHER)
             continue;

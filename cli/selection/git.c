@@ -61,9 +61,7 @@ bool git_run(const struct repository *repository, struct buffer *out, struct err
 
 char *git_ask(const struct repository *repository, const char *const *words) {
     struct buffer out = {0};
-    struct error ignored = {0};
-    bool ok = git_run(repository, &out, &ignored, words);
-    error_clear(&ignored);
+    bool ok = git_run(repository, &out, NULL, words);
     remove_line_end(&out);
     if (!ok)
         buffer_free(&out);

@@ -14,9 +14,8 @@ static const char *included_name(char *line) {
 void include_lines_visit(const char *root, include_visitor *visit, void *context) {
     struct repository tree = {.top = (char *)root};
     struct buffer found = {0};
-    struct error ignored = {0};
     // Finding nothing counts as a failure for grep.
-    GIT(&tree, &found, &ignored, "grep", "--no-index", "--exclude-standard", "-I", "-z", "-E",
+    GIT(&tree, &found, NULL, "grep", "--no-index", "--exclude-standard", "-I", "-z", "-E",
         "--no-color", "--no-line-number", "--no-column", "--no-full-name", "-e",
         "^[[:space:]]*#?[[:space:]]*(include|INCLUDE)[[:space:]]*[\"<']");
     // Each is "FILE\0LINE\n".
@@ -28,6 +27,5 @@ void include_lines_visit(const char *root, include_visitor *visit, void *context
         *end = 0;
         visit(file, included_name(line), context);
     }
-    error_clear(&ignored);
     buffer_free(&found);
 }

@@ -86,12 +86,10 @@ static void ask_preprocessor(const struct call *call, struct scope *scope) {
     call_add_words(call, 1 << ROLE_OUTPUT | 1 << ROLE_STAGE | 1 << ROLE_DEPENDENCY, &argv);
     strings_add_all(&argv, (char *[]){"-M", "-w", NULL});
     struct buffer rules = {0};
-    struct error ignored = {0};
-    if (process_output(argv.items, NULL, &rules, &ignored)) {
+    if (process_output(argv.items, NULL, &rules, NULL)) {
         depfile_parse(rules.data, &listed);
         replace_headers(scope, &listed);
     }
-    error_clear(&ignored);
     buffer_free(&rules);
     strings_free(&listed);
     strings_free(&argv);
@@ -138,11 +136,9 @@ void scope_find(const struct call *call, const struct selection *selection, stru
 static bool read_depfile(const struct call *call, struct strings *listed) {
     char *path = call_depfile(call);
     struct buffer rules = {0};
-    struct error ignored = {0};
     if (!equal(path, "-") && !after_prefix(path, "/dev/") &&
-        file_read(path, DEPFILE_SIZE_LIMIT, &rules, &ignored))
+        file_read(path, DEPFILE_SIZE_LIMIT, &rules, NULL))
         depfile_parse(rules.data, listed);
-    error_clear(&ignored);
     buffer_free(&rules);
     free(path);
     return listed->count > 0;

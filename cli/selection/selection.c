@@ -67,7 +67,7 @@ static bool read_input(const char *path, size_t limit, struct buffer *text, stru
     if (ok)
         convert_from_utf16(text);
     else
-        error->status = STATUS_USAGE;
+        error_set_status(error, STATUS_USAGE);
     return ok;
 }
 

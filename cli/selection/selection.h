@@ -40,6 +40,7 @@ struct selection_request {
 
 bool selection_is_given(const struct arguments *arguments);
 // With none of --base, --diff and --list, selects everything.
+NEEDS_ERROR(3)
 bool selection_make(const struct selection_request *request, struct selection *selection,
                     struct error *error);
 

@@ -55,9 +55,7 @@ void source_scan(struct source *source, const char *path, struct span text) {
 }
 
 bool source_text_read(const char *path, struct buffer *text) {
-    struct error ignored = {0};
-    bool ok = file_is_regular(path) && file_read(path, 1U << 30, text, &ignored);
-    error_clear(&ignored);
+    bool ok = file_is_regular(path) && file_read(path, 1U << 30, text, NULL);
     if (!ok)
         buffer_free(text);
     return ok;

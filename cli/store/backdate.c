@@ -73,14 +73,12 @@ uint64_t output_state(const char *path) {
 
 char *output_place(const char *dir, const struct step *step) {
     struct buffer moved = {0};
-    struct error ignored = {0};
     char *file = step->backdate ? backdate_file(dir, step->backdate) : NULL;
-    if (!file || !file_is_regular(file) || !file_read(file, PATH_MAX, &moved, &ignored) ||
+    if (!file || !file_is_regular(file) || !file_read(file, PATH_MAX, &moved, NULL) ||
         !moved.size) {
         buffer_free(&moved);
         buffer_add_text(&moved, step->output);
     }
-    error_clear(&ignored);
     free(file);
     return buffer_take(&moved);
 }

@@ -214,9 +214,7 @@ bool pgo_uses_profile(const struct selection *selection, const char *dir) {
 
 uint64_t pgo_profile_key(const struct selection *selection, const char *dir) {
     struct use_plan plan = {0};
-    struct error ignored = {0};
     if (pgo_uses_profile(selection, dir))
-        use_plan_load(dir, &plan, &ignored);
-    error_clear(&ignored);
+        use_plan_load(dir, &plan, NULL);
     return plan.key;
 }

@@ -60,12 +60,9 @@ static bool store_embedded(const char *path, struct destination *destination, st
 
 bool is_bitcode_without_records(const char *path) {
     struct buffer contents = {0};
-    struct error ignored = {0};
-    bool is_plain = file_is_regular(path) &&
-                    file_read(path, RECORD_SIZE_LIMIT, &contents, &ignored) &&
+    bool is_plain = file_is_regular(path) && file_read(path, RECORD_SIZE_LIMIT, &contents, NULL) &&
                     after_prefix(contents.data, "BC\xc0\xde") &&
                     !memmem(contents.data, contents.size, record_magic, 8);
-    error_clear(&ignored);
     buffer_free(&contents);
     return is_plain;
 }

@@ -38,15 +38,13 @@ bool reject_file(const char *dir, const char *path, const char *reason, bool cop
 static char *describe(const char *kept) {
     char *reason_path = concat(kept, reason_suffix, NULL);
     struct buffer reason = {0};
-    struct error ignored = {0};
     struct window file;
-    if (!window_open(&file, reason_path, &ignored) ||
-        !file_read_descriptor(file.fd, reason_path, REASON_SIZE_LIMIT, &reason, &ignored) ||
+    if (!window_open(&file, reason_path, NULL) ||
+        !file_read_descriptor(file.fd, reason_path, REASON_SIZE_LIMIT, &reason, NULL) ||
         !reason.size)
         buffer_add_text(&reason, "a profile was damaged\n");
     window_close(&file);
     buffer_printf(&reason, "it was set aside as %s; delete that to accept the loss", kept);
-    error_clear(&ignored);
     free(reason_path);
     return buffer_take(&reason);
 }

@@ -85,11 +85,9 @@ char *results_dir_for_launcher(const struct arguments *arguments, bool (*has_bui
 // Never waits, whatever is in the file's place.
 static bool read_ignore_file(const char *path, struct buffer *contents) {
     struct window file;
-    struct error ignored = {0};
-    bool found = window_open(&file, path, &ignored) &&
-                 file_read_descriptor(file.fd, path, 1 << 20, contents, &ignored);
+    bool found = window_open(&file, path, NULL) &&
+                 file_read_descriptor(file.fd, path, 1 << 20, contents, NULL);
     window_close(&file);
-    error_clear(&ignored);
     return found;
 }
 

@@ -20,11 +20,9 @@ enum { FORMAT_VERSION = 1, ID_DIGITS = 16 };
 
 uint64_t generation_read(const char *dir) {
     char *path = path_join(dir, generation_file);
-    struct error ignored = {0};
-    json_object *document = json_read_document(path, generation_format, FORMAT_VERSION, &ignored);
+    json_object *document = json_read_document(path, generation_format, FORMAT_VERSION, NULL);
     uint64_t generation = json_get_id(document, "id");
     json_object_put(document);
-    error_clear(&ignored);
     free(path);
     return generation;
 }

@@ -27,12 +27,10 @@ bool training_has_unit(const char *dir, uint64_t unit) {
 // Appends a line for each raw profile whose name ends so.
 static void list_raw_profiles(const char *folder, const char *suffix, struct buffer *list) {
     struct strings names = {0};
-    struct error ignored = {0};
-    directory_list(folder, &names, &ignored);
+    directory_list(folder, &names, NULL);
     ARRAY_EACH (name, &names)
         if (ends_with(*name, suffix))
             buffer_printf(list, "%s\n", *name);
-    error_clear(&ignored);
     strings_free(&names);
 }
 
@@ -57,14 +55,14 @@ static bool merge_profiles(const char *folder, const struct toolchain *toolchain
     char *list_path = concat(path, ".inputs", NULL);
     char *draft = concat(path, ".tmp", NULL);
     struct buffer list = {0};
-    struct buffer ignored = {0};
+    struct buffer chatter = {0};
     list_raw_profiles(folder, suffix, &list);
     char *argv[] = {tool, "merge", "-f", list_path, "-o", draft, NULL};
     bool merged = file_replace(list_path, buffer_span(&list), error) &&
-                  process_output(argv, folder, &ignored, error) &&
+                  process_output(argv, folder, &chatter, error) &&
                   (rename(draft, path) == 0 || fail(error, STATUS_DATA, "cannot write %s", path));
     unlink(list_path);
-    buffer_free(&ignored);
+    buffer_free(&chatter);
     buffer_free(&list);
     free(draft);
     free(list_path);

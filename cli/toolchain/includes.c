@@ -136,8 +136,9 @@ static void scan_fortran_includes(struct scan *scan, const char *includer, const
 
 static void scan_file(struct scan *scan, const char *spelling) {
     struct buffer contents = {0};
-    struct error ignored = {0};
-    if (file_read(spelling, SOURCE_SIZE_LIMIT, &contents, &ignored)) {
+    bool is_read = file_read(spelling, SOURCE_SIZE_LIMIT, &contents, NULL);
+    scan->reads->incomplete |= !is_read;
+    if (is_read) {
         const char *text = contents.data, *end = text + contents.size;
         text += after_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
         for (const char *at = text; (at = memchr(at, '#', end - at)); at++)
@@ -149,8 +150,6 @@ static void scan_file(struct scan *scan, const char *spelling) {
         if (scan->is_fortran)
             scan_fortran_includes(scan, spelling, text);
     }
-    scan->reads->incomplete |= ignored.message != NULL;
-    error_clear(&ignored);
     buffer_free(&contents);
 }
 

@@ -69,15 +69,13 @@ bool toolchain_locate(struct toolchain *toolchain) {
 
 static bool compiler_has(const struct toolchain *toolchain, char *question, const char *header) {
     struct buffer answer = {0};
-    struct error ignored = {0};
     bool found = process_output((char *[]){toolchain->command.items[0], question, NULL}, NULL,
-                                &answer, &ignored);
+                                &answer, NULL);
     if (found) {
         char *path = xasprintf("%.*s/%s", (int)strcspn(answer.data, "\n"), answer.data, header);
         found = access(path, R_OK) == 0;
         free(path);
     }
-    error_clear(&ignored);
     buffer_free(&answer);
     return found;
 }
@@ -197,9 +195,8 @@ static bool build_locked(struct toolchain *toolchain, char *source, const char *
 static bool build_into(struct toolchain *toolchain, char *source, const char *cache,
                        struct error *error) {
     char *lock_path = concat(cache, "/", toolchain->id, ".lock", NULL);
-    struct error ignored = {0};
     int lock =
-        directory_make(cache, &ignored) ? open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
+        directory_make(cache, NULL) ? open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
     bool built = lock >= 0 || fail(error, STATUS_DATA,
                                    "cannot build the plugin for %s in %s: %s\n"
                                    "set XDG_CACHE_HOME to a directory that you can write",
@@ -209,7 +206,6 @@ static bool build_into(struct toolchain *toolchain, char *source, const char *ca
         built = toolchain_locate(toolchain) || build_locked(toolchain, source, cache, error);
         close(lock);
     }
-    error_clear(&ignored);
     free(lock_path);
     return built;
 }

@@ -67,14 +67,12 @@ static void add_input(struct provenance *provenance, const char *spelling) {
     struct input input = {.spelling = xstrdup(spelling)};
     struct buffer contents = {0};
     struct buffer portable = {0};
-    struct error ignored = {0};
-    bool is_read = file_read(spelling, PORTABLE_SIZE_LIMIT, &contents, &ignored);
+    bool is_read = file_read(spelling, PORTABLE_SIZE_LIMIT, &contents, NULL);
     input.hash = is_read ? hash_bytes(0, contents.data, contents.size) : file_hash(spelling);
     if (is_read && names_tree(provenance, &contents))
         add_portably(provenance, contents.data, contents.size, &portable);
     input.portable_hash = portable.size ? hash_bytes(0, portable.data, portable.size) : input.hash;
     ARRAY_ADD(&provenance->inputs, input);
-    error_clear(&ignored);
     buffer_free(&portable);
     buffer_free(&contents);
 }
@@ -88,11 +86,9 @@ static bool ask_for_headers(const struct call *call, size_t index, struct string
             strings_add(&argv, call->words.items[i].text);
     strings_add_all(&argv, (char *[]){"-M", "-w", NULL});
     struct buffer rules = {0};
-    struct error ignored = {0};
-    bool answered = process_output(argv.items, NULL, &rules, &ignored) && rules.size;
+    bool answered = process_output(argv.items, NULL, &rules, NULL) && rules.size;
     if (answered)
         depfile_parse(rules.data, headers);
-    error_clear(&ignored);
     buffer_free(&rules);
     strings_free(&argv);
     return answered;

@@ -129,9 +129,8 @@ bool toolchain_identify(char *const *command, const char *dir, struct toolchain 
     strings_add_all(&toolchain->command, command + 1);
     char *kept = banner_path(dir, program, command + 1);
     struct buffer banner = {0};
-    struct error ignored = {0};
     bool known = kept && file_is_regular(kept) &&
-                 file_read(kept, BANNER_SIZE_LIMIT, &banner, &ignored) &&
+                 file_read(kept, BANNER_SIZE_LIMIT, &banner, NULL) &&
                  read_banner(banner.data, toolchain);
     if (!known) {
         buffer_free(&banner);
@@ -139,9 +138,8 @@ bool toolchain_identify(char *const *command, const char *dir, struct toolchain 
                 (read_banner(banner.data, toolchain) ||
                  fail(error, STATUS_USAGE, "%s is neither GCC nor clang", program));
         if (known && kept)
-            file_replace(kept, buffer_span(&banner), &ignored);
+            file_replace(kept, buffer_span(&banner), NULL);
     }
-    error_clear(&ignored);
     buffer_free(&banner);
     free(kept);
     return known;

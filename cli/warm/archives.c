@@ -13,9 +13,8 @@ enum { ARCHIVE_LIST_SIZE_LIMIT = 256 << 20 };
 
 static bool backdate_archive(const char *dir, const char *path, struct error *error) {
     struct elf_summary summary = {0};
-    struct error unreadable = {0};
     bool done = true;
-    if (elf_summarize(path, &summary, &unreadable) && summary.recorded_units.count) {
+    if (elf_summarize(path, &summary, NULL) && summary.recorded_units.count) {
         struct step step = {.output = xstrdup(path),
                             .outcome = STEP_INSTRUMENTED,
                             .backdate = backdate_create(dir, path, error)};
@@ -25,7 +24,6 @@ static bool backdate_archive(const char *dir, const char *path, struct error *er
         done = step.backdate && step_save(dir, &step, error);
         step_free(&step);
     }
-    error_clear(&unreadable);
     elf_summary_free(&summary);
     return done;
 }

@@ -32,16 +32,14 @@ static enum fate fate_of(const struct step *step) {
     if (!state || state == step->output_state)
         return FATE_UNCHANGED;
     struct elf_summary summary = {0};
-    struct error ignored = {0};
     enum fate fate = FATE_UNCHANGED;
-    if (elf_summarize(step->output, &summary, &ignored)) {
+    if (elf_summarize(step->output, &summary, NULL)) {
         if (summary.recorded_units.count || summary.has_counters)
             fate = step->backdate ? FATE_EDITED : FATE_UNCHANGED;
         else if (summary.type == ET_REL && step->compiles)
             fate = FATE_REPLACED;
     }
     elf_summary_free(&summary);
-    error_clear(&ignored);
     return fate;
 }
 

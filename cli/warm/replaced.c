@@ -19,14 +19,12 @@ static bool changed_after_logging(const char *dir, const struct step *step) {
 // Copying, stripping or packing a module takes none of its counters, and gives no other build id.
 static bool is_plain_now(const struct step *step) {
     struct elf_summary summary = {0};
-    struct error ignored = {0};
-    bool is_plain = elf_summarize(step->output, &summary, &ignored) && summary.type != ET_NONE
+    bool is_plain = elf_summarize(step->output, &summary, NULL) && summary.type != ET_NONE
                         ? !summary.recorded_units.count && !summary.has_counters
                         : is_bitcode_without_records(step->output);
     if (step->build_id)
         is_plain &= summary.build_id && !equal(summary.build_id, step->build_id);
     elf_summary_free(&summary);
-    error_clear(&ignored);
     return is_plain;
 }
 
@@ -41,9 +39,7 @@ bool replaced_mark(const char *dir, struct map *renewed, struct error *error) {
     if (getenv(SESSION_VARIABLE))
         return true;
     struct steps steps = {0};
-    struct error for_the_report = {0};
-    steps_load(dir, &steps, &for_the_report);
-    error_clear(&for_the_report);
+    steps_load(dir, &steps, NULL); // the report tells of a damaged log
     bool saved = true;
     // A module tells only if no object does, for the tests need not link every one again.
     for (int compiles = 1; compiles >= 0 && !renewed->count; compiles--) {
