@@ -4,6 +4,8 @@
 
 #include "gcc-plugin/gcc.h"
 
+#include "format/affix.h"
+
 namespace profctl {
 
 extern settings user;
@@ -16,10 +18,6 @@ inline bool uses_our_runtime() {
 // Also by hand, where only GCC's own options tell.
 inline bool is_pgo() {
     return user.mode == MODE_PGO || user.mode == MODE_USE || !flag_test_coverage;
-}
-
-inline bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 inline bool target_is(const char *prefix) {

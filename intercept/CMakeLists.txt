@@ -1,4 +1,5 @@
 profctl_add_module(intercept)
+target_link_libraries(profctl_intercept PUBLIC profctl_format)
 
 file(GLOB sources CONFIGURE_DEPENDS preload/*.c)
 add_library(interposer MODULE ${sources})

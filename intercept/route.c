@@ -1,5 +1,6 @@
 #include "intercept/route.h"
 
+#include "format/affix.h"
 #include "intercept/names.h"
 
 #include <fcntl.h>
@@ -36,10 +37,6 @@ bool route_search(const char *name, char found[PATH_MAX]) {
         if (!*search)
             return false;
     }
-}
-
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static bool is_below(const char *path, const char *directory) {

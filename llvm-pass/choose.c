@@ -39,13 +39,13 @@ static struct list_function at_lines(struct list_function query, const struct so
 }
 
 static bool selects_by_line(struct list_decision decision) {
-    return decision.action == LIST_ALLOW && decision.line && has_prefix(decision.rule, "line:");
+    return decision.action == LIST_ALLOW && decision.line && starts_with(decision.rule, "line:");
 }
 
 // No rule spoke of it, so there may be other reasons to select it.
 static bool is_left_to_default(const struct function *function) {
     return !is_selected(function) &&
-           (!function->decision.line || has_prefix(function->decision.rule, "default:"));
+           (!function->decision.line || starts_with(function->decision.rule, "default:"));
 }
 
 // The mapping of a function that a macro defines lies in the macro. It also belongs where that is
@@ -79,7 +79,7 @@ static void consider_expansion_site(struct unit *unit, struct function *function
 static bool selects_all_users(struct unit *unit, const struct source *source,
                               struct list_decision decision) {
     return decision.action == LIST_ALLOW &&
-           (!decision.line || selects_by_line(decision) || has_prefix(decision.rule, "default:") ||
+           (!decision.line || selects_by_line(decision) || starts_with(decision.rule, "default:") ||
             strcmp(source->path, choose_main_file(unit)->path) == 0);
 }
 

@@ -77,10 +77,10 @@ static void harden_update(LLVMBuilderRef builder, LLVMValueRef store, bool exact
 // Elsewhere a 64-bit atomic may be a call of libatomic, which the program does not link.
 static bool has_wide_atomics(LLVMModuleRef module) {
     const char *triple = LLVMGetTarget(module);
-    return (LLVMPointerSize(LLVMGetModuleDataLayout(module)) == 8 && !has_prefix(triple, "bpf")) ||
+    return (LLVMPointerSize(LLVMGetModuleDataLayout(module)) == 8 && !starts_with(triple, "bpf")) ||
            (strstr(triple, "linux") &&
-            (has_prefix(triple, "i686") || has_prefix(triple, "i386") ||
-             has_prefix(triple, "x86_64") || has_prefix(triple, "armv7")));
+            (starts_with(triple, "i686") || starts_with(triple, "i386") ||
+             starts_with(triple, "x86_64") || starts_with(triple, "armv7")));
 }
 
 void counters_harden(struct unit *unit, bool exact) {
@@ -102,7 +102,7 @@ void counters_harden(struct unit *unit, bool exact) {
 static unsigned largest_page(LLVMModuleRef module) {
     static const char *const large[] = {"aarch64", "arm64", "powerpc64", "loongarch", "mips"};
     for (size_t i = 0; i < sizeof large / sizeof *large; i++)
-        if (has_prefix(LLVMGetTarget(module), large[i]))
+        if (starts_with(LLVMGetTarget(module), large[i]))
             return 1 << 16;
     return 1 << 12;
 }

@@ -122,8 +122,8 @@ static bool is_failed_check(LLVMBasicBlockRef block) {
     LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
     LLVMValueRef call = LLVMIsAUnreachableInst(last) ? LLVMGetPreviousInstruction(last) : last;
     const char *callee = call ? callee_name(call) : "";
-    return has_prefix(callee, "__ubsan_") || has_prefix(callee, "llvm.ubsantrap") ||
-           has_prefix(callee, "__cxa_bad_") || has_prefix(callee, "__cxa_throw_bad_");
+    return starts_with(callee, "__ubsan_") || starts_with(callee, "llvm.ubsantrap") ||
+           starts_with(callee, "__cxa_bad_") || starts_with(callee, "__cxa_throw_bad_");
 }
 
 // NULL if there may be several. Like clang's counts, the flow knows no exception, suspension or

@@ -1,7 +1,7 @@
 #include "llvm-pass/fresh_lines.h"
 
 static bool is_catch(const char *text) {
-    return has_prefix(text, "catch") && *skip_blanks(text + strlen("catch")) == '(';
+    return starts_with(text, "catch") && *skip_blanks(text + strlen("catch")) == '(';
 }
 
 bool starts_handler(struct source *source, uint32_t line) {
@@ -16,7 +16,7 @@ static bool only_connects(const char *text, const char *end) {
     if (is_catch(text))
         return true;
     for (size_t i = 0; i < sizeof words / sizeof *words && text < end; i++)
-        if (has_prefix(text, words[i]))
+        if (starts_with(text, words[i]))
             return skip_blanks(text + strlen(words[i])) >= end;
     return text >= end;
 }

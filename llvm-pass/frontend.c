@@ -11,7 +11,7 @@ enum { HEADER_VERSION = 3 };
 
 bool frontend_is_instrumented(LLVMModuleRef module) {
     EACH_GLOBAL(global, module)
-    if (has_prefix(value_name(global), NAME_PREFIX))
+    if (starts_with(value_name(global), NAME_PREFIX))
         return true;
     return false;
 }
@@ -55,7 +55,7 @@ static char *read_file_table(struct unit *unit) {
 }
 
 static bool is_profile_call(LLVMValueRef instruction) {
-    return has_prefix(callee_name(instruction), "llvm.instrprof.");
+    return starts_with(callee_name(instruction), "llvm.instrprof.");
 }
 
 // With typed pointers, the calls use the name through a constant expression.
@@ -119,7 +119,7 @@ static char *read_function(struct unit *unit, LLVMValueRef name_variable) {
 char *frontend_read(struct unit *unit) {
     char *problem = read_file_table(unit);
     EACH_GLOBAL(global, unit->module)
-    if (!problem && has_prefix(value_name(global), NAME_PREFIX))
+    if (!problem && starts_with(value_name(global), NAME_PREFIX))
         problem = read_function(unit, global);
     return problem;
 }

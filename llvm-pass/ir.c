@@ -147,7 +147,7 @@ void edit_global_list(LLVMModuleRef module, const char *name, LLVMValueRef added
         LLVMValueRef array = LLVMConstArray(pointer, items, count);
         LLVMValueRef list = LLVMAddGlobal(module, LLVMTypeOf(array), name);
         LLVMSetInitializer(list, array);
-        bool is_special = has_prefix(name, "llvm.");
+        bool is_special = starts_with(name, "llvm.");
         LLVMSetLinkage(list, is_special ? LLVMAppendingLinkage : LLVMInternalLinkage);
         if (is_special)
             LLVMSetSection(list, "llvm.metadata");

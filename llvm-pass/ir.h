@@ -2,6 +2,7 @@
 #ifndef PROFCTL_LLVM_PASS_IR_H
 #define PROFCTL_LLVM_PASS_IR_H
 
+#include "format/affix.h"
 #include "format/bytes.h"
 #include "select/memory.h"
 
@@ -28,10 +29,6 @@ LLVMValueRef next_instruction(LLVMValueRef instruction);
 
 static inline const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t");
-}
-
-static inline bool has_prefix(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static inline void *allocate_zeros(size_t count, size_t size) {

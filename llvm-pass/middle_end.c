@@ -68,7 +68,7 @@ void middle_end_hide(struct unit *unit, bool from_profile) {
 void middle_end_restore(struct unit *unit) {
     const LLVMAttributeIndex whole = LLVMAttributeFunctionIndex;
     EACH_FUNCTION(code, unit->module) {
-        if (has_prefix(value_name(code), HIDDEN_PREFIX))
+        if (starts_with(value_name(code), HIDDEN_PREFIX))
             rename_function(code, "", strlen(HIDDEN_PREFIX));
         if (!LLVMGetStringAttributeAtIndex(code, whole, HIDDEN_MARK, strlen(HIDDEN_MARK)))
             continue;
@@ -83,7 +83,7 @@ void middle_end_identify(struct unit *unit) {
         if (!function || function->counters_name)
             continue;
         EACH_INSTRUCTION(call, code) {
-            if (!has_prefix(callee_name(call), "llvm.instrprof."))
+            if (!starts_with(callee_name(call), "llvm.instrprof."))
                 continue;
             LLVMValueRef name_variable = base_object(LLVMGetOperand(call, 0));
             struct span name = constant_bytes(LLVMGetInitializer(name_variable));

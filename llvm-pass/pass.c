@@ -76,7 +76,7 @@ static bool promises_counts(void) {
 }
 
 static void take_update_option(const char *argument, void *single) {
-    if (has_prefix(argument, "-fprofile-update="))
+    if (starts_with(argument, "-fprofile-update="))
         *(bool *)single = strcmp(argument, "-fprofile-update=single") == 0;
 }
 

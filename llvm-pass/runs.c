@@ -60,8 +60,8 @@ static bool is_call(LLVMValueRef instruction) {
     if (!LLVMIsACallInst(instruction) && !LLVMIsAInvokeInst(instruction))
         return false;
     const char *name = callee_name(instruction);
-    return !has_prefix(name, "llvm.") || has_prefix(name, "llvm.mem") || strstr(name, "trap") ||
-           has_prefix(name, "llvm.eh.sjlj.");
+    return !starts_with(name, "llvm.") || starts_with(name, "llvm.mem") || strstr(name, "trap") ||
+           starts_with(name, "llvm.eh.sjlj.");
 }
 
 // Of a variable, at a fixed offset.
@@ -97,7 +97,7 @@ static bool may_stop(LLVMValueRef instruction) {
     case LLVMVAArg:
         return true;
     default:
-        return is_call(instruction) || has_prefix(callee_name(instruction), "llvm.coro.");
+        return is_call(instruction) || starts_with(callee_name(instruction), "llvm.coro.");
     }
 }
 
@@ -154,11 +154,11 @@ static void cut_block(struct cutter *cutter, const struct flow_block *block) {
     bool suspending = false;
     for (LLVMValueRef at = first; at; at = LLVMGetNextInstruction(at)) {
         const char *callee = callee_name(at);
-        if (has_prefix(callee, "llvm.instrprof.increment"))
+        if (starts_with(callee, "llvm.instrprof.increment"))
             take_increment(cutter, at, run);
-        else if (!has_prefix(callee, "llvm.instrprof.") && !has_prefix(callee, "llvm.dbg."))
+        else if (!starts_with(callee, "llvm.instrprof.") && !starts_with(callee, "llvm.dbg."))
             add_points(cutter, at, run, block->ordinary);
-        cutter->is_coroutine |= has_prefix(callee, "llvm.coro.id");
+        cutter->is_coroutine |= starts_with(callee, "llvm.coro.id");
         suspending |= strcmp(callee, "llvm.coro.save") == 0;
         cutter->runs.items[run].returns = LLVMIsAReturnInst(at) && !cutter->is_coroutine;
         cutter->runs.items[run].may_stop |= may_stop(at);

@@ -41,7 +41,7 @@ static void take_prefix_map(const char *argument, void *context) {
         "-ffile-prefix-map=", "-fcoverage-prefix-map=", "-fdebug-prefix-map="};
     struct sources *sources = context;
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
-        if (!has_prefix(argument, options[i]))
+        if (!starts_with(argument, options[i]))
             continue;
         char *real = select_format("%s", argument + strlen(options[i]));
         char *recorded = real + strcspn(real, "=");
@@ -70,8 +70,8 @@ static char *undo_prefix_maps(const struct sources *sources, const char *name) {
     for (size_t i = sources->map_count; i-- > 0;) {
         const struct prefix_map *map = &sources->maps[i];
         // Some versions drop the "./" that a map to "." leaves.
-        bool dropped = name[0] != '/' && map->recorded[0] == '.' && !has_prefix(name, "./");
-        if (!dropped && !has_prefix(name, map->recorded))
+        bool dropped = name[0] != '/' && map->recorded[0] == '.' && !starts_with(name, "./");
+        if (!dropped && !starts_with(name, map->recorded))
             continue;
         char *real = dropped ? select_format("%s/%s", map->real, name)
                              : select_format("%s%s", map->real, name + strlen(map->recorded));
@@ -162,7 +162,7 @@ static const char *directive_at(const char *line) {
 
 static void take_line_directive(struct source *source, const char *line) {
     const char *at = directive_at(line);
-    if (at && has_prefix(at, "line"))
+    if (at && starts_with(at, "line"))
         at = skip_blanks(at + strlen("line"));
     if (!at || !isdigit((unsigned char)*at))
         return;
@@ -212,9 +212,9 @@ char source_character(struct source *source, source_place place) {
 
 // The last character of the comment or literal that starts here, or else this character.
 static const char *token_end(const char *at) {
-    if (has_prefix(at, "//"))
+    if (starts_with(at, "//"))
         return at + strcspn(at, "\n") - 1;
-    const char *end = has_prefix(at, "/*") ? strstr(at + 2, "*/") : NULL;
+    const char *end = starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
     if (end)
         return end + 1;
     if (*at != '"' && *at != '\'')
@@ -258,7 +258,7 @@ bool source_line_is_in_macro(struct source *source, uint32_t line) {
             break;
     }
     const char *directive = directive_at(source_text_at(source, place_at(line, 1)));
-    return directive && has_prefix(directive, "define");
+    return directive && starts_with(directive, "define");
 }
 
 uint32_t source_physical_line(struct source *source, const struct source *presumed, uint32_t line,

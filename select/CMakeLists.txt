@@ -1,1 +1,2 @@
 profctl_add_module(select)
+target_link_libraries(profctl_select PUBLIC profctl_format)

@@ -1,4 +1,5 @@
 // From a function to the rules that match it, and the one that decides.
+#include "format/affix.h"
 #include "select/memory.h"
 #include "select/path.h"
 #include "select/rules.h"
@@ -22,11 +23,11 @@ static const char *after_return_type(const char *name) {
     int depth = 0;
     for (const char *at = name; *at; at++) {
         bool starts_word = at == name || at[-1] == ' ' || at[-1] == ':';
-        if (depth == 0 && starts_word && strncmp(at, "operator", 8) == 0 && at[8] &&
+        if (depth == 0 && starts_word && starts_with(at, "operator") && at[8] &&
             strchr(" ()[<>=!+-*/%^&|~,\"", at[8]))
             break;
         depth += (strchr("<([{", *at) != NULL) - (strchr(">)]}", *at) != NULL);
-        if (depth == 0 && *at == ' ' && strncmp(at, " const::", 8) != 0)
+        if (depth == 0 && *at == ' ' && !starts_with(at, " const::"))
             start = at + 1;
     }
     return start;

@@ -1,4 +1,4 @@
-// Allocation for this module, which depends on no other. Running out of memory ends the process.
+// Allocation for this module. Running out of memory ends the process.
 #ifndef PROFCTL_SELECT_MEMORY_H
 #define PROFCTL_SELECT_MEMORY_H
 

@@ -1,4 +1,5 @@
 // From the text of a list to its rules.
+#include "format/affix.h"
 #include "select/expression.h"
 #include "select/glob.h"
 #include "select/memory.h"
@@ -221,8 +222,7 @@ static char *parse_line(struct parser *parser, char *line, char *end) {
     if (memchr(line, 0, end - line))
         return select_format("this is not a text file in UTF-8: it has a NUL byte");
     // Lists that were joined with cat have a byte order mark in the middle.
-    if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
-        line += 3;
+    line += byte_order_mark_size(line, end - line);
     while (line < end && is_blank(*line))
         line++;
     while (line < end && is_blank(end[-1]))

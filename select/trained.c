@@ -1,5 +1,6 @@
 #include "select/trained.h"
 
+#include "format/affix.h"
 #include "select/memory.h"
 
 #include <errno.h>
@@ -48,7 +49,7 @@ char *trained_read(const char *path, const char *source, struct trained *trained
 
 char *trained_name(const struct trained *trained, const char *name) {
     // Dependency lists, which the pairs come from, drop a leading "./".
-    int dots = strncmp(name, "./", 2) == 0 ? 2 : 0;
+    int dots = starts_with(name, "./") ? 2 : 0;
     for (const char *now = trained->renames; *now; now = next_string(next_string(now))) {
         size_t size = strlen(now);
         int skipped = strncmp(name, now, size) == 0 ? 0 : dots;

@@ -1,5 +1,7 @@
 #include "cli/base/text.h"
 
+#include "format/hash.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -20,16 +22,6 @@ char *xasprintf(const char *format, ...) {
     char *text = xvasprintf(format, arguments);
     va_end(arguments);
     return text;
-}
-
-const char *after_prefix(const char *text, const char *prefix) {
-    size_t length = strlen(prefix);
-    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
-}
-
-bool ends_with(const char *text, const char *suffix) {
-    size_t text_length = strlen(text), suffix_length = strlen(suffix);
-    return text_length >= suffix_length && equal(text + text_length - suffix_length, suffix);
 }
 
 int name_index(const char *const *names, const char *name) {
@@ -108,4 +100,8 @@ void strings_free(struct strings *strings) {
     ARRAY_EACH (text, strings)
         free(*text);
     ARRAY_FREE(strings);
+}
+
+uint64_t hash_text(uint64_t seed, const char *text) {
+    return text ? hash_bytes(seed, text, strlen(text)) : hash_word(seed, 0);
 }

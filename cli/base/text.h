@@ -3,6 +3,7 @@
 #define PROFCTL_CLI_BASE_TEXT_H
 
 #include "cli/base/array.h"
+#include "format/affix.h"
 
 #include <libiberty/libiberty.h>
 #include <string.h>
@@ -16,11 +17,11 @@ static inline bool is_all_zeros(const void *data, size_t size) {
     return !size || (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
-// The rest of `text` if it starts with `prefix`, or else NULL.
-const char *after_prefix(const char *text, const char *prefix);
-bool ends_with(const char *text, const char *suffix);
 // The position of `name` in a NULL-terminated array, or -1.
 int name_index(const char *const *names, const char *name);
+
+// The text may be NULL.
+uint64_t hash_text(uint64_t seed, const char *text);
 
 // Lower-case, two digits for each byte.
 char *hex_text(struct span bytes);

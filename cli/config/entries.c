@@ -62,7 +62,7 @@ bool config_entries_parse(struct span text, struct config_entries *entries, unsi
     if (memchr(text.data, '\0', text.size))
         return fail(error, STATUS_USAGE, "this is not UTF-8 text; save it as that, not as UTF-16");
     char *copy = xstrndup((const char *)text.data, text.size);
-    char *rest = copy + (after_prefix(copy, "\xef\xbb\xbf") ? 3 : 0);
+    char *rest = copy + byte_order_mark_size(copy, text.size);
     bool ok = true;
     for (unsigned number = 1; ok && *rest; number++) {
         *line = number;

@@ -17,7 +17,7 @@
 // A record holds the hashes of its files, so even an edited comment must miss a compiler cache.
 static uint64_t digest_of(const struct job *job, const char *list) {
     uint64_t digest = options_key(job->selection);
-    digest = list ? hash_bytes(digest, list, strlen(list)) : digest;
+    digest = list ? hash_text(digest, list) : digest;
     ARRAY_EACH (path, &job->scope.files)
         if (!after_prefix(*path, "/usr/include/") && !after_prefix(*path, "/usr/lib/"))
             digest = hash_word(digest, file_hash(*path));

@@ -144,7 +144,7 @@ static bool read_gcda(struct reader *reader, const struct found_file *file, stru
     }
     struct module like = {.kind = PROFILE_GCDA,
                           .is_gcov = true,
-                          .layout = hash_bytes(0, file->path, strlen(file->path)),
+                          .layout = hash_text(0, file->path),
                           .stamp = gcda.header.stamp};
     add_profile(reader, &like, file->path, file, (struct profile){.runs.clean = gcda.runs});
     return true;

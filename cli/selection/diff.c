@@ -5,8 +5,6 @@
 
 #include <ctype.h>
 
-static const char byte_order_mark[] = "\xef\xbb\xbf";
-
 // An editor that trims the end of a file takes at most the context of the last hunk.
 enum { TRIMMED_CONTEXT_LIMIT = 16 };
 
@@ -21,8 +19,8 @@ struct reader {
 };
 
 struct line_print line_print_of(const char *text, size_t size) {
-    if (size >= 3 && memcmp(text, byte_order_mark, 3) == 0)
-        text += 3, size -= 3;
+    size_t mark = byte_order_mark_size(text, size);
+    text += mark, size -= mark;
     while (size && isspace((unsigned char)text[size - 1]))
         size--;
     struct line_print print = {hash_bytes(0, text, size), 0};
@@ -55,8 +53,7 @@ static void advance(struct reader *reader) {
     char *end = memchr(line, reader->line_end, reader->end - line);
     end = end ? end : reader->end;
     reader->next = end + 1;
-    if (after_prefix(line, byte_order_mark))
-        line += 3;
+    line += byte_order_mark_size(line, end - line);
     while (end > line && isspace((unsigned char)end[-1]))
         end--;
     *end = 0;

@@ -225,7 +225,7 @@ uint64_t scope_key(const struct selection *selection, const struct strings *name
     char *list = scope_list(selection, names);
     uint64_t key = options_key(selection);
     if (list)
-        key = hash_bytes(key, list, strlen(list));
+        key = hash_text(key, list);
     // An edit that keeps a file's old time escapes the build tool, but not this.
     for (size_t i = 1; i < names->count; i += 2) {
         const struct selected_file *file = named_file(selection, names->items[i]);

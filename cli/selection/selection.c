@@ -205,10 +205,6 @@ void selection_free(struct selection *selection) {
     *selection = (struct selection){0};
 }
 
-static uint64_t hash_text(uint64_t seed, const char *text) {
-    return text ? hash_bytes(seed, text, strlen(text)) : hash_word(seed, 0);
-}
-
 uint64_t options_key(const struct selection *selection) {
     uint64_t key = hash_text(hash_text(0, PROFCTL_VERSION), selection->root);
     key = hash_word(hash_word(key, selection->mode), selection->hook);
@@ -217,5 +213,5 @@ uint64_t options_key(const struct selection *selection) {
 
 uint64_t selection_key(const struct selection *selection) {
     const char *list = selection->list_text;
-    return list ? hash_bytes(0, list, strlen(list)) | 1 : 0;
+    return list ? hash_text(0, list) | 1 : 0;
 }

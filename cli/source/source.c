@@ -40,8 +40,7 @@ void source_scan(struct source *source, const char *path, struct span text) {
     for (const char *at = lexer.at; at < lexer.end; at++)
         if (*at == '\n' || at + 1 == lexer.end)
             ARRAY_ADD(&source->lines, {0});
-    if (text.size >= 3 && memcmp(lexer.at, "\xef\xbb\xbf", 3) == 0)
-        lexer.at += 3;
+    lexer.at += byte_order_mark_size(lexer.at, text.size);
 
     struct scan scan = {.source = source};
     enum language language = language_of(path);

@@ -18,7 +18,7 @@ bool reject_file(const char *dir, const char *path, const char *reason, bool cop
                  struct error *error) {
     struct stat status = {0};
     stat(path, &status);
-    uint64_t id = hash_word(hash_bytes(0, path, strlen(path)), status.st_size);
+    uint64_t id = hash_word(hash_text(0, path), status.st_size);
     id = hash_word(hash_word(id, status.st_mtim.tv_sec), status.st_mtim.tv_nsec);
     char *kept = xasprintf("%s/" REJECTED_FOLDER "/%.128s-%016" PRIx64 "%s", dir, lbasename(path),
                            id, bad_suffix);

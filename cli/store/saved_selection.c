@@ -110,7 +110,7 @@ bool selection_load(const char *dir, struct selection *selection, struct error *
 }
 
 char *list_store(const char *dir, const char *text, struct error *error) {
-    char *path = xasprintf("%s/lists/%016" PRIx64 ".list", dir, hash_bytes(0, text, strlen(text)));
+    char *path = xasprintf("%s/lists/%016" PRIx64 ".list", dir, hash_text(0, text));
     if (access(path, R_OK) == 0 ||
         file_replace(path, (struct span){(const uint8_t *)text, strlen(text)}, error))
         return path;

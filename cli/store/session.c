@@ -69,8 +69,8 @@ uint64_t directory_identity(const char *dir) {
         status.stx_btime = (struct statx_timestamp){0};
     const uint64_t facts[] = {status.stx_dev_major, status.stx_dev_minor, status.stx_ino,
                               (uint64_t)status.stx_btime.tv_sec, status.stx_btime.tv_nsec};
-    uint64_t hash = hash_bytes(0, machine.nodename, strlen(machine.nodename));
-    return hash_words(hash_bytes(hash, dir, strlen(dir)), facts, LENGTH(facts));
+    uint64_t hash = hash_text(0, machine.nodename);
+    return hash_words(hash_text(hash, dir), facts, LENGTH(facts));
 }
 
 // Machines started from one image can agree in all else.
@@ -83,7 +83,7 @@ void session_name_folder(struct session *session, const char *dir, uint64_t gene
                               session->selection_key};
     uint64_t hash = hash_words(directory_identity(dir), facts, LENGTH(facts));
     if (session->label)
-        hash = hash_bytes(hash, session->label, strlen(session->label));
+        hash = hash_text(hash, session->label);
     free(session->folder);
     session->folder =
         xasprintf("%s/" SLOT_FOLDER "/run-%016" PRIx64 "-%016" PRIx64, dir, generation, hash);

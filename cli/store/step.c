@@ -15,7 +15,7 @@ static const char *const outcome_names[] = {"plain", "instrumented", "optimized"
                                             NULL};
 
 char *step_path(const char *dir, const char *output) {
-    return xasprintf("%s/steps/%016" PRIx64 ".json", dir, hash_bytes(0, output, strlen(output)));
+    return xasprintf("%s/steps/%016" PRIx64 ".json", dir, hash_text(0, output));
 }
 
 bool step_save(const char *dir, const struct step *step, struct error *error) {

@@ -140,7 +140,7 @@ static void scan_file(struct scan *scan, const char *spelling) {
     scan->reads->incomplete |= !is_read;
     if (is_read) {
         const char *text = contents.data, *end = text + contents.size;
-        text += after_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+        text += byte_order_mark_size(text, contents.size);
         for (const char *at = text; (at = memchr(at, '#', end - at)); at++)
             if (starts_line(text, at))
                 scan_directive(scan, spelling, at + 1);

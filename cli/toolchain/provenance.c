@@ -121,10 +121,6 @@ void provenance_take(const struct compile_facts *facts, size_t index,
     strings_free(&headers);
 }
 
-static uint64_t hash_text(uint64_t seed, const char *text) {
-    return hash_bytes(seed, text, strlen(text));
-}
-
 uint64_t provenance_digest(const struct provenance *provenance) {
     uint64_t digest = hash_text(hash_text(0, provenance->compiler), provenance->output);
     ARRAY_EACH (option, &provenance->options)

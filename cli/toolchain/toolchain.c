@@ -47,11 +47,11 @@ static char *banner_path(const char *dir, const char *program, char *const *opti
     struct stat status;
     char *path = NULL;
     if (dir && !names_wrapper(real) && stat(real, &status) == 0 && status.st_size > 16384) {
-        uint64_t key = hash_bytes(0, real, strlen(real));
-        key = hash_bytes(key, name_of(program), strlen(name_of(program)));
+        uint64_t key = hash_text(0, real);
+        key = hash_text(key, name_of(program));
         key = hash_word(hash_word(key, status.st_size), status.st_ctime);
         for (; *options; options++)
-            key = hash_bytes(key, *options, strlen(*options));
+            key = hash_text(key, *options);
         path = xasprintf("%s/compilers/%016" PRIx64, dir, key);
     }
     free(real);

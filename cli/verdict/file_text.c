@@ -8,7 +8,7 @@ void file_text_read(struct file_text *text, const char *path) {
     *text = (struct file_text){.bytes = buffer_take(&contents)};
 
     char *end = text->bytes + size;
-    char *line = text->bytes + (after_prefix(text->bytes, "\xef\xbb\xbf") ? 3 : 0);
+    char *line = text->bytes + byte_order_mark_size(text->bytes, size);
     while (line < end) {
         char *stop = line;
         for (; stop < end && *stop != '\n'; stop++)

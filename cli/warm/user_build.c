@@ -35,7 +35,7 @@ static char *preloadable_name(const char *library, const char *dir, struct error
         return xstrdup(library);
     char *name =
         xasprintf("%s/profctl-%u-%016" PRIx64 ".so", fits_preload_variable(dir) ? dir : P_tmpdir,
-                  geteuid(), hash_bytes(0, library, strlen(library)));
+                  geteuid(), hash_text(0, library));
     if (symlink(library, name) == 0 || is_own_link(name, library))
         return name;
     error_set(error, STATUS_DATA, "cannot make the link %s: %s", name, strerror(errno));

@@ -85,8 +85,7 @@ static void watch_includers(struct table *table) {
         struct stat status;
         if (!map_get_text(&table->files, path) && stat(path, &status) == 0 &&
             !awaits_generator(path, &status))
-            add_entry(table, path, &status, hash_bytes(heir->key, path, strlen(path)) | 1,
-                      heir->is_renewed);
+            add_entry(table, path, &status, hash_text(heir->key, path) | 1, heir->is_renewed);
     }
 }
 

@@ -22,7 +22,7 @@ static void note(const char *archive) {
 }
 
 void archives_start(char *const *argv) {
-    while (*argv && !has_suffix(*argv, ".a"))
+    while (*argv && !ends_with(*argv, ".a"))
         argv++;
     if (*argv)
         note(*argv);

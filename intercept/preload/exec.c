@@ -42,20 +42,16 @@ static size_t count_words(char *const *words) {
     return count;
 }
 
-static const char *value_of(const char *entry, const char *prefix) {
-    return strncmp(entry, prefix, strlen(prefix)) == 0 ? entry + strlen(prefix) : NULL;
-}
-
 static int perform_intercepted(const struct request *request, const char *path, char *const *argv,
                                char *const *environment, bool with_interposer) {
     size_t count = count_words(environment), kept = 0;
     char *entries[count + 3];
     const char *preloads = NULL;
     for (size_t i = 0; i < count; i++) {
-        const char *value = value_of(environment[i], PRELOAD_VARIABLE "=");
+        const char *value = after_prefix(environment[i], PRELOAD_VARIABLE "=");
         if (value && with_interposer)
             preloads = value;
-        else if (!value_of(environment[i], INTERCEPTION_VARIABLE "="))
+        else if (!after_prefix(environment[i], INTERCEPTION_VARIABLE "="))
             entries[kept++] = environment[i];
     }
     char preload[sizeof PRELOAD_VARIABLE + (preloads ? strlen(preloads) : 0) +

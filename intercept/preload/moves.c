@@ -47,7 +47,7 @@ static void note_new_path(const char *path) {
 #define DEFINE_RENAME(name, from_directory, to_directory, parameters, arguments)                   \
     EXPORTED int name parameters {                                                                 \
         int saved_errno = errno;                                                                   \
-        bool is_libtool_draft = interception.dir && has_suffix(from, ".loT");                      \
+        bool is_libtool_draft = interception.dir && ends_with(from, ".loT");                       \
         if (is_libtool_draft)                                                                      \
             backdate_libtool_object(from_directory, from);                                         \
         int result = NEXT(name) arguments;                                                         \

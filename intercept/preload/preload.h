@@ -3,6 +3,7 @@
 #ifndef PROFCTL_INTERCEPT_PRELOAD_PRELOAD_H
 #define PROFCTL_INTERCEPT_PRELOAD_PRELOAD_H
 
+#include "format/affix.h"
 #include "intercept/interception.h"
 
 #include <dlfcn.h>
@@ -29,7 +30,6 @@ void exec_start(void);
 void times_start(void);
 void archives_start(char *const *argv);
 
-bool has_suffix(const char *text, const char *suffix);
 // False if the time is no backdate.
 bool backdate_path(struct timespec time, char path[PATH_MAX]);
 // The time on disk. False if there is no such file.

@@ -10,15 +10,10 @@
 struct interception interception;
 const char *interception_entry;
 
-bool has_suffix(const char *text, const char *suffix) {
-    size_t length = strlen(text), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
-}
-
 // The array is edited directly: bash has a getenv and an unsetenv of its own.
 static char **find_entry(const char *prefix) {
     for (char **entry = environ; entry && *entry; entry++)
-        if (strncmp(*entry, prefix, strlen(prefix)) == 0)
+        if (starts_with(*entry, prefix))
             return entry;
     return NULL;
 }
@@ -30,7 +25,7 @@ static void remove_entry(char **entry) {
 
 static void restore_preloads(void) {
     char **entry = find_entry(PRELOAD_VARIABLE "=");
-    if (!entry || !has_suffix(*entry, interception.library))
+    if (!entry || !ends_with(*entry, interception.library))
         return;
     size_t kept = strlen(*entry) - strlen(interception.library) - 1;
     if (kept == strlen(PRELOAD_VARIABLE))

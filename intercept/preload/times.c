@@ -93,8 +93,7 @@ static uint64_t key_of_source(uint64_t device, uint64_t inode) {
 }
 
 static bool is_own_module(int directory, const char *path, mode_t mode) {
-    if (!(mode & S_IXUSR) || strncmp(path, "/usr/bin/", 9) == 0 ||
-        strncmp(path, "/usr/lib", 8) == 0)
+    if (!(mode & S_IXUSR) || starts_with(path, "/usr/bin/") || starts_with(path, "/usr/lib"))
         return false;
     char magic[SELFMAG];
     int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
@@ -106,7 +105,7 @@ static bool is_own_module(int directory, const char *path, mode_t mode) {
 }
 
 static uint64_t key_of_output(int directory, const char *path, mode_t mode) {
-    if (has_suffix(path, ".o") || has_suffix(path, ".lo") || has_suffix(path, ".obj"))
+    if (ends_with(path, ".o") || ends_with(path, ".lo") || ends_with(path, ".obj"))
         return table->objects_key;
     return table->modules_key && is_own_module(directory, path, mode) ? table->modules_key : 0;
 }
