@@ -5,6 +5,7 @@
 // Which of them belongs to a line is a matter of where their code is. A counter that only one run
 // increments is trace enough; other runs set a witness byte.
 #include "format/descriptor.h"
+#include "format/search.h"
 #include "llvm-pass/fresh_lines.h"
 #include "llvm-pass/runs.h"
 
@@ -37,15 +38,7 @@ static int32_t first_run_with(const struct planner *planner, uint64_t flow) {
 }
 
 static size_t first_point_from(const struct runs *runs, source_place place) {
-    size_t low = 0, high = runs->point_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (runs->points[middle].place < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return COUNT_LEADING(point, runs->points, runs->point_count, point->place < place);
 }
 
 static void index_runs(struct planner *planner) {

@@ -1,4 +1,5 @@
 // The line: rules.
+#include "format/search.h"
 #include "select/glob.h"
 #include "select/memory.h"
 #include "select/path.h"
@@ -100,14 +101,8 @@ static void search_path(const struct range_search *search, const char *path,
                         const struct rule *only) {
     const struct list *list = search->list;
     unsigned first = search->first, last = search->last;
-    size_t end = 0;
-    for (size_t high = list->range_count; end < high;) {
-        size_t middle = end + (high - end) / 2;
-        if (compare_start(&list->ranges[middle].range, path, last) <= 0)
-            end = middle + 1;
-        else
-            high = middle;
-    }
+    size_t end = COUNT_LEADING(entry, list->ranges, list->range_count,
+                               compare_start(&entry->range, path, last) <= 0);
     while (end--) {
         const struct indexed_range *entry = &list->ranges[end];
         if (entry->furthest < first || strcmp(entry->range.path, path) != 0)

@@ -4,6 +4,7 @@
 #define PROFCTL_CLI_BASE_ARRAY_H
 
 #include "format/bytes.h"
+#include "format/search.h"
 
 #include <stdlib.h>
 
@@ -41,6 +42,18 @@ static inline void *array_make_room(void *items, size_t count, size_t *capacity,
 #define ARRAY_SORT(array, compare)                                                                 \
     ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)       \
                     : (void)0)
+
+// In a sorted array, the first item whose `order` is 0, or NULL. That expression compares the item
+// that `item` points to with what is wanted, as strcmp would.
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declared name.
+#define ARRAY_FIND(item, array, order)                                                             \
+    __extension__({                                                                                \
+        size_t index_ = COUNT_LEADING(item, (array)->items, (array)->count, (order) < 0);          \
+        __typeof__(*(array)->items) *item =                                                        \
+            index_ < (array)->count ? &(array)->items[index_] : NULL;                              \
+        item && (order) == 0 ? item : NULL;                                                        \
+    })
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define ARRAY_FREE(array)                                                                          \
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)

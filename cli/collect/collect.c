@@ -29,10 +29,6 @@ static void keep_records(struct collection *collection) {
     collection_add_failure(collection, &error);
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 // What this collection did not write is out of date.
 static void clear_leftovers(struct collection *collection) {
     char *folder = path_join(collection->dir, COLLECTED_FOLDER);
@@ -41,9 +37,7 @@ static void clear_leftovers(struct collection *collection) {
     strings_sort_unique(wanted);
     directory_list(folder, &present, &error);
     ARRAY_EACH (name, &present) {
-        if (!is_collected_name(*name) ||
-            (wanted->count &&
-             bsearch(name, wanted->items, wanted->count, sizeof *name, compare_names)))
+        if (!is_collected_name(*name) || ARRAY_FIND(kept, wanted, strcmp(*kept, *name)))
             continue;
         char *path = path_join(folder, *name);
         tree_remove(path, &error);

@@ -81,14 +81,8 @@ static void index_record(struct unit *unit) {
 
 static bool is_selected(const struct unit *unit, struct position position) {
     const struct range *ranges = unit->selected.items;
-    size_t low = 0, high = unit->selected.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (compare_positions(&ranges[middle], &position) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_LEADING(range, ranges, unit->selected.count,
+                               compare_positions(range, &position) <= 0);
     return low && ranges[low - 1].first.file == position.file &&
            position.line <= ranges[low - 1].last;
 }

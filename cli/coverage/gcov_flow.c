@@ -110,14 +110,7 @@ struct loops {
 
 // Its first position among the line's blocks, or their count.
 static size_t position_of(const struct loops *loops, uint32_t block) {
-    size_t low = 0, high = loops->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (loops->blocks[middle] < block)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_LEADING(other, loops->blocks, loops->count, *other < block);
     return low < loops->count && loops->blocks[low] == block ? low : loops->count;
 }
 

@@ -27,14 +27,9 @@ static bool proof_is_set(const struct llvm_instance *instance, const struct llvm
 
 // The last proof that starts no later than that line of the region, or else the region's first.
 static const struct note *find_proof(const struct llvm_copy *copy, uint32_t region, uint32_t line) {
-    size_t low = 0, high = copy->proof_count;
-    while (low < high) {
-        const struct note *middle = &copy->proofs[(low + high) / 2];
-        if (middle->subject < region || (middle->subject == region && middle->line <= line))
-            low = middle - copy->proofs + 1;
-        else
-            high = middle - copy->proofs;
-    }
+    size_t low =
+        COUNT_LEADING(proof, copy->proofs, copy->proof_count,
+                      proof->subject < region || (proof->subject == region && proof->line <= line));
     if (low && copy->proofs[low - 1].subject == region)
         return &copy->proofs[low - 1];
     return low < copy->proof_count && copy->proofs[low].subject == region ? &copy->proofs[low]

@@ -123,14 +123,8 @@ static void read_regions(struct stream *in, struct slot *slot) {
 }
 
 bool slot_locate(const struct slot *slot, int64_t position, uint64_t size, uint64_t *offset) {
-    size_t low = 0;
-    for (size_t high = slot->regions.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (slot->regions.items[middle].position <= position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_LEADING(region, slot->regions.items, slot->regions.count,
+                               region->position <= position);
     if (!low)
         return false;
     const struct slot_region *region = &slot->regions.items[low - 1];

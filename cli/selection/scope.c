@@ -16,14 +16,8 @@ static bool may_select(const struct selection *selection, const char *spelling, 
            list_may_select_file(selection->list, spelling, path);
 }
 
-static int compare_with_path(const void *path, const void *file) {
-    return strcmp(path, ((const struct selected_file *)file)->path);
-}
-
 static const struct selected_file *named_file(const struct selection *selection, const char *path) {
-    return selection->files.count ? bsearch(path, selection->files.items, selection->files.count,
-                                            sizeof *selection->files.items, compare_with_path)
-                                  : NULL;
+    return ARRAY_FIND(file, &selection->files, strcmp(file->path, path));
 }
 
 // The scan does not see the compiler's own headers, which such a rule could match.

@@ -112,14 +112,8 @@ bool evidence_load(const char *dir, struct evidence *evidence, struct error *err
 
 static const struct covered_line *first_between(const struct file_evidence *file, uint32_t first,
                                                 uint32_t last) {
-    size_t low = 0, count = file->covered ? file->covered->lines.count : 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (file->covered->lines.items[middle].line < first)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t count = file->covered ? file->covered->lines.count : 0;
+    size_t low = COUNT_LEADING(line, file->covered->lines.items, count, line->line < first);
     return low < count && file->covered->lines.items[low].line <= last
                ? &file->covered->lines.items[low]
                : NULL;

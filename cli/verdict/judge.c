@@ -51,10 +51,6 @@ static void add_messages(struct verdict *verdict, enum severity severity, const 
         verdict_add_problem(verdict, severity, kind, NULL, "%s", *message);
 }
 
-static int compare_path_to_file(const void *path, const void *file) {
-    return strcmp(path, ((const struct verdict_file *)file)->path);
-}
-
 static bool may_hide_selected_code(const struct step *step, const struct evidence *evidence,
                                    const struct judging *judging, const struct verdict *verdict) {
     bool whole_files = evidence->selection.origin != SELECTION_CHANGE;
@@ -62,9 +58,7 @@ static bool may_hide_selected_code(const struct step *step, const struct evidenc
         return whole_files || verdict->totals.lines.total;
     ARRAY_EACH (path, &step->files) {
         const struct verdict_file *file =
-            verdict->files.count ? bsearch(*path, verdict->files.items, verdict->files.count,
-                                           sizeof *file, compare_path_to_file)
-                                 : NULL;
+            ARRAY_FIND(other, &verdict->files, strcmp(other->path, *path));
         if (whole_files ? !path_is_excluded(*path, judging->excluded, &evidence->selection)
                         : file && file->totals.lines.total)
             return true;

@@ -74,14 +74,7 @@ struct ratio exported_lines(const struct totals *totals) {
 }
 
 struct verdict_line *line_at_or_after(const struct verdict_file *file, uint32_t number) {
-    size_t low = 0, high = file->lines.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (file->lines.items[middle].number < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_LEADING(line, file->lines.items, file->lines.count, line->number < number);
     return file->lines.items + low;
 }
 

@@ -3,6 +3,7 @@
 #include "intercept/watch.h"
 
 #include "format/hash.h"
+#include "format/search.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -78,14 +79,7 @@ static struct timespec time_of_key(uint64_t key) {
 
 static uint64_t key_of_source(uint64_t device, uint64_t inode) {
     const struct watch_entry *entries = (const void *)(table + 1);
-    size_t low = 0;
-    for (size_t high = entry_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (entries[middle].inode < inode)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_LEADING(entry, entries, entry_count, entry->inode < inode);
     for (; low < entry_count && entries[low].inode == inode; low++)
         if (entries[low].device == device)
             return entries[low].key;
