@@ -10,8 +10,9 @@ from pathlib import Path
 
 LAYERS = [
     ["base"],
-    ["profile", "source", "config", "toolchain"],
-    ["elf", "selection"],
+    ["profile", "source", "config"],
+    ["elf", "toolchain"],
+    ["selection"],
     ["store"],
     ["launcher", "warm"],
     ["results"],

@@ -1,4 +1,4 @@
-// What a file's name says about its language.
+// What a file's name says about its language, and about what a compiler does with it.
 #ifndef PROFCTL_CLI_SOURCE_LANGUAGE_H
 #define PROFCTL_CLI_SOURCE_LANGUAGE_H
 
@@ -12,5 +12,10 @@ enum language {
 
 // A template such as config.h.in has the language of what is made from it.
 enum language language_of(const char *path);
+
+// What GCC and clang take a file on their command line for.
+enum file_role { FILE_ROLE_NONE, FILE_ROLE_UNIT, FILE_ROLE_PREPROCESSED, FILE_ROLE_HEADER };
+
+enum file_role file_role_of(const char *path);
 
 #endif

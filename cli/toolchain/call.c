@@ -1,5 +1,6 @@
 #include "cli/toolchain/call.h"
 
+#include "cli/source/language.h"
 #include "intercept/names.h"
 
 // Options whose value may be the next word.
@@ -129,17 +130,10 @@ char *with_extension(const char *path, const char *extension) {
 }
 
 enum input_kind input_kind_of(const char *path) {
-    static const char *const c[] = {".c",   ".cc", ".cp", ".cpp", ".cxx",  ".c++", ".C",
-                                    ".CPP", ".m",  ".mm", ".M",   ".cppm", NULL};
-    static const char *const fortran[] = {".f",   ".for", ".ftn", ".fpp", ".f90", ".f95",
-                                          ".f03", ".f08", ".F",   ".FOR", ".FTN", ".FPP",
-                                          ".F90", ".F95", ".F03", ".F08", NULL};
-    const char *extension = extension_of(path);
-    if (name_index(c, extension) >= 0)
-        return INPUT_C;
-    if (equal(extension, ".i") || equal(extension, ".ii"))
-        return INPUT_PREPROCESSED;
-    return name_index(fortran, extension) >= 0 ? INPUT_FORTRAN : INPUT_OTHER;
+    enum file_role role = file_role_of(path);
+    if (role == FILE_ROLE_UNIT)
+        return language_of(path) == LANGUAGE_C ? INPUT_C : INPUT_FORTRAN;
+    return role == FILE_ROLE_PREPROCESSED ? INPUT_PREPROCESSED : INPUT_OTHER;
 }
 
 static enum input_kind kind_of_input(const char *path, const char *named) {
@@ -154,9 +148,8 @@ static enum input_kind kind_of_input(const char *path, const char *named) {
 }
 
 static bool is_header_input(const char *path, const char *named) {
-    static const char *const headers[] = {".h", ".hh", ".hpp", ".hxx", ".H", ".h++", NULL};
     return named && !equal(named, "none") ? ends_with(named, "-header")
-                                          : name_index(headers, extension_of(path)) >= 0;
+                                          : file_role_of(path) == FILE_ROLE_HEADER;
 }
 
 struct parser {
