@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/store/collected.h"
+#include "cli/store/paths.h"
 #include "cli/store/rejected.h"
 
 #include <unistd.h>
@@ -12,8 +13,8 @@ static void set_damaged_files_aside(struct collection *collection) {
         if (file->fault == FILE_DAMAGED &&
             reject_file(collection->dir, file->path, file->reason, false, &error)) {
             char *reason = file->reason;
-            file->reason =
-                xasprintf("%s\nit was set aside in %s/" REJECTED_FOLDER, reason, collection->dir);
+            file->reason = xasprintf("%s\nit was set aside in %s/%s", reason, collection->dir,
+                                     store_name(STORE_REJECTED));
             free(reason);
         }
         collection_add_failure(collection, &error);
@@ -31,7 +32,7 @@ static void keep_records(struct collection *collection) {
 
 // What this collection did not write is out of date.
 static void clear_leftovers(struct collection *collection) {
-    char *folder = path_join(collection->dir, COLLECTED_FOLDER);
+    char *folder = store_path(collection->dir, STORE_COLLECTED);
     struct strings present = {0}, *wanted = &collection->names;
     struct error error = {0};
     strings_sort_unique(wanted);

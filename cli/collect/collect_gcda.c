@@ -7,6 +7,7 @@
 #include "cli/results/sum.h"
 #include "cli/store/collected.h"
 #include "cli/store/derived_file.h"
+#include "cli/store/paths.h"
 #include "cli/store/pgo.h"
 
 #include <unistd.h>
@@ -123,7 +124,7 @@ static bool belongs_beside_object(const struct build_index *build_index,
     struct gcov_header notes;
     if (path && unit->descriptor.flags & DESCRIPTOR_PGO) {
         char *folder = path_parent(path);
-        char *provenance = path_join(build_index->dir, PGO_FOLDER);
+        char *provenance = store_path(build_index->dir, STORE_PGO);
         bool by_hand = access(provenance, F_OK) != 0 && access(folder, W_OK) == 0;
         free(provenance);
         free(folder);

@@ -2,6 +2,8 @@
 #include "cli/base/file.h"
 #include "cli/base/process.h"
 #include "cli/collect/collection.h"
+#include "cli/store/collected.h"
+#include "cli/store/paths.h"
 
 #include <sys/resource.h>
 
@@ -89,10 +91,8 @@ static bool merge(const char *tool, const struct batch *batch, const char *path,
 }
 
 static char *batch_name(const struct batches *batches, const struct batch *batch) {
-    if (batches->count == 1)
-        return xstrdup("merged.profdata");
-    return xasprintf("merged-v%u-%02x.profdata", (uint32_t)batch->raw_version,
-                     (unsigned)(batch->raw_version >> 56));
+    return batches->count == 1 ? xstrdup(MERGED_PROFDATA)
+                               : merged_profdata_name(batch->raw_version);
 }
 
 // LLVM's library alone takes more than 128 MB of address space.
@@ -112,7 +112,7 @@ void collect_profdata(struct collection *collection) {
     }
     ARRAY_EACH (batch, &batches) {
         char *tool = find_tool(batch), *name = batch_name(&batches, batch);
-        char *path = concat(collection->dir, "/" COLLECTED_FOLDER "/", name, NULL);
+        char *path = store_path_in(collection->dir, STORE_COLLECTED, "%s", name);
         struct error error = {0};
         if (!tool)
             notify("no %s was written, since llvm-profdata is not installed\n"

@@ -5,6 +5,7 @@
 #include "cli/launcher/pgo_unit.h"
 #include "cli/pgo/summary.h"
 #include "cli/pgo/training.h"
+#include "cli/store/paths.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
 #include "cli/store/training_profile.h"
@@ -12,9 +13,6 @@
 #include "format/slot.h"
 
 #include <stdio.h>
-
-// Where the programs that a build runs leave their counts, which are no training.
-#define DISCARDED_FOLDER PGO_FOLDER "/discarded"
 
 static bool uses_profile(const struct phase *phase) {
     return phase->mode == MODE_USE || phase->is_second_round;
@@ -29,7 +27,7 @@ static bool add_trained_list(const char *dir, struct arguments *arguments, char 
         const struct option_spec *spec = selection_options;
         while (!equal(spec->name, "list"))
             spec++;
-        *list_path = path_join(dir, PGO_FOLDER "/trained.list");
+        *list_path = store_path(dir, STORE_PGO_LIST);
         added =
             file_replace(*list_path,
                          (struct span){(const uint8_t *)saved.list_text, strlen(saved.list_text)},
@@ -127,7 +125,7 @@ static void judge_build(const struct phase *phase, bool succeeded, struct error 
 
 static int run_build(const struct phase *phase, const struct selection *selection,
                      char *const *command, struct error *error) {
-    char *discarded = path_join(phase->dir, DISCARDED_FOLDER);
+    char *discarded = store_path(phase->dir, STORE_PGO_DISCARDED);
     struct strings environment = {0};
     strings_adopt(&environment, concat(RESULTS_DIR_VARIABLE "=", discarded, NULL));
     strings_add(&environment, SESSION_VARIABLE "=build");

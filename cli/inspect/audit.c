@@ -8,6 +8,7 @@
 #include "cli/results/missing_shards.h"
 #include "cli/results/stock.h"
 #include "cli/store/collected.h"
+#include "cli/store/paths.h"
 
 static struct audit_row *add_row(struct results_audit *audit, const char *path,
                                  const char *build_id, const char *kind, struct runs runs) {
@@ -99,7 +100,7 @@ static bool is_output(const char *path, enum tree_entry entry, const void *conte
 }
 
 static bool check_outputs(struct results_audit *audit, const char *dir, struct error *error) {
-    char *folder = path_join(dir, COLLECTED_FOLDER);
+    char *folder = store_path(dir, STORE_COLLECTED);
     struct strings paths = {0};
     struct profile_index outputs = {0};
     bool ok = tree_list(folder, is_output, NULL, &paths, error);
@@ -141,7 +142,7 @@ static void add_profiles(struct results_audit *audit, const char *path,
     find_problems(profile_index, &audit->problems);
     find_notes(profile_index, &audit->notes);
     // One shard by itself is as it should be.
-    if (directory_has(path, IMPORTED_FOLDER))
+    if (store_has(path, STORE_IMPORTED))
         find_missing_shards(profile_index, &audit->problems);
     if (profile_index_is_empty(profile_index) && audit->problems.count == known)
         strings_adopt(&audit->problems, describe_no_results(path));

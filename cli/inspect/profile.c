@@ -4,6 +4,7 @@
 #include "cli/profile/fault.h"
 #include "cli/profile/gcda_reader.h"
 #include "cli/profile/slot_reader.h"
+#include "cli/store/records.h"
 
 #define INDEXED_PROFILE_MAGIC UINT64_C(0x8169666f72706cff)
 
@@ -241,7 +242,7 @@ bool inspect_profile(struct window file, struct subject *subject, struct error *
         return inspect_raw(file, subject, error);
     size_t size;
     uint64_t id;
-    if (!record_peek(start, &size, &id) || ends_with(file.name, ".unit"))
+    if (!record_peek(start, &size, &id) || ends_with(file.name, RECORD_SUFFIX))
         return inspect_record(file, subject, error);
     inspect_header(start, subject);
     return true;

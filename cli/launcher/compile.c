@@ -5,6 +5,7 @@
 #include "cli/launcher/flags.h"
 #include "cli/launcher/link.h"
 #include "cli/store/backdate.h"
+#include "cli/store/paths.h"
 #include "cli/store/records.h"
 #include "cli/store/saved_selection.h"
 #include "format/hash.h"
@@ -232,7 +233,7 @@ static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
     }
     struct attempt attempt = {
         .draft = draft,
-        .copy_path = xasprintf("%s/compilers/.records-%d.tmp", job->dir, getpid()),
+        .copy_path = records_copy_path(job->dir),
     };
     int status = compile_with_plugin(job, &attempt, keeps_draft, error);
     unlink(attempt.copy_path);

@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/process.h"
+#include "cli/store/paths.h"
 #include "format/hash.h"
 
 #include <inttypes.h>
@@ -84,8 +85,7 @@ static bool make_dir_object(const struct instrumentation *instrumentation, const
 static bool add_marker_hook(const struct instrumentation *instrumentation, struct strings *flags,
                             struct error *error) {
     const struct toolchain *toolchain = instrumentation->toolchain;
-    char *object = xasprintf("%s/compilers/%s-%016" PRIx64 ".o", instrumentation->dir,
-                             toolchain->machine, hash_text(0, instrumentation->dir));
+    char *object = dir_object_path(instrumentation->dir, toolchain->machine);
     strings_add(flags, "-Wl,-u,__profctl_marker_hook");
     strings_adopt(flags, object);
     return access(object, R_OK) == 0 || make_dir_object(instrumentation, object, error);

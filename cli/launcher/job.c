@@ -4,6 +4,7 @@
 #include "cli/launcher/compile.h"
 #include "cli/launcher/link.h"
 #include "cli/store/backdate.h"
+#include "cli/store/paths.h"
 #include "cli/store/pgo.h"
 #include "select/path.h"
 
@@ -19,7 +20,9 @@ bool job_identify(struct job *job, struct error *error) {
     strings_add(&command, job->call->compiler);
     ARRAY_EACH (word, &job->call->target)
         strings_add(&command, *word);
-    bool known = toolchain_identify(command.items, job->dir, &job->toolchain, error);
+    char *cache = store_path(job->dir, STORE_COMPILERS);
+    bool known = toolchain_identify(command.items, cache, &job->toolchain, error);
+    free(cache);
     strings_free(&command);
     return known;
 }

@@ -3,15 +3,15 @@
 #include "cli/base/file.h"
 #include "cli/elf/units.h"
 #include "cli/launcher/flags.h"
+#include "cli/store/paths.h"
 #include "cli/store/records.h"
 #include "select/path.h"
 
 #include <limits.h>
 #include <unistd.h>
 
-// The file that names the runtime for objects of this family.
 static char *note_path(const struct job *job, enum family family) {
-    return xasprintf("%s/compilers/%s-%s", job->dir, family_names[family], job->toolchain.machine);
+    return runtime_note_path(job->dir, family_names[family], job->toolchain.machine);
 }
 
 void link_note_toolchain(const struct job *job) {

@@ -2,14 +2,13 @@
 
 #include "cli/base/file.h"
 #include "cli/launcher/pgo_match.h"
+#include "cli/store/collected.h"
+#include "cli/store/paths.h"
 #include "cli/store/records.h"
-#include "cli/store/session.h"
 #include "cli/store/training_profile.h"
 #include "format/descriptor.h"
 #include "format/hash.h"
 #include "select/trained.h"
-
-#include <inttypes.h>
 
 // These come from GCC's optimisers, so counters and profiles change where they appear. They stay
 // warnings.
@@ -164,7 +163,7 @@ static bool plan_use(struct planning *planning, const struct provenances *source
     compile->counts_at_link = planning->plan.trains_again && unit->call->emits_bitcode;
     uint64_t names_hash = hash_bytes(0, planning->names.data, planning->names.size);
     compile->digest = hash_word(planning->plan.key, names_hash);
-    compile->trained_path = xasprintf("%s/" PGO_FOLDER "/names/%016" PRIx64, unit->dir, names_hash);
+    compile->trained_path = trained_names_path(unit->dir, names_hash);
     return add_use_flags(planning, &compile->flags, error) &&
            (file_is_regular(compile->trained_path) ||
             file_replace(compile->trained_path, buffer_span(&planning->names), error));
@@ -261,7 +260,7 @@ void pgo_add_link_flags(const struct pgo_unit *unit, struct strings *flags) {
 
 void pgo_add_flags_by_hand(const struct toolchain *toolchain, const char *dir,
                            struct strings *flags) {
-    char *merged = path_join(dir, COLLECTED_FOLDER "/merged.profdata");
+    char *merged = store_path_in(dir, STORE_COLLECTED, MERGED_PROFDATA);
     if (toolchain->family == FAMILY_GCC)
         strings_add_all(flags, (char *[]){"-fprofile-use", "-fprofile-correction", NULL});
     else if (file_is_regular(merged))

@@ -5,10 +5,12 @@
 #include "cli/pgo/summary.h"
 #include "cli/results/findings.h"
 #include "cli/results/missing_shards.h"
+#include "cli/store/collected.h"
 #include "cli/store/derived_file.h"
+#include "cli/store/paths.h"
 #include "cli/store/results_dir.h"
+#include "cli/store/training_profile.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 struct snapshot {
@@ -18,18 +20,13 @@ struct snapshot {
     uint64_t key;
 };
 
-static char *unit_name(uint64_t unit, const char *suffix) {
-    return xasprintf("%016" PRIx64 "%s", unit, suffix);
-}
-
 // Frees the name. With no `collected` file, the new one is empty.
 static bool keep(struct snapshot *snapshot, char *name, const char *collected,
                  struct error *error) {
     void **place = map_place_text(&snapshot->names, name);
     bool is_new = !*place;
     *place = snapshot;
-    char *from =
-        collected ? concat(snapshot->dir, "/" COLLECTED_FOLDER "/", collected, NULL) : NULL;
+    char *from = collected ? store_path_in(snapshot->dir, STORE_COLLECTED, "%s", collected) : NULL;
     char *to = path_join(snapshot->folder, name);
     bool kept = !is_new || (from ? output_copy(from, to, error)
                                  : output_write_bytes(to, (struct span){0}, error));
@@ -68,33 +65,27 @@ static bool was_trained_again(const char *dir, const struct profile_index *profi
 static bool keep_llvm_module(struct snapshot *snapshot, const struct module *module,
                              struct error *error) {
     char *collected = collected_profraw_name(module);
-    bool kept = keep(snapshot,
-                     xasprintf("%016" PRIx64 ".v%" PRIu32 ".profraw", module->layout,
-                               (uint32_t)module->raw_version),
+    bool kept = keep(snapshot, training_profraw_name(module->layout, (uint32_t)module->raw_version),
                      collected, error);
     free(collected);
     ARRAY_EACH (unit, &module->units)
-        kept = kept && keep(snapshot, unit_name(*unit, ".loaded"), NULL, error);
+        kept = kept && keep(snapshot, training_loaded_name(*unit), NULL, error);
     return kept;
 }
 
-// A collected name ends with its unit's id.
 static bool keep_gcda_files(struct snapshot *snapshot, const struct collection *collection,
                             const struct map *units, struct error *error) {
-    const size_t tail = strlen("0123456789abcdef.gcda");
     bool kept = true;
     ARRAY_EACH (name, &collection->names) {
-        if (!ends_with(*name, ".gcda") || strlen(*name) < tail)
-            continue;
-        uint64_t unit = strtoull(*name + strlen(*name) - tail, NULL, 16);
-        if (kept && map_get(units, &unit, sizeof unit))
-            kept = keep(snapshot, unit_name(unit, ".gcda"), *name, error);
+        uint64_t unit;
+        if (kept && collected_gcda_unit(*name, &unit) && map_get(units, &unit, sizeof unit))
+            kept = keep(snapshot, training_gcda_name(unit), *name, error);
     }
     return kept;
 }
 
 static bool clear_leftovers(const struct snapshot *snapshot, uint64_t key, struct error *error) {
-    char *merged = unit_name(key, "-");
+    char *merged = training_profdata_prefix(key);
     struct strings names = {0};
     bool cleared = directory_list(snapshot->folder, &names, error);
     ARRAY_EACH (name, &names) {
@@ -111,7 +102,7 @@ static bool clear_leftovers(const struct snapshot *snapshot, uint64_t key, struc
 static bool take_snapshot(const struct collection *collection, struct use_plan *plan,
                           struct error *error) {
     struct snapshot snapshot = {
-        collection->dir, path_join(collection->dir, PGO_PROFILE_FOLDER), {0}, 0};
+        collection->dir, store_path(collection->dir, STORE_PGO_PROFILE), {0}, 0};
     struct map gcov_units = {0};
     bool taken = true;
     plan->is_context_sensitive = false;

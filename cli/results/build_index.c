@@ -88,17 +88,11 @@ void build_index_free(struct build_index *build_index) {
 }
 
 bool build_index_list_stored(struct build_index *build_index, struct error *error) {
-    char *folder = path_join(build_index->dir, UNITS_FOLDER);
-    struct strings names = {0};
-    bool ok = directory_list(folder, &names, error);
-    ARRAY_EACH (name, &names) {
-        char *rest;
-        uint64_t id = strtoull(*name, &rest, 16);
-        if (equal(rest, ".unit"))
-            build_index_unit(build_index, id)->stored = true;
-    }
-    strings_free(&names);
-    free(folder);
+    struct unit_ids ids = {0};
+    bool ok = records_list(build_index->dir, &ids, error);
+    ARRAY_EACH (id, &ids)
+        build_index_unit(build_index, *id)->stored = true;
+    ARRAY_FREE(&ids);
     return ok;
 }
 

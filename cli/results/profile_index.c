@@ -6,6 +6,8 @@
 #include "cli/base/tree.h"
 #include "cli/results/profile_index_reader.h"
 #include "cli/store/collected.h"
+#include "cli/store/imported.h"
+#include "cli/store/paths.h"
 #include "cli/store/refused_shards.h"
 #include "cli/store/rejected.h"
 #include "cli/store/results_dir.h"
@@ -23,7 +25,7 @@ static bool only_programs_write(const char *path, enum tree_entry entry, const v
 bool is_results_dir(const char *dir) {
     if (results_dir_was_made(dir) || generation_read(dir))
         return true;
-    char *live = path_join(dir, SLOT_FOLDER);
+    char *live = store_path(dir, STORE_LIVE);
     struct strings paths = {0};
     tree_list(live, only_programs_write, NULL, &paths, NULL);
     bool found = paths.count;
@@ -67,13 +69,14 @@ static bool in_stock_directory(const char *path, enum tree_entry entry, const vo
         return ends_with(path, ".profraw") || ends_with(path, ".gcda") ||
                (has_profile_suffix(path) && kind_of_file(path) == PROFILE_SLOT);
     const char *name = lbasename(path);
-    return !equal(name, ".git") && !equal(name, COLLECTED_FOLDER) && !is_results_dir(path);
+    return !equal(name, ".git") && !equal(name, store_name(STORE_COLLECTED)) &&
+           !is_results_dir(path);
 }
 
 // A fresh start removes every description, and a daemon from before it makes only slots. So this
 // one was copied in, and the directory's own files, such as its losses, may have been overwritten.
 static void note_if_copied_in(const char *folder, struct profile_index *profile_index) {
-    if (directory_has(folder, SESSION_FILE))
+    if (store_has(folder, STORE_SESSION_DESCRIPTION))
         strings_adopt(
             &profile_index->refused_shards,
             xasprintf("%s is from another results directory that was copied over this one\n"
@@ -81,11 +84,11 @@ static void note_if_copied_in(const char *folder, struct profile_index *profile_
                       folder));
 }
 
-static bool find_sessions(const char *dir, const char *name, uint64_t generation,
+static bool find_sessions(const char *dir, enum store_entry entry, uint64_t generation,
                           struct profile_index *profile_index, struct error *error) {
-    char *parent = path_join(dir, name);
+    char *parent = store_path(dir, entry);
     struct strings names = {0};
-    bool imported = equal(name, IMPORTED_FOLDER), ok = directory_list(parent, &names, error);
+    bool imported = entry == STORE_IMPORTED, ok = directory_list(parent, &names, error);
     for (size_t i = 0; ok && i < names.count; i++) {
         char *path = path_join(parent, names.items[i]);
         struct stat status;
@@ -93,7 +96,7 @@ static bool find_sessions(const char *dir, const char *name, uint64_t generation
             ok = true;
         else if (generation_disowns(imported ? 0 : generation, path))
             note_if_copied_in(path, profile_index);
-        else if (imported && ends_with(path, "." LOSS_FILE))
+        else if (imported && is_imported_ledger(path))
             ok = losses_read_ledger(path, &profile_index->losses, error);
         else if (lstat(path, &status) != 0)
             ok = errno == ENOENT ||
@@ -146,13 +149,13 @@ static void list_sessions(struct profile_index *profile_index, struct found_file
 static bool list_results_dir(const char *dir, struct strings *paths,
                              struct profile_index *profile_index, struct error *error) {
     uint64_t generation = generation_read(dir);
-    char *live = path_join(dir, SLOT_FOLDER), *collected = path_join(dir, COLLECTED_FOLDER);
+    char *live = store_path(dir, STORE_LIVE), *collected = store_path(dir, STORE_COLLECTED);
     profile_index->skips_copies = true;
     bool ok = tree_list(dir, outside_sessions, NULL, paths, error) &&
               tree_list(live, outside_sessions, NULL, paths, error) &&
               tree_list(collected, put_among_outputs, NULL, paths, error) &&
-              find_sessions(dir, SLOT_FOLDER, generation, profile_index, error) &&
-              find_sessions(dir, IMPORTED_FOLDER, generation, profile_index, error) &&
+              find_sessions(dir, STORE_LIVE, generation, profile_index, error) &&
+              find_sessions(dir, STORE_IMPORTED, generation, profile_index, error) &&
               losses_read(dir, generation, &profile_index->losses, error) &&
               refused_shards_read(dir, &profile_index->refused_shards, error);
     free(live);

@@ -4,6 +4,7 @@
 #include "cli/base/parallel.h"
 #include "cli/profile/fault.h"
 #include "cli/profile/gcda_reader.h"
+#include "cli/store/paths.h"
 #include "select/path.h"
 
 #include <errno.h>
@@ -174,9 +175,12 @@ static bool may_be_unfinished(const struct found_file *file, struct window bytes
     struct flock lock = {.l_type = F_RDLCK};
     if (fcntl(bytes.fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK)
         return true;
-    return file->session &&
-           after_prefix(file->path + strlen(file->session->folder), "/" STOCK_FOLDER "/") &&
-           session_is_active(file->session);
+    if (!file->session)
+        return false;
+    char *stock = store_path(file->session->folder, STORE_SESSION_STOCK);
+    bool is_stock = path_below(file->path, stock) != NULL;
+    free(stock);
+    return is_stock && session_is_active(file->session);
 }
 
 static void read_file(size_t index, size_t worker, void *context) {

@@ -1,14 +1,16 @@
 #include "cli/results/stock.h"
 
 #include "cli/profile/gcda_reader.h"
+#include "cli/store/paths.h"
 
 void stock_environment(const struct session *session, bool gcda_too, struct strings *environment) {
+    char *folder = store_path(session->folder, STORE_SESSION_STOCK);
     // A file for each process, since compiler-rt's merging loses counts when processes overlap.
-    strings_adopt(environment, xasprintf("LLVM_PROFILE_FILE=%s/" STOCK_FOLDER "/%%p-%%m.profraw",
-                                         session->folder));
+    strings_adopt(environment, concat("LLVM_PROFILE_FILE=", folder, "/%p-%m.profraw", NULL));
     strings_add(environment, "GCOV_PREFIX_STRIP");
-    strings_adopt(environment, gcda_too ? xasprintf("GCOV_PREFIX=%s/" STOCK_FOLDER, session->folder)
-                                        : xstrdup("GCOV_PREFIX"));
+    strings_adopt(environment,
+                  gcda_too ? concat("GCOV_PREFIX=", folder, NULL) : xstrdup("GCOV_PREFIX"));
+    free(folder);
 }
 
 void stock_gcda_paths(const struct build_index *build_index, struct strings *paths) {

@@ -2,6 +2,7 @@
 #include "cli/base/file.h"
 #include "cli/results/build_index.h"
 #include "cli/runner/runner.h"
+#include "cli/store/paths.h"
 #include "cli/store/rejected.h"
 #include "cli/store/results_dir.h"
 
@@ -16,6 +17,15 @@ static bool remove_below(const char *dir, const char *name, struct error *error)
     if (ok)
         error_clear(error);
     free(path);
+    return ok;
+}
+
+static bool remove_counts(const char *dir, struct error *error) {
+    static const enum store_entry folders[] = {STORE_LIVE, STORE_IMPORTED, STORE_COLLECTED,
+                                               STORE_REJECTED};
+    bool ok = true;
+    for (size_t i = 0; ok && i < LENGTH(folders); i++)
+        ok = remove_below(dir, store_name(folders[i]), error);
     return ok;
 }
 
@@ -52,9 +62,7 @@ bool results_new_generation(const char *dir, struct error *error) {
         return false;
     int lock = results_lock(dir);
     // Removing comes first, since it may be what makes room on a full disk.
-    bool ok = remove_below(dir, SLOT_FOLDER, error) && remove_below(dir, IMPORTED_FOLDER, error) &&
-              remove_below(dir, COLLECTED_FOLDER, error) &&
-              remove_below(dir, REJECTED_FOLDER, error) && remove_loose_profiles(dir, error) &&
+    bool ok = remove_counts(dir, error) && remove_loose_profiles(dir, error) &&
               forget_units(dir, error) && ledger_clear(dir, error) &&
               generation_write(dir, generation_new(), error);
     if (lock >= 0)

@@ -7,6 +7,7 @@
 #include "cli/results/missing_shards.h"
 #include "cli/results/stock.h"
 #include "cli/shards/receipt.h"
+#include "cli/store/paths.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
 #include "select/path.h"
@@ -53,7 +54,7 @@ static bool is_nested(const char *dir) {
     const char *outer_dir = getenv(RESULTS_DIR_VARIABLE), *name = getenv(SESSION_VARIABLE);
     if (!outer_dir || !name || !equal(outer_dir, dir))
         return false;
-    struct session outer = {.folder = concat(dir, "/" SLOT_FOLDER "/", name, NULL)};
+    struct session outer = {.folder = store_path_in(dir, STORE_LIVE, "%s", name)};
     bool active = session_is_active(&outer);
     session_free(&outer);
     return active;
@@ -65,7 +66,7 @@ static bool open_session(struct runner *runner, struct error *error) {
     int lock = -1;
     runner->generation = generation_read(runner->dir);
     session_name_folder(&runner->session, runner->dir, runner->generation);
-    char *description = path_join(runner->session.folder, SESSION_FILE);
+    char *description = store_path(runner->session.folder, STORE_SESSION_DESCRIPTION);
     if (ok && access(description, F_OK) != 0) {
         lock = results_lock(runner->dir);
         if (!generation_read(runner->dir))
@@ -73,7 +74,7 @@ static bool open_session(struct runner *runner, struct error *error) {
         runner->generation = generation_read(runner->dir);
         session_name_folder(&runner->session, runner->dir, runner->generation);
         free(description);
-        description = path_join(runner->session.folder, SESSION_FILE);
+        description = store_path(runner->session.folder, STORE_SESSION_DESCRIPTION);
     }
     ok = ok && ledger_prepare(runner->dir, error) && session_create(&runner->session, error);
     if (lock >= 0)
@@ -150,7 +151,7 @@ struct runner *runner_prepare(const char *dir, const struct arguments *arguments
 
 static bool session_survived(const struct runner *runner) {
     struct stat held, found;
-    char *path = path_join(runner->session.folder, SESSION_FILE);
+    char *path = store_path(runner->session.folder, STORE_SESSION_DESCRIPTION);
     bool same = fstat(runner->description, &held) == 0 && stat(path, &found) == 0 &&
                 held.st_ino == found.st_ino && held.st_dev == found.st_dev;
     free(path);
@@ -185,9 +186,8 @@ static void gather_losses(struct runner *runner, struct strings *problems) {
 
 // With flags by hand, no step log says which programs were linked.
 static void mark_empty_programs(const struct runner *runner, struct strings *problems) {
-    char *steps = path_join(runner->dir, "steps");
     struct empty_modules modules = {0};
-    if (access(steps, F_OK) != 0 && runner->description >= 0)
+    if (!store_has(runner->dir, STORE_STEPS) && runner->description >= 0)
         empty_modules_of_command(&runner->words, &modules);
     ARRAY_EACH (module, &modules) {
         struct strings names = {0};
@@ -202,7 +202,6 @@ static void mark_empty_programs(const struct runner *runner, struct strings *pro
         strings_free(&names);
     }
     empty_modules_free(&modules);
-    free(steps);
 }
 
 static void collect_run(const struct runner *runner, struct strings *problems) {

@@ -7,6 +7,8 @@
 #include "cli/shards/receipt.h"
 #include "cli/shards/shard_origin.h"
 #include "cli/store/derived_file.h"
+#include "cli/store/imported.h"
+#include "cli/store/paths.h"
 #include "cli/store/refused_shards.h"
 #include "cli/store/rejected.h"
 #include "cli/store/saved_selection.h"
@@ -55,9 +57,9 @@ static bool copy_all(struct copies *copies, struct error *error) {
     return ok;
 }
 
-static bool copy_folder(const char *from_dir, const char *to_dir, const char *name,
+static bool copy_folder(const char *from_dir, const char *to_dir, enum store_entry entry,
                         struct error *error) {
-    char *folder = path_join(from_dir, name);
+    char *folder = store_path(from_dir, entry);
     struct strings paths = {0};
     struct copies copies = {0};
     bool ok = tree_list(folder, NULL, NULL, &paths, error);
@@ -77,19 +79,14 @@ static bool adopt_build(const char *dir, const struct strings *shards, struct er
         const char *shard = shards->items[i];
         if (!selection_is_saved(shard))
             continue;
-        char *from = path_join(shard, "selection.json"), *to = path_join(dir, "selection.json");
-        bool ok = copy_folder(shard, dir, UNITS_FOLDER, error) &&
-                  copy_folder(shard, dir, "steps", error) && output_copy(from, to, error);
+        char *from = store_path(shard, STORE_SELECTION), *to = store_path(dir, STORE_SELECTION);
+        bool ok = copy_folder(shard, dir, STORE_UNITS, error) &&
+                  copy_folder(shard, dir, STORE_STEPS, error) && output_copy(from, to, error);
         free(from);
         free(to);
         return ok;
     }
     return true;
-}
-
-static char *imported_folder(const struct import *import, const struct session *session) {
-    return concat(import->dir, "/" IMPORTED_FOLDER "/",
-                  session ? lbasename(session->folder) : "outside", NULL);
 }
 
 // Its counts stay as long as their code does, but it fills no gap among this build's shards.
@@ -112,7 +109,7 @@ static bool import_sessions(const struct import *import, const struct profile_in
     bool ok = true;
     ARRAY_EACH (session, &profile_index->sessions) {
         struct session copy = *session;
-        copy.folder = imported_folder(import, session);
+        copy.folder = imported_folder(import->dir, session);
         copy.imported = true;
         copy.build_key = import->build_key;
         if (is_of_earlier_build(import, session))
@@ -167,14 +164,14 @@ static char *place_of_file(const struct import *import, const struct shard *shar
         return NULL;
     if (!session) {
         const char *below = path_below(path, shard->build_index.dir);
-        return xasprintf("%s/" IMPORTED_FOLDER "/file-%016" PRIx64 "/%s", import->dir,
-                         hash_of_large_file(path), below && *below ? below : lbasename(path));
+        return imported_file_path(import->dir, hash_of_large_file(path),
+                                  below && *below ? below : lbasename(path));
     }
     const char *name = lbasename(session->folder), *below = path_below(path, session->folder);
-    char *own = xasprintf("%s/" SLOT_FOLDER "/%s/%s", import->dir, name, below);
+    char *own = store_path_in(import->dir, STORE_LIVE, "%s/%s", name, below);
     bool have_it = access(own, F_OK) == 0;
     free(own);
-    return have_it ? NULL : xasprintf("%s/" IMPORTED_FOLDER "/%s/%s", import->dir, name, below);
+    return have_it ? NULL : store_path_in(import->dir, STORE_IMPORTED, "%s/%s", name, below);
 }
 
 static void add_file(const struct import *import, const struct shard *shard, const char *path,
@@ -191,17 +188,15 @@ static void add_profiles(struct import *import, const struct shard *shard,
             add_file(import, shard, profile->path, profile->session, copies);
         if (module->kind != PROFILE_SLOT || !is_newest_copy(import, profile))
             continue;
-        char *folder = imported_folder(import, profile->session);
         ARRAY_ADD(copies, {xstrdup(profile->path),
-                           xasprintf("%s/%016" PRIx64 "%s", folder, profile->slot_id,
-                                     module->is_gcov ? SLOT_GCOV_SUFFIX : SLOT_LLVM_SUFFIX),
+                           imported_slot_path(import->dir, profile->session, profile->slot_id,
+                                              module->is_gcov),
                            {0}});
-        free(folder);
     }
 }
 
 static void add_marker(const struct import *import, const char *path, struct copies *copies) {
-    char *folder = imported_folder(import, NULL);
+    char *folder = imported_folder(import->dir, NULL);
     char *notes = ends_with(path, ".gcda") ? gcov_notes_path(path) : NULL;
     if (notes && access(notes, F_OK) == 0)
         ARRAY_ADD(copies, {xstrdup(notes), path_join(folder, lbasename(notes)), {0}});
@@ -230,8 +225,7 @@ static bool import_losses(const struct import *import, const struct strings *los
                           struct error *error) {
     struct buffer ledger = {0};
     losses_encode(losses, &ledger);
-    char *path = xasprintf("%s/" IMPORTED_FOLDER "/%016" PRIx64 "." LOSS_FILE, import->dir,
-                           hash_bytes(0, ledger.data, ledger.size));
+    char *path = imported_ledger_path(import->dir, buffer_span(&ledger));
     bool ok = !losses->count || output_write_bytes(path, buffer_span(&ledger), error);
     buffer_free(&ledger);
     free(path);
@@ -243,7 +237,7 @@ static bool import_problems(struct import *import, const struct shard *shard, st
     const struct profile_index *profile_index = &shard->profile_index;
     bool ok = import_losses(import, &profile_index->losses, error) &&
               (!profile_index->rejected.count ||
-               copy_folder(shard->build_index.dir, import->dir, REJECTED_FOLDER, error));
+               copy_folder(shard->build_index.dir, import->dir, STORE_REJECTED, error));
     ARRAY_EACH (file, &profile_index->bad_files)
         if (file->fault == FILE_DAMAGED)
             ok = ok && reject_file(import->dir, file->path, file->reason, true, error);

@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/base/json.h"
 #include "cli/base/tree.h"
+#include "cli/store/paths.h"
 #include "select/path.h"
 
 #include <unistd.h>
@@ -28,7 +29,7 @@ static bool is_local(const struct session *session) {
 static void list_files(const char *dir, const struct profile_index *profile_index,
                        json_object *files) {
     ARRAY_EACH (session, &profile_index->sessions) {
-        char *description = path_join(session->folder, SESSION_FILE);
+        char *description = store_path(session->folder, STORE_SESSION_DESCRIPTION);
         if (is_local(session))
             add_file(files, dir, description);
         free(description);
@@ -46,7 +47,7 @@ static void list_files(const char *dir, const struct profile_index *profile_inde
 
 bool receipt_write(const char *dir, const struct session *session, struct error *error) {
     struct profile_index profile_index = {0};
-    char *path = path_join(session->folder, RECEIPT_FILE);
+    char *path = store_path(session->folder, STORE_SESSION_RECEIPT);
     json_object *document = json_new_document(receipt_format, RECEIPT_VERSION);
     bool ok = profile_index_load(dir, NULL, &profile_index, error);
     if (ok)
@@ -59,7 +60,7 @@ bool receipt_write(const char *dir, const struct session *session, struct error 
 }
 
 void receipt_remove(const struct session *session) {
-    char *path = path_join(session->folder, RECEIPT_FILE);
+    char *path = store_path(session->folder, STORE_SESSION_RECEIPT);
     unlink(path);
     free(path);
 }
@@ -89,7 +90,7 @@ static bool verify_file(const struct verification *shard, json_object *file, str
 
 static bool verify_receipt(const struct verification *shard, const struct session *session,
                            struct error *error) {
-    char *path = path_join(session->folder, RECEIPT_FILE);
+    char *path = store_path(session->folder, STORE_SESSION_RECEIPT);
     json_object *document = json_read_document(path, receipt_format, RECEIPT_VERSION, error);
     size_t count;
     json_object *files = json_get_array(document, "files", &count);
@@ -109,7 +110,7 @@ bool receipts_verify(const char *dir, const struct profile_index *profile_index,
             *map_place_text(&shard.profiles, profile->path) = profile;
     bool ok = true;
     ARRAY_EACH (session, &profile_index->sessions)
-        ok = ok && (!is_local(session) || !directory_has(session->folder, RECEIPT_FILE) ||
+        ok = ok && (!is_local(session) || !store_has(session->folder, STORE_SESSION_RECEIPT) ||
                     verify_receipt(&shard, session, error));
     map_free(&shard.profiles, NULL);
     return ok;

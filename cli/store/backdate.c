@@ -1,6 +1,7 @@
 #include "cli/store/backdate.h"
 
 #include "cli/base/file.h"
+#include "cli/store/paths.h"
 #include "format/hash.h"
 #include "intercept/watch.h"
 
@@ -11,7 +12,7 @@
 #include <unistd.h>
 
 static char *backdate_file(const char *dir, const char *backdate) {
-    return concat(dir, "/" BACKDATE_FOLDER "/", backdate, NULL);
+    return store_path_in(dir, STORE_BACKDATES, "%s", backdate);
 }
 
 static bool set_time(const char *path, struct timespec time) {
@@ -55,7 +56,7 @@ void backdate_remove(const char *dir, const char *backdate) {
 }
 
 bool backdate_was_seen(const char *dir, const char *backdate) {
-    char *file = backdate_file(dir, backdate), *table = path_join(dir, WATCH_TABLE);
+    char *file = backdate_file(dir, backdate), *table = store_path(dir, STORE_WATCH_TABLE);
     struct stat seen, begun;
     bool is_unseen =
         stat(file, &seen) == 0 && stat(table, &begun) == 0 && is_later(begun.st_mtim, seen.st_ctim);

@@ -23,3 +23,16 @@ bool is_collected_name(const char *name) {
     return dash && strspn(dash + 1, "0123456789abcdef") == 16 &&
            name_index(suffixes, dash + 17) >= 0;
 }
+
+char *merged_profdata_name(uint64_t raw_version) {
+    return xasprintf("merged-v%u-%02x.profdata", (uint32_t)raw_version,
+                     (unsigned)(raw_version >> 56));
+}
+
+bool collected_gcda_unit(const char *name, uint64_t *unit) {
+    const size_t tail = strlen("0123456789abcdef.gcda");
+    if (!ends_with(name, ".gcda") || strlen(name) < tail)
+        return false;
+    *unit = strtoull(name + strlen(name) - tail, NULL, 16);
+    return true;
+}

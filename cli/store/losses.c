@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/window.h"
+#include "cli/store/paths.h"
 #include "cli/store/session.h"
 #include "format/slot.h"
 
@@ -56,7 +57,7 @@ static bool is_ours(const struct stat *status) {
 
 bool losses_read(const char *dir, uint64_t generation, struct strings *losses,
                  struct error *error) {
-    char *own = path_join(dir, LOSS_FILE), *spare = spare_path(dir);
+    char *own = store_path(dir, STORE_LEDGER), *spare = spare_path(dir);
     struct strings found = {0};
     struct stat status;
     bool ok = losses_read_ledger(own, &found, error) &&
@@ -98,7 +99,7 @@ static int open_ledger(const char *path, mode_t mode) {
 }
 
 bool ledger_prepare(const char *dir, struct error *error) {
-    char *path = path_join(dir, LOSS_FILE);
+    char *path = store_path(dir, STORE_LEDGER);
     int fd = open_ledger(path, DEFFILEMODE);
     bool ok = (fd >= 0 && give_blocks(fd)) ||
               fail(error, STATUS_DATA, "cannot write %s: %s", path, strerror(errno));
@@ -134,12 +135,12 @@ static bool add_to(char *path, bool is_spare, const char *loss) {
 }
 
 bool ledger_add(const char *dir, const char *loss) {
-    return add_to(path_join(dir, LOSS_FILE), false, loss) ||
+    return add_to(store_path(dir, STORE_LEDGER), false, loss) ||
            (access(dir, F_OK) == 0 && add_to(spare_path(dir), true, loss));
 }
 
 bool ledger_clear(const char *dir, struct error *error) {
-    char *own = path_join(dir, LOSS_FILE), *spare = spare_path(dir);
+    char *own = store_path(dir, STORE_LEDGER), *spare = spare_path(dir);
     unlink(spare);
     bool ok = tree_remove(own, error);
     free(own);

@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/json.h"
+#include "cli/store/paths.h"
 #include "intercept/names.h"
 
 #include <inttypes.h>
@@ -13,12 +14,12 @@ static const char plan_format[] = "profctl-use-plan";
 enum { PROVENANCE_VERSION = 1, PLAN_VERSION = 1 };
 
 static char *namesakes_folder(const char *dir, const struct provenance *provenance) {
-    return concat(dir, "/" PGO_FOLDER "/inputs/", name_of(provenance->inputs.items[0].spelling),
-                  NULL);
+    return store_path_in(dir, STORE_PGO_INPUTS, "%s",
+                         name_of(provenance->inputs.items[0].spelling));
 }
 
 static char *superseded_path(const char *dir, uint64_t unit) {
-    return xasprintf("%s/" PGO_FOLDER "/superseded/%016" PRIx64, dir, unit);
+    return store_path_in(dir, STORE_PGO_SUPERSEDED, "%016" PRIx64, unit);
 }
 
 bool unit_is_superseded(const char *dir, uint64_t unit) {
@@ -40,16 +41,15 @@ static bool set_superseded(const char *dir, const struct provenance *provenance,
 }
 
 bool superseded_forget(const char *dir, struct error *error) {
-    char *folder = path_join(dir, PGO_FOLDER "/superseded");
+    char *folder = store_path(dir, STORE_PGO_SUPERSEDED);
     struct strings units = {0};
     bool done = directory_list(folder, &units, error);
     for (size_t i = 0; done && i < units.count; i++) {
         char *marker = path_join(folder, units.items[i]);
         struct buffer name = {0};
         done = file_read(marker, NAME_MAX, &name, error);
-        char *provenance =
-            concat(dir, "/" PGO_FOLDER "/inputs/", name.size ? name_of(name.data) : "", "/",
-                   units.items[i], ".json", NULL);
+        char *provenance = store_path_in(dir, STORE_PGO_INPUTS, "%s/%s.json",
+                                         name.size ? name_of(name.data) : "", units.items[i]);
         done = done && tree_remove(provenance, error) && tree_remove(marker, error);
         free(provenance);
         buffer_free(&name);
@@ -165,7 +165,7 @@ void provenances_free(struct provenances *provenances) {
 }
 
 static char *plan_path(const char *dir) {
-    return path_join(dir, PGO_FOLDER "/plan.json");
+    return store_path(dir, STORE_PGO_PLAN);
 }
 
 bool use_plan_save(const char *dir, const struct use_plan *plan, struct error *error) {

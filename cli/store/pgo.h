@@ -11,9 +11,6 @@
 #include "cli/selection/selection.h"
 #include "cli/toolchain/provenance.h"
 
-#define PGO_FOLDER "pgo"
-#define PGO_PROFILE_FOLDER PGO_FOLDER "/profile"
-
 bool provenance_save(const char *dir, const struct provenance *provenance, struct error *error);
 // Appends those of all sources that have the same file name as this one's.
 bool provenances_load(const char *dir, const struct provenance *namesake, struct provenances *out,

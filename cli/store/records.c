@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/elf/units.h"
+#include "cli/store/paths.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -78,8 +79,23 @@ bool records_store(const char *dir, const char *path, struct step *step, struct 
                   : store_embedded(path, &destination, error);
 }
 
+bool records_list(const char *dir, struct unit_ids *ids, struct error *error) {
+    char *folder = store_path(dir, STORE_UNITS);
+    struct strings names = {0};
+    bool ok = directory_list(folder, &names, error);
+    ARRAY_EACH (name, &names) {
+        char *rest;
+        uint64_t id = strtoull(*name, &rest, 16);
+        if (equal(rest, RECORD_SUFFIX))
+            ARRAY_ADD(ids, id);
+    }
+    strings_free(&names);
+    free(folder);
+    return ok;
+}
+
 char *record_path(const char *dir, uint64_t id) {
-    return xasprintf("%s/" UNITS_FOLDER "/%016" PRIx64 ".unit", dir, id);
+    return store_path_in(dir, STORE_UNITS, "%016" PRIx64 RECORD_SUFFIX, id);
 }
 
 const char *record_decode_unit(uint64_t id, const char *bytes, size_t size, struct record *record) {

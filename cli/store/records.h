@@ -11,8 +11,14 @@ bool records_store(const char *dir, const char *path, struct step *step, struct 
 
 bool is_bitcode_without_records(const char *path);
 
-#define UNITS_FOLDER "units"
+#define RECORD_SUFFIX ".unit"
 
+struct unit_ids {
+    ARRAY_FIELDS(uint64_t);
+};
+
+// Appends the ids of the records that are there.
+bool records_list(const char *dir, struct unit_ids *ids, struct error *error);
 char *record_path(const char *dir, uint64_t id);
 // Returns what is wrong with the bytes as the record of that unit, or NULL.
 const char *record_decode_unit(uint64_t id, const char *bytes, size_t size, struct record *record);

@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/json.h"
+#include "cli/store/paths.h"
 #include "cli/store/session.h"
 
 #include <errno.h>
@@ -11,7 +12,7 @@ static const char refused_format[] = "profctl-refused-shards";
 enum { REFUSED_VERSION = 1 };
 
 static char *refused_path(const char *dir) {
-    return path_join(dir, IMPORTED_FOLDER "/refused.json");
+    return store_path(dir, STORE_REFUSED_SHARDS);
 }
 
 bool refused_shards_read(const char *dir, struct strings *messages, struct error *error) {

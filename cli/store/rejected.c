@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/store/derived_file.h"
+#include "cli/store/paths.h"
 #include "format/hash.h"
 
 #include <errno.h>
@@ -20,8 +21,8 @@ bool reject_file(const char *dir, const char *path, const char *reason, bool cop
     stat(path, &status);
     uint64_t id = hash_word(hash_text(0, path), status.st_size);
     id = hash_word(hash_word(id, status.st_mtim.tv_sec), status.st_mtim.tv_nsec);
-    char *kept = xasprintf("%s/" REJECTED_FOLDER "/%.128s-%016" PRIx64 "%s", dir, lbasename(path),
-                           id, bad_suffix);
+    char *kept = store_path_in(dir, STORE_REJECTED, "%.128s-%016" PRIx64 "%s", lbasename(path), id,
+                               bad_suffix);
     char *reason_path = concat(kept, reason_suffix, NULL), *line = concat(reason, "\n", NULL);
     // The reason comes first, so that an interruption leaves no file without one.
     bool ok = file_replace(reason_path, (struct span){(uint8_t *)line, strlen(line)}, error);
@@ -50,7 +51,7 @@ static char *describe(const char *kept) {
 }
 
 bool rejected_list(const char *dir, struct strings *messages, struct error *error) {
-    char *folder = path_join(dir, REJECTED_FOLDER);
+    char *folder = store_path(dir, STORE_REJECTED);
     struct strings names = {0};
     bool ok = directory_list(folder, &names, error);
     ARRAY_EACH (name, &names) {

@@ -6,8 +6,6 @@
 #include "cli/base/error.h"
 #include "cli/base/text.h"
 
-#define REJECTED_FOLDER "rejected"
-
 // Moves the file there, or with `copy` leaves it where it is too.
 bool reject_file(const char *dir, const char *path, const char *reason, bool copy,
                  struct error *error);

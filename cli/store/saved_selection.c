@@ -2,12 +2,13 @@
 
 #include "cli/base/file.h"
 #include "cli/base/json.h"
+#include "cli/store/paths.h"
 #include "format/hash.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
-static const char file_name[] = "selection.json", format_name[] = "profctl-selection";
+static const char format_name[] = "profctl-selection";
 enum { FORMAT_VERSION = 1 };
 static const char *const origin_names[] = {"change", "list", "all", NULL};
 
@@ -32,7 +33,7 @@ bool selection_save(const struct selection *selection, const char *dir, struct e
         json_set_text(entry, "lines", lines.data);
         buffer_free(&lines);
     }
-    char *path = path_join(dir, file_name);
+    char *path = store_path(dir, STORE_SELECTION);
     bool ok = json_write_file(path, document, error);
     free(path);
     json_object_put(document);
@@ -40,7 +41,7 @@ bool selection_save(const struct selection *selection, const char *dir, struct e
 }
 
 bool selection_is_saved(const char *dir) {
-    char *path = path_join(dir, file_name);
+    char *path = store_path(dir, STORE_SELECTION);
     bool saved = access(path, F_OK) == 0;
     free(path);
     return saved;
@@ -89,15 +90,15 @@ static bool read_document(json_object *document, struct selection *selection) {
     if (!valid || !files || !selection->root || !selection->list_text)
         return false;
     char *message = NULL;
-    selection->list = list_parse(file_name, selection->list_text, strlen(selection->list_text),
-                                 selection->root, &message);
+    selection->list = list_parse(store_name(STORE_SELECTION), selection->list_text,
+                                 strlen(selection->list_text), selection->root, &message);
     free(message);
     return selection->list != NULL;
 }
 
 bool selection_load(const char *dir, struct selection *selection, struct error *error) {
     *selection = (struct selection){0};
-    char *path = path_join(dir, file_name);
+    char *path = store_path(dir, STORE_SELECTION);
     json_object *document = json_read_document(path, format_name, FORMAT_VERSION, error);
     bool ok =
         document && (read_document(document, selection) ||
@@ -110,7 +111,7 @@ bool selection_load(const char *dir, struct selection *selection, struct error *
 }
 
 char *list_store(const char *dir, const char *text, struct error *error) {
-    char *path = xasprintf("%s/lists/%016" PRIx64 ".list", dir, hash_text(0, text));
+    char *path = store_path_in(dir, STORE_LISTS, "%016" PRIx64 ".list", hash_text(0, text));
     if (access(path, R_OK) == 0 ||
         file_replace(path, (struct span){(const uint8_t *)text, strlen(text)}, error))
         return path;

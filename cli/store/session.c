@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/base/json.h"
 #include "cli/base/tree.h"
+#include "cli/store/paths.h"
 #include "format/slot.h"
 
 #include <errno.h>
@@ -15,11 +16,10 @@
 #include <unistd.h>
 
 static const char generation_format[] = "profctl-generation", session_format[] = "profctl-session";
-static const char generation_file[] = "generation.json";
 enum { FORMAT_VERSION = 1, ID_DIGITS = 16 };
 
 uint64_t generation_read(const char *dir) {
-    char *path = path_join(dir, generation_file);
+    char *path = store_path(dir, STORE_GENERATION);
     json_object *document = json_read_document(path, generation_format, FORMAT_VERSION, NULL);
     uint64_t generation = json_get_id(document, "id");
     json_object_put(document);
@@ -34,7 +34,7 @@ uint64_t generation_new(void) {
 }
 
 bool generation_write(const char *dir, uint64_t generation, struct error *error) {
-    char *path = path_join(dir, generation_file);
+    char *path = store_path(dir, STORE_GENERATION);
     json_object *document = json_new_document(generation_format, FORMAT_VERSION);
     json_set_id(document, "id", generation);
     bool ok = json_write_file(path, document, error);
@@ -86,11 +86,11 @@ void session_name_folder(struct session *session, const char *dir, uint64_t gene
         hash = hash_text(hash, session->label);
     free(session->folder);
     session->folder =
-        xasprintf("%s/" SLOT_FOLDER "/run-%016" PRIx64 "-%016" PRIx64, dir, generation, hash);
+        store_path_in(dir, STORE_LIVE, "run-%016" PRIx64 "-%016" PRIx64, generation, hash);
 }
 
 bool session_write(const struct session *session, struct error *error) {
-    char *path = path_join(session->folder, SESSION_FILE);
+    char *path = store_path(session->folder, STORE_SESSION_DESCRIPTION);
     json_object *document = json_new_document(session_format, FORMAT_VERSION);
     json_set_text(document, "label", session->label);
     json_set_number(document, "shard", session->shard);
@@ -106,7 +106,8 @@ bool session_write(const struct session *session, struct error *error) {
 }
 
 bool session_create(const struct session *session, struct error *error) {
-    bool ok = directory_has(session->folder, SESSION_FILE) || session_write(session, error);
+    bool ok =
+        store_has(session->folder, STORE_SESSION_DESCRIPTION) || session_write(session, error);
     // The children of a server that has dropped root's privileges need slots of their own.
     if (ok && geteuid() == 0 && !session->imported)
         chmod(session->folder, S_ISVTX | ACCESSPERMS);
@@ -114,7 +115,7 @@ bool session_create(const struct session *session, struct error *error) {
 }
 
 bool session_read(struct session *session, struct error *error) {
-    char *path = path_join(session->folder, SESSION_FILE);
+    char *path = store_path(session->folder, STORE_SESSION_DESCRIPTION);
     bool ok = access(path, F_OK) != 0 && errno == ENOENT;
     json_object *document =
         ok ? NULL : json_read_document(path, session_format, FORMAT_VERSION, error);
@@ -131,7 +132,7 @@ bool session_read(struct session *session, struct error *error) {
         session->ignores_stock = json_get_bool(document, "ignores_stock");
         session->build_key = json_get_id(document, "build");
         session->finished = !json_get_bool(document, "awaits_receipt") ||
-                            directory_has(session->folder, RECEIPT_FILE);
+                            store_has(session->folder, STORE_SESSION_RECEIPT);
     }
     json_object_put(document);
     free(path);

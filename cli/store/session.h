@@ -7,13 +7,6 @@
 #include "cli/base/error.h"
 #include "cli/base/text.h"
 
-#define IMPORTED_FOLDER "imported"
-#define COLLECTED_FOLDER "collected"
-#define SESSION_FILE "session.json"
-#define RECEIPT_FILE "receipt.json"
-// Below a session: what stock runtimes write.
-#define STOCK_FOLDER "stock"
-
 enum { SHARD_LIMIT = 100000, LABEL_SIZE_LIMIT = 1 << 16 };
 
 struct session {

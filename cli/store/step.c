@@ -4,6 +4,7 @@
 #include "cli/base/json.h"
 #include "cli/base/parallel.h"
 #include "cli/selection/scope.h"
+#include "cli/store/paths.h"
 #include "format/hash.h"
 
 #include <inttypes.h>
@@ -15,7 +16,7 @@ static const char *const outcome_names[] = {"plain", "instrumented", "optimized"
                                             NULL};
 
 char *step_path(const char *dir, const char *output) {
-    return xasprintf("%s/steps/%016" PRIx64 ".json", dir, hash_text(0, output));
+    return store_path_in(dir, STORE_STEPS, "%016" PRIx64 ".json", hash_text(0, output));
 }
 
 bool step_save(const char *dir, const struct step *step, struct error *error) {
@@ -95,7 +96,7 @@ static int compare_steps(const void *a, const void *b) {
 }
 
 bool steps_load(const char *dir, struct steps *steps, struct error *error) {
-    char *folder = path_join(dir, "steps");
+    char *folder = store_path(dir, STORE_STEPS);
     struct strings names = {0};
     ARRAY(struct loading) loadings = {0};
     bool loaded = directory_list(folder, &names, error);

@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/process.h"
+#include "cli/store/paths.h"
 #include "cli/store/results_dir.h"
 #include "format/profraw.h"
 
@@ -9,8 +10,24 @@
 #include <stdio.h>
 #include <unistd.h>
 
+char *training_gcda_name(uint64_t unit) {
+    return xasprintf("%016" PRIx64 ".gcda", unit);
+}
+
+char *training_loaded_name(uint64_t unit) {
+    return xasprintf("%016" PRIx64 ".loaded", unit);
+}
+
+char *training_profraw_name(uint64_t layout, uint32_t version) {
+    return xasprintf("%016" PRIx64 ".v%" PRIu32 ".profraw", layout, version);
+}
+
+char *training_profdata_prefix(uint64_t key) {
+    return xasprintf("%016" PRIx64 "-", key);
+}
+
 char *training_gcda_stem(const char *dir, uint64_t unit) {
-    return xasprintf("%s/" PGO_PROFILE_FOLDER "/%016" PRIx64, dir, unit);
+    return store_path_in(dir, STORE_PGO_PROFILE, "%016" PRIx64, unit);
 }
 
 bool training_has_unit(const char *dir, uint64_t unit) {
@@ -35,7 +52,7 @@ static void list_raw_profiles(const char *folder, const char *suffix, struct buf
 }
 
 bool training_has_clang(const char *dir) {
-    char *folder = path_join(dir, PGO_PROFILE_FOLDER);
+    char *folder = store_path(dir, STORE_PGO_PROFILE);
     struct buffer list = {0};
     list_raw_profiles(folder, ".profraw", &list);
     bool has_clang = list.size;
@@ -73,7 +90,7 @@ static bool merge_profiles(const char *folder, const struct toolchain *toolchain
 
 char *training_profdata(const char *dir, const struct use_plan *plan,
                         const struct toolchain *toolchain, struct error *error) {
-    char *folder = path_join(dir, PGO_PROFILE_FOLDER);
+    char *folder = store_path(dir, STORE_PGO_PROFILE);
     char *path = xasprintf("%s/%016" PRIx64 "-%s.profdata", folder, plan->key, toolchain->id);
     int lock = file_is_regular(path) ? -1 : results_lock(folder);
     if (!file_is_regular(path) && !merge_profiles(folder, toolchain, path, error)) {

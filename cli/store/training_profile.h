@@ -10,6 +10,12 @@
 #include "cli/store/pgo.h"
 #include "cli/toolchain/toolchain.h"
 
+// The names of those files, for the caller to free. Of the last kind, just KEY and its dash.
+char *training_gcda_name(uint64_t unit);
+char *training_loaded_name(uint64_t unit);
+char *training_profraw_name(uint64_t layout, uint32_t version);
+char *training_profdata_prefix(uint64_t key);
+
 bool training_has_unit(const char *dir, uint64_t unit);
 bool training_has_clang(const char *dir);
 // The caller frees these paths. The first lacks its suffix; the second is NULL on failure.

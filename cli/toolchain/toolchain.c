@@ -42,17 +42,17 @@ char *user_cache_path(const char *name) {
 
 // Where the compiler's answer is kept. A script, or a cache that poses as a compiler, can stand
 // for another compiler tomorrow, and is asked each time.
-static char *banner_path(const char *dir, const char *program, char *const *options) {
+static char *banner_path(const char *cache, const char *program, char *const *options) {
     char *real = path_canonical(program, NULL);
     struct stat status;
     char *path = NULL;
-    if (dir && !names_wrapper(real) && stat(real, &status) == 0 && status.st_size > 16384) {
+    if (cache && !names_wrapper(real) && stat(real, &status) == 0 && status.st_size > 16384) {
         uint64_t key = hash_text(0, real);
         key = hash_text(key, name_of(program));
         key = hash_word(hash_word(key, status.st_size), status.st_ctime);
         for (; *options; options++)
             key = hash_text(key, *options);
-        path = xasprintf("%s/compilers/%016" PRIx64, dir, key);
+        path = xasprintf("%s/%016" PRIx64, cache, key);
     }
     free(real);
     return path;
@@ -119,7 +119,7 @@ static bool read_banner(const char *banner, struct toolchain *toolchain) {
     return true;
 }
 
-bool toolchain_identify(char *const *command, const char *dir, struct toolchain *toolchain,
+bool toolchain_identify(char *const *command, const char *cache, struct toolchain *toolchain,
                         struct error *error) {
     *toolchain = (struct toolchain){0};
     char *program = program_find(command[0]);
@@ -127,7 +127,7 @@ bool toolchain_identify(char *const *command, const char *dir, struct toolchain 
         return fail(error, STATUS_USAGE, "there is no compiler %s", command[0]);
     strings_adopt(&toolchain->command, program);
     strings_add_all(&toolchain->command, command + 1);
-    char *kept = banner_path(dir, program, command + 1);
+    char *kept = banner_path(cache, program, command + 1);
     struct buffer banner = {0};
     bool known = kept && file_is_regular(kept) &&
                  file_read(kept, BANNER_SIZE_LIMIT, &banner, NULL) &&

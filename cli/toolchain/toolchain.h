@@ -21,8 +21,8 @@ struct toolchain {
 };
 
 // `command` is a compiler, then any options that choose its target. The answer is remembered in the
-// results directory `dir`, unless that is NULL.
-bool toolchain_identify(char *const *command, const char *dir, struct toolchain *toolchain,
+// folder `cache`, unless that is NULL.
+bool toolchain_identify(char *const *command, const char *cache, struct toolchain *toolchain,
                         struct error *error);
 
 // The same for a path, or for what a Makefile could have in CC: "ccache clang --target=TRIPLE".

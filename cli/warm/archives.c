@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/elf/units.h"
 #include "cli/store/backdate.h"
+#include "cli/store/paths.h"
 #include "intercept/watch.h"
 #include "select/path.h"
 
@@ -29,7 +30,7 @@ static bool backdate_archive(const char *dir, const char *path, struct error *er
 }
 
 bool archives_backdate(const char *dir, struct error *error) {
-    char *list = path_join(dir, ARCHIVE_LIST), *table = path_join(dir, WATCH_TABLE);
+    char *list = store_path(dir, STORE_ARCHIVE_LIST), *table = store_path(dir, STORE_WATCH_TABLE);
     struct buffer paths = {0};
     struct stat begun, written;
     bool done = true;

@@ -1,6 +1,7 @@
 #include "cli/warm/user_build.h"
 
 #include "cli/base/file.h"
+#include "cli/store/paths.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
 #include "cli/toolchain/toolchain.h"
@@ -77,7 +78,7 @@ static bool claim(const char *dir, const char *folder, struct error *error) {
 
 bool build_begin(const struct selection *selection, const char *dir, struct strings *environment,
                  struct error *error) {
-    char *scratch = path_join(dir, "compilers");
+    char *scratch = store_path(dir, STORE_COMPILERS);
     bool begun = results_dir_create(dir, error) && directory_make(scratch, error) &&
                  claim(dir, scratch, error) && warm_prepare(selection, dir, error) &&
                  selection_save(selection, dir, error) &&

@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/selection/scope.h"
 #include "cli/store/backdate.h"
+#include "cli/store/paths.h"
 #include "cli/store/pgo.h"
 #include "cli/warm/watch_table.h"
 #include "format/hash.h"
@@ -109,7 +110,7 @@ static void review_step(struct review *review, struct step *step) {
 }
 
 static bool drop_backdates(const struct review *review, struct error *error) {
-    char *folder = path_join(review->dir, BACKDATE_FOLDER);
+    char *folder = store_path(review->dir, STORE_BACKDATES);
     struct strings names = {0};
     bool listed = directory_make(folder, error) && directory_list(folder, &names, error);
     ARRAY_EACH (name, &names) {
@@ -129,7 +130,7 @@ static bool load_or_forget(const char *dir, struct steps *steps, struct error *e
         return true;
     error_clear(error);
     steps_free(steps);
-    char *log = path_join(dir, "steps"), *warm = path_join(dir, "warm");
+    char *log = store_path(dir, STORE_STEPS), *warm = store_path(dir, STORE_WARM);
     bool removed = tree_remove(warm, error) && tree_remove(log, error);
     free(warm);
     free(log);
@@ -172,7 +173,7 @@ bool warm_renew(const struct selection *selection, const char *dir, const struct
 }
 
 bool warm_abandon(const struct selection *selection, const char *dir, struct error *error) {
-    char *table = path_join(dir, WATCH_TABLE), *since = path_join(dir, SINCE_FOLDER);
+    char *table = store_path(dir, STORE_WATCH_TABLE), *since = store_path(dir, STORE_SINCE);
     bool done = tree_remove(table, error) && tree_remove(since, error) &&
                 review_steps(selection, dir, false, error);
     free(since);
@@ -181,7 +182,7 @@ bool warm_abandon(const struct selection *selection, const char *dir, struct err
 }
 
 bool warm_is_prepared(const char *dir) {
-    char *table = path_join(dir, WATCH_TABLE);
+    char *table = store_path(dir, STORE_WATCH_TABLE);
     bool exists = access(table, R_OK) == 0;
     free(table);
     return exists;

@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/selection/scope.h"
 #include "cli/source/language.h"
+#include "cli/store/paths.h"
 #include "cli/warm/includers.h"
 #include "format/hash.h"
 #include "intercept/watch.h"
@@ -148,7 +149,7 @@ static void choose_output_keys(struct table *table, struct watch_header *header)
 }
 
 static bool drop_since_files(const struct table *table, struct error *error) {
-    char *folder = path_join(table->dir, SINCE_FOLDER);
+    char *folder = store_path(table->dir, STORE_SINCE);
     struct strings names = {0};
     bool listed = directory_make(folder, error) && directory_list(folder, &names, error);
     ARRAY_EACH (name, &names) {
@@ -192,7 +193,7 @@ bool watch_table_write(const struct selection *selection, const char *dir, uint6
     buffer_add(&bytes, &header, sizeof header);
     ARRAY_EACH (entry, &table.entries)
         buffer_add(&bytes, entry, sizeof *entry);
-    char *path = path_join(dir, WATCH_TABLE);
+    char *path = store_path(dir, STORE_WATCH_TABLE);
     bool written =
         drop_since_files(&table, error) && file_replace(path, buffer_span(&bytes), error);
     free(path);
