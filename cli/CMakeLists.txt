@@ -16,9 +16,21 @@ profctl_require(md md5.h libmd-dev)
 profctl_require(z zlib.h zlib1g-dev)
 find_package(Threads REQUIRED)
 
+# Sets OUT to a C file that defines the string NAME, with the contents of FILE.
+function(profctl_embed name file out)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  file(READ "${file}" digits HEX)
+  string(REGEX REPLACE ".." "\\\\x\\0" escapes "${digits}")
+  set(${out} "${CMAKE_CURRENT_BINARY_DIR}/${name}.c" PARENT_SCOPE)
+  file(CONFIGURE OUTPUT ${name}.c CONTENT "const char @name@[] = \"@escapes@\";\n" @ONLY)
+endfunction()
+
+profctl_embed(html_style formats/html/page.css style)
+profctl_embed(html_script formats/html/page.js script)
+
 # Everything but main, so that unit tests and fuzz targets can link it.
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-add_library(profctl_cli STATIC ${sources})
+add_library(profctl_cli STATIC ${sources} "${style}" "${script}")
 profctl_module_include_dir(cli include_dir)
 target_include_directories(profctl_cli PUBLIC "${include_dir}")
 target_include_directories(profctl_cli SYSTEM PUBLIC ${includes})

@@ -3,7 +3,7 @@
 #include "cli/base/map.h"
 #include "cli/formats/escape.h"
 #include "cli/formats/formats.h"
-#include "cli/formats/html_assets.h"
+#include "cli/formats/html/assets.h"
 #include "cli/formats/wording.h"
 #include "cli/verdict/file_text.h"
 

@@ -1,5 +1,4 @@
-// The style sheet and the script that the HTML report carries. Neither holds any of the user's
-// text.
+// The text of page.css and page.js, which CMake embeds. Neither holds any of the user's text.
 #ifndef PROFCTL_CLI_FORMATS_HTML_ASSETS_H
 #define PROFCTL_CLI_FORMATS_HTML_ASSETS_H
 
