@@ -91,7 +91,7 @@ static int32_t nearest_run(const struct planner *planner, uint64_t flow, source_
     return found == ABSENT ? first : found;
 }
 
-static void add_probe(size_t run_number, void *context) {
+static void add_proof(size_t run_number, void *context) {
     struct planner *planner = context;
     struct run *run = &planner->runs.items[run_number];
     if (run->counter == ABSENT && run->witness == ABSENT) {
@@ -111,7 +111,7 @@ static void add_note(struct planner *planner, const struct region *region, uint3
     if (run == ABSENT)
         *APPEND(function->notes, function->note_count) = planner->note;
     else
-        runs_visit_stand_ins(&planner->runs, run, add_probe, planner);
+        runs_visit_stand_ins(&planner->runs, run, add_proof, planner);
 }
 
 static struct line_runs *survey(const struct planner *planner, const struct region *region,
