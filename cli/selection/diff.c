@@ -192,7 +192,8 @@ static bool read_names_and_hunks(struct reader *reader, struct patch *patch) {
     if (!read_name(reader, reader->line + 4, &patch->old_name))
         return false;
     advance(reader);
-    if (!read_name(reader, reader->line + strnlen(reader->line, 4), &patch->new_name))
+    const char *new_name = line_after(reader, "+++ "); // the blank is gone if no name follows
+    if (!read_name(reader, new_name ? new_name : "", &patch->new_name))
         return false;
     advance(reader);
     if (!line_after(reader, "@@"))

@@ -1,4 +1,5 @@
 #include "check.h"
+#include "cli/base/file.h"
 #include "cli/base/json.h"
 #include "cli/base/map.h"
 #include "format/record.h"
@@ -67,6 +68,26 @@ static void test_record_round_trip_and_damage(void) {
     buffer_free(&bytes);
 }
 
+static void test_search_agrees_with_counting(void) {
+    int items[] = {2, 4, 4, 7, 9};
+    for (size_t count = 0; count <= LENGTH(items); count++)
+        for (int wanted = 1; wanted <= 10; wanted++) {
+            size_t below = 0;
+            while (below < count && items[below] < wanted)
+                below++;
+            CHECK(COUNT_LEADING(item, items, count, *item < wanted) == below);
+            ARRAY(int) array = {count ? items : NULL, count, count};
+            const int *found = ARRAY_FIND(item, &array, ORDER(*item, wanted));
+            CHECK(found == (below < count && items[below] == wanted ? &items[below] : NULL));
+        }
+}
+
+static void test_failure_with_no_error_to_fill(void) {
+    struct buffer contents = {0};
+    CHECK(!file_read("/dev/null/missing", 1, &contents, NULL));
+    buffer_free(&contents);
+}
+
 int main(void) {
     char *formatted = xasprintf("%zu unit%s", (size_t)2, "s");
     CHECK_TEXT(formatted, "2 units");
@@ -74,6 +95,8 @@ int main(void) {
     test_map_keeps_values_and_order();
     test_json_keeps_any_bytes();
     test_shell_words();
+    test_search_agrees_with_counting();
+    test_failure_with_no_error_to_fill();
     test_paths_that_do_not_exist();
     test_record_round_trip_and_damage();
 }
