@@ -9,9 +9,10 @@
 
 char *interception_encode(const struct interception *interception) {
     char *value;
-    int length = asprintf(&value, "%zu:%s,%zu:%s,%zu:%s,%zu:%s,%zu:%s,", FIELD(interception->dir),
-                          FIELD(interception->launcher), FIELD(interception->library),
-                          FIELD(interception->root), FIELD(interception->path));
+    int length =
+        asprintf(&value, "%zu:%s,%zu:%s,%zu:%s,%zu:%s,%zu:%s,%zu:%s,", FIELD(interception->dir),
+                 FIELD(interception->launcher), FIELD(interception->library),
+                 FIELD(interception->root), FIELD(interception->path), FIELD(interception->server));
     return length < 0 ? NULL : value;
 }
 
@@ -29,5 +30,5 @@ static bool take_field(char **rest, const char **field) {
 bool interception_decode(char *value, struct interception *interception) {
     return take_field(&value, &interception->dir) && take_field(&value, &interception->launcher) &&
            take_field(&value, &interception->library) && take_field(&value, &interception->root) &&
-           take_field(&value, &interception->path);
+           take_field(&value, &interception->path) && take_field(&value, &interception->server);
 }

@@ -14,6 +14,7 @@ struct interception {
     const char *library;  // the interposer, by a path that LD_PRELOAD can hold
     const char *root;     // of the project
     const char *path;     // PATH when the build began
+    const char *server;   // the name of the socket that answers questions; see question.h
 };
 
 // The variable's value, which the caller frees; NULL without memory.

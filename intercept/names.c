@@ -1,5 +1,7 @@
 #include "intercept/names.h"
 
+#include "format/affix.h"
+
 #include <string.h>
 
 const char *name_of(const char *path) {
@@ -35,16 +37,21 @@ bool names_wrapper(const char *path) {
     return is_among(path, "ccache sccache buildcache ", false) || names_remote_wrapper(path);
 }
 
-bool names_archiver(const char *path) {
-    return is_among(path, "ar ranlib ", true);
+bool names_make(const char *path) {
+    return is_among(path, "make gmake bmake pmake remake ", false);
 }
 
-bool names_time_keeper(const char *path) {
-    return is_among(path, "make gmake bmake remake ninja ninja-build samu cmake ctest ", false) ||
-           is_among(path, "ar ", true);
+bool names_ninja(const char *path) {
+    return is_among(path, "ninja ninja-build samu ", false);
 }
 
 bool names_build_tool(const char *path) {
-    return names_time_keeper(path) ||
-           is_among(path, "sh dash bash env python perl ruby node java cargo rustc ", false);
+    return names_make(path) || names_ninja(path) || is_among(path, "ar ", true) ||
+           is_among(path, "cmake ctest sh dash bash env python perl ruby node java cargo rustc ",
+                    false);
+}
+
+bool is_system_file(const char *path) {
+    return starts_with(path, "/usr/bin/") || starts_with(path, "/bin/") ||
+           starts_with(path, "/usr/lib") || starts_with(path, "/usr/include/");
 }

@@ -12,10 +12,12 @@ bool names_compiler(const char *path);
 bool names_wrapper(const char *path);
 // The wrappers that compile on another machine.
 bool names_remote_wrapper(const char *path);
-// Programs that decide what to rebuild by comparing the times of files.
-bool names_time_keeper(const char *path);
-// Those, and the shells and interpreters that builds run in.
+bool names_make(const char *path);
+bool names_ninja(const char *path);
+// Those two, and the shells and interpreters that builds run in.
 bool names_build_tool(const char *path);
-bool names_archiver(const char *path);
+
+// Whether it lies where only the system's packages do.
+bool is_system_file(const char *path);
 
 #endif

@@ -1,12 +1,15 @@
 #include "intercept/route.h"
 
 #include "format/affix.h"
+#include "intercept/contents.h"
 #include "intercept/names.h"
 
 #include <fcntl.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { HEAD_SIZE = 1024, INTERPRETER_DEPTH = 4 };
@@ -92,10 +95,37 @@ static bool needs_sanitizer(int fd, const union head *head) {
 
 static bool is_installed(const struct interception *interception, const char *path,
                          const char *real) {
-    if (is_below(real, "/usr/bin") || is_below(real, "/bin") || starts_with(real, "/usr/lib"))
+    if (is_system_file(real))
         return true;
     return !is_below(real, interception->root) && (is_in_search_path(interception->path, path) ||
                                                    is_in_search_path(interception->path, real));
+}
+
+// Searching a driver of 100 MB at each compile would cost too much, so the answer is kept.
+static bool is_known_driver(const char *dir, const char *real) {
+    struct stat status;
+    char note[PATH_MAX];
+    if (stat(real, &status) != 0)
+        return false;
+    snprintf(note, sizeof note, "%s/compilers/driver-%llx-%llx.%lx", dir,
+             (unsigned long long)status.st_ino, (unsigned long long)status.st_ctim.tv_sec,
+             status.st_ctim.tv_nsec);
+    if (access(note, F_OK) == 0)
+        return true;
+    if (!is_compiler_driver(real))
+        return false;
+    mknod(note, S_IFREG | 0666, 0);
+    return true;
+}
+
+// The launcher runs a compiler with options of its own, such as -v. So a name is not enough: the
+// project may have built a `test-cc`, or be ccache.
+static bool is_compiler(const struct interception *interception, const char *path,
+                        const char *real) {
+    if (names_wrapper(real))
+        return is_installed(interception, path, real) || !is_instrumented(real);
+    return (names_compiler(path) || names_compiler(real)) &&
+           is_known_driver(interception->dir, real);
 }
 
 static enum route route_binary(const struct interception *interception, const char *path, int fd,
@@ -105,7 +135,7 @@ static enum route route_binary(const struct interception *interception, const ch
         return ROUTE_UNTOUCHED;
     if (strcmp(name_of(real), name_of(interception->launcher)) == 0)
         return argv[0] && argv[1] && strcmp(argv[1], "cc") == 0 ? ROUTE_LAUNCHER : ROUTE_UNTOUCHED;
-    if (names_compiler(path) || names_compiler(real) || names_wrapper(real))
+    if (is_compiler(interception, path, real))
         return ROUTE_COMPILER;
     // The jobs of a compile server were seen on their way to it.
     if (strcmp(name_of(real), "distccd") == 0)

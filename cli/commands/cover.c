@@ -3,6 +3,7 @@
 #include "cli/commands/options.h"
 #include "cli/commands/report.h"
 #include "cli/runner/runner.h"
+#include "cli/store/backdate.h"
 #include "cli/store/results_dir.h"
 #include "cli/warm/user_build.h"
 
@@ -41,6 +42,8 @@ static bool measure(const struct arguments *arguments, const struct selection *s
         error_clear(error);
         build_end(request->dir, &request->build_fault);
         runner_finish(runner, command, &request->run_fault);
+        if (backdates_are_in_use(request->dir))
+            notify("the tree is instrumented until its next plain build");
     }
     strings_free(&environment);
     return runner;

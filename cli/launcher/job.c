@@ -6,6 +6,7 @@
 #include "cli/store/backdate.h"
 #include "cli/store/paths.h"
 #include "cli/store/pgo.h"
+#include "intercept/backdate.h"
 #include "select/path.h"
 
 #include <errno.h>
@@ -71,8 +72,12 @@ static void describe_reads(struct job *job) {
 }
 
 static bool give_name(const struct job *job, const char *draft, struct error *error) {
-    return equal(draft, job->output) || rename(draft, job->output) == 0 ||
-           fail(error, STATUS_DATA, "cannot write %s: %s", job->output, strerror(errno));
+    if (equal(draft, job->output))
+        return true;
+    if (rename(draft, job->output) != 0)
+        return fail(error, STATUS_DATA, "cannot write %s: %s", job->output, strerror(errno));
+    backdate_meet(job->dir, job->output);
+    return true;
 }
 
 bool job_finish(struct job *job, const char *draft, struct error *error) {
@@ -86,7 +91,7 @@ bool job_finish(struct job *job, const char *draft, struct error *error) {
     bool has_hook =
         step->links && job->selection->hook == HOOK_ALWAYS && job->selection->mode != MODE_USE;
     if (job->is_intercepted && (step->outcome == STEP_INSTRUMENTED || has_hook) &&
-        !(step->backdate = backdate_create(job->dir, draft, error)))
+        !(step->backdate = backdate_create(job->dir, draft, &step->sources, error)))
         return false;
     step->selection_key =
         step_selection_key(job->selection, pgo_profile_key(job->selection, job->dir), step);

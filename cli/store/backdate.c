@@ -3,10 +3,9 @@
 #include "cli/base/file.h"
 #include "cli/store/paths.h"
 #include "format/hash.h"
-#include "intercept/watch.h"
+#include "intercept/backdate.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,52 +14,74 @@ static char *backdate_file(const char *dir, const char *backdate) {
     return store_path_in(dir, STORE_BACKDATES, "%s", backdate);
 }
 
-static bool set_time(const char *path, struct timespec time) {
-    return utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, time}, 0) == 0;
-}
-
-char *backdate_create(const char *dir, const char *path, struct error *error) {
-    struct stat status;
-    struct timespec true_time = {0};
-    bool failed = stat(path, &status) != 0;
-    if (!failed)
-        true_time = status.st_mtim;
-    uint64_t random = hash_word(hash_word(getpid(), true_time.tv_sec), true_time.tv_nsec);
-    while (!failed) {
-        random = hash_word(random, 1);
-        struct timespec time = {BACKDATE_FIRST_SECOND + (time_t)(random % BACKDATE_SECONDS),
-                                (long)((random >> 32) % 1000000000)};
-        // The name has the time as the file system rounded it.
-        if (!set_time(path, time) || stat(path, &status) != 0)
-            break;
-        char *backdate = xasprintf(BACKDATE_NAME_FORMAT, (long long)status.st_mtim.tv_sec,
-                                   status.st_mtim.tv_nsec);
-        char *file = backdate_file(dir, backdate);
-        int fd = open(file, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        bool made = fd >= 0 && close(fd) == 0 && set_time(file, true_time);
-        failed = !made && errno != EEXIST;
-        free(file);
-        if (made)
-            return backdate;
-        free(backdate);
-    }
+char *backdate_create(const char *dir, const char *path, const struct strings *sources,
+                      struct error *error) {
+    enum era era = ERA_1980;
+    struct timespec time;
+    ARRAY_EACH (source, sources)
+        if (time_on_disk(*source, &time) && time.tv_sec < ERA_1980 + ERA_SECONDS)
+            era = ERA_1970;
+    char name[BACKDATE_NAME_SIZE];
+    if (backdate_apply(dir, path, era, name))
+        return xstrdup(name);
     error_set(error, STATUS_DATA, "cannot mark %s as instrumented in %s: %s", path, dir,
               strerror(errno));
     return NULL;
 }
 
-void backdate_remove(const char *dir, const char *backdate) {
-    char *file = backdate_file(dir, backdate);
-    unlink(file);
-    free(file);
+// The path in the entry, or NULL.
+static char *entered_place(const char *entry) {
+    struct buffer place = {0};
+    if (!file_is_regular(entry) || !file_read(entry, PATH_MAX, &place, NULL) || !place.size)
+        buffer_free(&place);
+    return place.data;
+}
+
+static bool is_in_use(const char *dir, const char *backdate) {
+    char *entry = backdate_file(dir, backdate), *place = entered_place(entry);
+    struct timespec time;
+    bool found = place && time_on_disk(place, &time) && time.tv_sec == atoll(backdate);
+    free(place);
+    free(entry);
+    return found;
+}
+
+static bool list_entries(const char *dir, struct strings *names, struct error *error) {
+    char *folder = store_path(dir, STORE_BACKDATES);
+    bool listed = directory_list(folder, names, error);
+    free(folder);
+    return listed;
+}
+
+bool backdates_tidy(const char *dir, const struct map *kept, struct error *error) {
+    struct strings names = {0};
+    bool listed = list_entries(dir, &names, error);
+    ARRAY_EACH (name, &names) {
+        char *entry = backdate_file(dir, *name);
+        if (!map_get_text(kept, *name) && !is_in_use(dir, *name))
+            unlink(entry);
+        free(entry);
+    }
+    strings_free(&names);
+    return listed;
+}
+
+bool backdates_are_in_use(const char *dir) {
+    struct strings names = {0};
+    list_entries(dir, &names, NULL);
+    bool found = false;
+    for (size_t i = 0; !found && i < names.count; i++)
+        found = is_in_use(dir, names.items[i]);
+    strings_free(&names);
+    return found;
 }
 
 bool backdate_was_seen(const char *dir, const char *backdate) {
-    char *file = backdate_file(dir, backdate), *table = store_path(dir, STORE_WATCH_TABLE);
+    char *file = backdate_file(dir, backdate), *start = store_path(dir, STORE_BUILD_START);
     struct stat seen, begun;
     bool is_unseen =
-        stat(file, &seen) == 0 && stat(table, &begun) == 0 && is_later(begun.st_mtim, seen.st_ctim);
-    free(table);
+        stat(file, &seen) == 0 && stat(start, &begun) == 0 && is_later(begun.st_mtim, seen.st_ctim);
+    free(start);
     free(file);
     return !is_unseen;
 }
@@ -73,15 +94,13 @@ uint64_t output_state(const char *path) {
 }
 
 char *output_place(const char *dir, const struct step *step) {
-    struct buffer moved = {0};
-    char *file = step->backdate ? backdate_file(dir, step->backdate) : NULL;
-    if (!file || !file_is_regular(file) || !file_read(file, PATH_MAX, &moved, NULL) ||
-        !moved.size) {
-        buffer_free(&moved);
-        buffer_add_text(&moved, step->output);
-    }
-    free(file);
-    return buffer_take(&moved);
+    char *entry = step->backdate ? backdate_file(dir, step->backdate) : NULL;
+    char *place = entry ? entered_place(entry) : NULL;
+    free(entry);
+    if (place && output_state(place) == step->output_state)
+        return place;
+    free(place);
+    return xstrdup(step->output);
 }
 
 bool is_later(struct timespec a, struct timespec b) {
@@ -97,8 +116,4 @@ bool is_newer_than_output(const char *path, const char *dir, const struct step *
     if (!known || stat(path, &input) != 0)
         return !known;
     return is_later(input.st_mtim, output.st_mtim);
-}
-
-void output_age(const char *path) {
-    set_time(path, (struct timespec){.tv_sec = 1});
 }

@@ -2,14 +2,17 @@
 #ifndef PROFCTL_CLI_STORE_BACKDATE_H
 #define PROFCTL_CLI_STORE_BACKDATE_H
 
+#include "cli/base/map.h"
 #include "cli/store/step.h"
 
 #include <time.h>
 
-// Gives the file a backdate. Returns its name, or NULL.
-char *backdate_create(const char *dir, const char *path, struct error *error);
-
-void backdate_remove(const char *dir, const char *backdate);
+// Gives the file a backdate that is older than its sources. Returns the name of its entry, or NULL.
+char *backdate_create(const char *dir, const char *path, const struct strings *sources,
+                      struct error *error);
+// Removes the entries of files that are gone or were made again, unless their names are in `kept`.
+bool backdates_tidy(const char *dir, const struct map *kept, struct error *error);
+bool backdates_are_in_use(const char *dir);
 // Whether the last build made the backdate, or one of its build tools met it.
 bool backdate_was_seen(const char *dir, const char *backdate);
 
@@ -22,7 +25,5 @@ bool is_later(struct timespec a, struct timespec b);
 // Whether the file was modified after the step, whose output is at `place`, was made.
 bool is_newer_than_output(const char *path, const char *dir, const struct step *step,
                           const char *place);
-// Makes an output look out of date to every build.
-void output_age(const char *path);
 
 #endif

@@ -3,7 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/base/tree.h"
 #include "format/slot.h"
-#include "intercept/watch.h"
+#include "intercept/backdate.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -17,10 +17,8 @@ static const char *const names[] = {
     [STORE_UNITS] = "units",
     [STORE_COMPILERS] = "compilers",
     [STORE_WARM] = "warm",
-    [STORE_WATCH_TABLE] = WATCH_TABLE,
-    [STORE_SINCE] = SINCE_FOLDER,
+    [STORE_BUILD_START] = "warm/table",
     [STORE_BACKDATES] = BACKDATE_FOLDER,
-    [STORE_ARCHIVE_LIST] = ARCHIVE_LIST,
     [STORE_LIVE] = SLOT_FOLDER,
     [STORE_LEDGER] = LOSS_FILE,
     [STORE_IMPORTED] = "imported",

@@ -1,6 +1,6 @@
 // The names in a results directory; docs/architecture.md says what each holds. Only cli/store
 // spells them, except for those that it shares with the runtime (format/slot.h) and the interposer
-// (intercept/watch.h). The caller frees each path.
+// (intercept/backdate.h). The caller frees each path.
 #ifndef PROFCTL_CLI_STORE_PATHS_H
 #define PROFCTL_CLI_STORE_PATHS_H
 
@@ -15,10 +15,8 @@ enum store_entry {
     STORE_UNITS,
     STORE_COMPILERS,
     STORE_WARM,
-    STORE_WATCH_TABLE,
-    STORE_SINCE,
+    STORE_BUILD_START, // its time is when the last intercepted build began
     STORE_BACKDATES,
-    STORE_ARCHIVE_LIST,
     STORE_LIVE,
     STORE_LEDGER,
     STORE_IMPORTED,

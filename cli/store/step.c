@@ -91,6 +91,18 @@ static void load_step(size_t index, size_t worker, void *context) {
     json_object_put(document);
 }
 
+bool step_load(const char *dir, const char *output, struct step *step) {
+    struct loading loading = {.path = step_path(dir, output)};
+    if (file_is_regular(loading.path))
+        load_step(0, 0, &loading);
+    if (loading.error.message)
+        step_free(&loading.step);
+    *step = loading.step;
+    error_clear(&loading.error);
+    free(loading.path);
+    return step->output != NULL;
+}
+
 static int compare_steps(const void *a, const void *b) {
     return strcmp(((const struct step *)a)->output, ((const struct step *)b)->output);
 }

@@ -19,7 +19,7 @@ enum step_outcome {
 
 // Paths are canonical.
 struct step {
-    char *output;    // an object, an archive, a program or a shared library
+    char *output;    // an object, a program or a shared library
     char *toolchain; // <family>-<version>-<triple>; "" if the compiler was not identified
     char *reason;    // a sentence, then perhaps a line of advice; NULL unless STEP_UNMEASURED
     char *build_id;  // of a linked module, in hex; may be NULL
@@ -36,7 +36,7 @@ struct step {
 
     // How the next `build` tells whether the step still holds.
     struct strings reads;   // see scope_names; empty if `files` is
-    uint64_t selection_key; // of the part of the selection that concerns them; 0 for an archive
+    uint64_t selection_key; // of the part of the selection that concerns them
     uint64_t output_state;  // a hash of the output's size and time
     char *lone_input; // of a link that has just one, as those of configure checks do; else NULL
     char *backdate;   // see cli/warm/warm.h; may be NULL
@@ -49,6 +49,9 @@ struct steps {
 // Appends every step, sorted by output. A missing log is an empty one.
 bool steps_load(const char *dir, struct steps *steps, struct error *error);
 void steps_free(struct steps *steps);
+
+// False, with a step of zeros, if the output has none that can be read.
+bool step_load(const char *dir, const char *output, struct step *step);
 
 char *step_path(const char *dir, const char *output);
 bool step_save(const char *dir, const struct step *step, struct error *error);

@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/base/map.h"
 #include "cli/store/backdate.h"
+#include "cli/warm/targets.h"
 
 // libtool makes one object beside the one in .libs, and make knows only one of them.
 static char *folder_of(const struct step *step) {
@@ -29,15 +30,10 @@ static bool has_any_unit(const struct step *step, const struct map *units) {
     return false;
 }
 
-// Without its backdate, the output is made again when its own tree is next built.
-static void forget(const char *dir, const struct step *step) {
-    backdate_remove(dir, step->backdate);
-    step_remove(dir, step->output);
-}
-
 void other_trees_forget(const char *dir, const struct steps *steps) {
     struct map current = {0}, forgotten_units = {0};
     ARRAY(const struct step *) unseen = {0};
+    struct steps forgotten = {0}; // copies that own nothing
     ARRAY_EACH (step, steps) {
         if (step->backdate && !backdate_was_seen(dir, step->backdate)) {
             ARRAY_ADD(&unseen, step);
@@ -54,11 +50,17 @@ void other_trees_forget(const char *dir, const struct steps *steps) {
             continue;
         ARRAY_EACH (id, &(*step)->units)
             *map_place(&forgotten_units, id, sizeof *id) = &current;
-        forget(dir, *step);
+        ARRAY_ADD(&forgotten, **step);
     }
     ARRAY_EACH (step, &unseen)
         if (!(*step)->compiles && has_any_unit(*step, &forgotten_units))
-            forget(dir, *step);
+            ARRAY_ADD(&forgotten, **step);
+    // A backdated output with no step is made again when its own tree is next built.
+    if (forgotten.count)
+        targets_review(dir, steps, &forgotten);
+    ARRAY_EACH (step, &forgotten)
+        step_remove(dir, step->output);
+    ARRAY_FREE(&forgotten);
     ARRAY_FREE(&unseen);
     map_free(&forgotten_units, NULL);
     map_free(&current, NULL);

@@ -3,7 +3,6 @@
 #include "cli/base/map.h"
 #include "cli/elf/units.h"
 #include "cli/store/backdate.h"
-#include "cli/warm/archives.h"
 #include "cli/warm/other_trees.h"
 
 #include <unistd.h>
@@ -43,10 +42,10 @@ static enum fate fate_of(const struct step *step) {
     return fate;
 }
 
-// strip and objcopy give a file a new time, with which a plain build would keep it.
+// strip and objcopy give a file a new time, and then the interposer gives it a new backdate.
 static bool backdate_again(const char *dir, struct step *step, struct error *error) {
     free(step->backdate);
-    step->backdate = backdate_create(dir, step->output, error);
+    step->backdate = backdate_create(dir, step->output, &step->sources, error);
     step->output_state = output_state(step->output);
     return step->backdate != NULL;
 }
@@ -92,7 +91,7 @@ static void describe_causes(const struct steps *steps, struct buffer *message) {
 bool steps_reconcile(const char *dir, bool stands_alone, struct error *error) {
     struct steps steps = {0};
     struct map configure_check_outputs = {0};
-    bool done = archives_backdate(dir, error) && steps_load(dir, &steps, error);
+    bool done = steps_load(dir, &steps, error);
     for (int links = 0; links < 2; links++)
         ARRAY_EACH (step, &steps)
             if (step->links == links)

@@ -34,15 +34,15 @@ static bool is_replaced(const char *dir, const struct step *step) {
            is_plain_now(step);
 }
 
-bool replaced_mark(const char *dir, struct map *renewed, struct error *error) {
+bool replaced_mark(const char *dir, struct error *error) {
     // The run around this one has looked, and there may be one of us for each test.
     if (getenv(SESSION_VARIABLE))
         return true;
     struct steps steps = {0};
     steps_load(dir, &steps, NULL); // the report tells of a damaged log
-    bool saved = true;
+    bool saved = true, found = false;
     // A module tells only if no object does, for the tests need not link every one again.
-    for (int compiles = 1; compiles >= 0 && !renewed->count; compiles--) {
+    for (int compiles = 1; compiles >= 0 && !found; compiles--) {
         ARRAY_EACH (step, &steps) {
             if (step->compiles != compiles || !is_replaced(dir, step))
                 continue;
@@ -50,8 +50,7 @@ bool replaced_mark(const char *dir, struct map *renewed, struct error *error) {
             step->reason = xstrdup("it was built again without profctl before the tests ran\n"
                                    "run every build command under 'profctl build' or 'run'");
             saved = saved && step_save(dir, step, error);
-            ARRAY_EACH (path, &step->files)
-                *map_place_text(renewed, *path) = renewed;
+            found = true;
         }
     }
     steps_free(&steps);

@@ -4,9 +4,8 @@
 #define PROFCTL_CLI_WARM_REPLACED_H
 
 #include "cli/base/error.h"
-#include "cli/base/map.h"
 
-// Marks the steps of such outputs as unmeasured, and adds their selected files to `renewed`.
-bool replaced_mark(const char *dir, struct map *renewed, struct error *error);
+// Marks the steps of such outputs as unmeasured.
+bool replaced_mark(const char *dir, struct error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "cli/toolchain/toolchain.h"
 #include "cli/warm/reconcile.h"
 #include "cli/warm/replaced.h"
+#include "cli/warm/server.h"
 #include "cli/warm/warm.h"
 #include "format/hash.h"
 #include "intercept/route.h"
@@ -53,8 +54,10 @@ static bool add_interception(const struct selection *selection, const char *dir,
                      : NULL;
     if (name) {
         const char *path = getenv("PATH");
+        char *server = server_name();
         char *value = interception_encode(
-            &(struct interception){dir, launcher, name, selection->root, path ? path : ""});
+            &(struct interception){dir, launcher, name, selection->root, path ? path : "", server});
+        free(server);
         strings_adopt(environment, concat(INTERCEPTION_VARIABLE "=", value, NULL));
         free(value);
     }
@@ -89,13 +92,10 @@ bool build_begin(const struct selection *selection, const char *dir, struct stri
 
 bool build_resume(const char *dir, struct strings *environment, struct error *error) {
     struct selection selection = {0};
-    struct map renewed = {0};
-    bool resumed = replaced_mark(dir, &renewed, error);
+    bool resumed = replaced_mark(dir, error);
     if (resumed && warm_is_prepared(dir))
         resumed = selection_load(dir, &selection, error) &&
-                  (!renewed.count || warm_renew(&selection, dir, &renewed, error)) &&
                   add_interception(&selection, dir, environment, error);
-    map_free(&renewed, NULL);
     selection_free(&selection);
     return resumed;
 }
@@ -133,10 +133,16 @@ bool build_run_command(struct user_command *command, struct error *error) {
             interception_text = xstrdup(entry + sizeof INTERCEPTION_VARIABLE);
     }
     struct interception interception;
-    if (interception_text && interception_decode(interception_text, &interception))
+    struct server *server = NULL;
+    bool intercepts = interception_text && interception_decode(interception_text, &interception);
+    if (intercepts) {
         route_command(&interception, &words, &environment);
-    struct user_command routed = {.words = words.items, .environment = &environment};
-    bool started = user_command_run(&routed, error);
+        server = server_start(interception.server, interception.dir, error);
+    }
+    struct user_command routed = {
+        .words = words.items, .environment = &environment, .status = STATUS_DATA};
+    bool started = (server || !intercepts) && user_command_run(&routed, error);
+    server_stop(server);
     command->status = routed.status;
     command->interrupted = routed.interrupted;
     free(interception_text);

@@ -1,22 +1,17 @@
 #include "cli/warm/warm.h"
 
 #include "cli/base/file.h"
-#include "cli/selection/scope.h"
 #include "cli/store/backdate.h"
 #include "cli/store/paths.h"
 #include "cli/store/pgo.h"
-#include "cli/warm/watch_table.h"
-#include "format/hash.h"
-#include "intercept/watch.h"
-
-#include <unistd.h>
+#include "cli/warm/targets.h"
 
 struct review {
     const struct selection *selection;
     const char *dir;
     uint64_t mode_key;
+    bool intercepts;
     struct steps dropped;
-    struct map renewed;       // see watch_table_write
     struct map dropped_units; // that no kept compile has
     struct map kept_backdates;
 };
@@ -37,10 +32,6 @@ static bool has_dropped_unit(const struct review *review, const struct step *ste
     return false;
 }
 
-static bool is_archive(const struct step *step) {
-    return step->backdate && !step->selection_key;
-}
-
 static bool makes_objects(const struct step *step) {
     return step->compiles && !step->links;
 }
@@ -48,8 +39,6 @@ static bool makes_objects(const struct step *step) {
 static bool still_holds(const struct review *review, const struct step *step, const char *place) {
     if (step->is_configure_check || step->outcome == STEP_UNMEASURED)
         return false;
-    if (is_archive(step))
-        return !has_dropped_unit(review, step);
     if (step->outcome == STEP_PLAIN && !step->files.count)
         return step->links && (!step->backdate ||
                                step->selection_key ==
@@ -62,20 +51,13 @@ static bool still_holds(const struct review *review, const struct step *step, co
     return step->selection_key == step_selection_key(review->selection, review->mode_key, step);
 }
 
-// Sees to it that the output is made again, if it is instrumented or has to be looked at anew.
-static void invalidate(struct review *review, const struct step *step, const char *place,
-                       bool is_ours) {
+// An output that was optimized, or instrumented by hand, has no backdate yet to get it made again.
+// Without the interposer, nothing else would do so for a plain one that is selected now.
+static void invalidate(const struct review *review, const struct step *step, const char *place) {
     bool is_plain = step->outcome == STEP_PLAIN || step->outcome == STEP_UNMEASURED;
-    bool is_needed = !step->is_configure_check && is_still_selected(review, step);
-    if (is_ours && !step->backdate && (is_needed || !is_plain))
-        output_age(place);
-    // Someone else has replaced the output, or else make knows it by another name, as with libtool.
-    if (is_needed &&
-        (!is_ours || (!step->backdate && step->outcome != STEP_PLAIN) || strstr(place, "/.libs/")))
-        ARRAY_EACH (path, &step->files)
-            *map_place_text(&review->renewed, *path) = review;
-    if (step->links && !step->is_configure_check && !is_ours)
-        *map_place_text(&review->renewed, "") = review;
+    if (!step->backdate && !step->is_configure_check &&
+        (!is_plain || (!review->intercepts && is_still_selected(review, step))))
+        free(backdate_create(review->dir, place, &step->sources, NULL));
 }
 
 // The build may have moved a plain object, which has no backdate to follow. That its unit selects
@@ -102,26 +84,12 @@ static void review_step(struct review *review, struct step *step) {
     for (size_t i = 0; step->compiles && !is_kept && i < step->units.count; i++)
         *map_place(&review->dropped_units, &step->units.items[i], sizeof(uint64_t)) = review;
     if (!is_kept) {
-        invalidate(review, step, place, is_ours);
+        if (is_ours)
+            invalidate(review, step, place);
         ARRAY_ADD(&review->dropped, *step);
         *step = (struct step){0};
     }
     free(place);
-}
-
-static bool drop_backdates(const struct review *review, struct error *error) {
-    char *folder = store_path(review->dir, STORE_BACKDATES);
-    struct strings names = {0};
-    bool listed = directory_make(folder, error) && directory_list(folder, &names, error);
-    ARRAY_EACH (name, &names) {
-        char *path = path_join(folder, *name);
-        if (!map_get_text(&review->kept_backdates, *name))
-            unlink(path);
-        free(path);
-    }
-    strings_free(&names);
-    free(folder);
-    return listed;
 }
 
 // With a damaged log nothing is known of earlier builds, so none of their work is trusted.
@@ -139,51 +107,47 @@ static bool load_or_forget(const char *dir, struct steps *steps, struct error *e
 
 static bool review_steps(const struct selection *selection, const char *dir, bool intercepts,
                          struct error *error) {
-    struct review review = {
-        .selection = selection, .dir = dir, .mode_key = pgo_profile_key(selection, dir)};
+    struct review review = {.selection = selection,
+                            .dir = dir,
+                            .mode_key = pgo_profile_key(selection, dir),
+                            .intercepts = intercepts};
     struct steps steps = {0};
-    bool done = load_or_forget(dir, &steps, error);
+    char *backdates = store_path(dir, STORE_BACKDATES);
+    bool done = load_or_forget(dir, &steps, error) && directory_make(backdates, error);
     ARRAY_EACH (step, &steps)
         if (makes_objects(step))
             review_step(&review, step);
     ARRAY_EACH (step, &steps)
         if (step->output && !makes_objects(step))
             review_step(&review, step);
-    done =
-        done && drop_backdates(&review, error) &&
-        (!intercepts || watch_table_write(selection, dir, review.mode_key, &review.renewed, error));
+    targets_review(dir, &steps, &review.dropped);
+    done = done && backdates_tidy(dir, &review.kept_backdates, error);
     // Last, so that after a kill the next review comes to the same conclusions.
     for (size_t i = 0; done && i < review.dropped.count; i++)
         step_remove(dir, review.dropped.items[i].output);
     map_free(&review.kept_backdates, NULL);
     map_free(&review.dropped_units, NULL);
-    map_free(&review.renewed, NULL);
     steps_free(&review.dropped);
     steps_free(&steps);
+    free(backdates);
     return done;
 }
 
 bool warm_prepare(const struct selection *selection, const char *dir, struct error *error) {
-    return review_steps(selection, dir, true, error);
-}
-
-bool warm_renew(const struct selection *selection, const char *dir, const struct map *files,
-                struct error *error) {
-    return watch_table_write(selection, dir, pgo_profile_key(selection, dir), files, error);
+    char *start = store_path(dir, STORE_BUILD_START);
+    bool done =
+        review_steps(selection, dir, true, error) && file_replace(start, (struct span){0}, error);
+    free(start);
+    return done;
 }
 
 bool warm_abandon(const struct selection *selection, const char *dir, struct error *error) {
-    char *table = store_path(dir, STORE_WATCH_TABLE), *since = store_path(dir, STORE_SINCE);
-    bool done = tree_remove(table, error) && tree_remove(since, error) &&
-                review_steps(selection, dir, false, error);
-    free(since);
-    free(table);
+    char *start = store_path(dir, STORE_BUILD_START);
+    bool done = tree_remove(start, error) && review_steps(selection, dir, false, error);
+    free(start);
     return done;
 }
 
 bool warm_is_prepared(const char *dir) {
-    char *table = store_path(dir, STORE_WATCH_TABLE);
-    bool exists = access(table, R_OK) == 0;
-    free(table);
-    return exists;
+    return store_has(dir, STORE_BUILD_START);
 }

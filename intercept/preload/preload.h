@@ -1,14 +1,15 @@
 // The interposer: a library that LD_PRELOAD puts into the tools of a build. It hands compilers to
-// `profctl cc` (exec.c), and adjusts the times that make and Ninja see (times.c, moves.c).
+// `profctl cc` (exec.c), and decides which file times they see (times.c).
 #ifndef PROFCTL_INTERCEPT_PRELOAD_PRELOAD_H
 #define PROFCTL_INTERCEPT_PRELOAD_PRELOAD_H
 
 #include "format/affix.h"
 #include "intercept/interception.h"
+#include "intercept/question.h"
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <stddef.h>
+#include <stdio.h>
 #include <time.h>
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -27,12 +28,17 @@ extern struct interception interception;
 extern const char *interception_entry; // NAME=VALUE
 
 void exec_start(void);
-void times_start(void);
-void archives_start(char *const *argv);
+void copies_start(char *const *argv);
 
-// False if the time is no backdate.
-bool backdate_path(struct timespec time, char path[PATH_MAX]);
-// The time on disk. False if there is no such file.
-bool real_time(int directory, const char *path, struct timespec *time);
+void build_tool_start(char *const *argv);
+// What to show for a regular file that has this time on disk. VIEW_TRUE in other programs.
+enum view build_tool_view(const char *path, struct timespec time);
+
+// False in any other program, and then the rest must not be called.
+bool gnu_make_start(void);
+bool gnu_make_has_rule(const char *name);
+// These write the answers to MESSAGE_INPUTS and MESSAGE_RECIPE.
+void gnu_make_inputs(const char *name, FILE *words);
+void gnu_make_recipe(const char *name, FILE *words);
 
 #endif

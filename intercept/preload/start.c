@@ -1,5 +1,4 @@
 // Joins the interception, and removes every trace of it from the environment.
-#include "intercept/names.h"
 #include "intercept/preload/preload.h"
 
 #include <errno.h>
@@ -52,10 +51,10 @@ __attribute__((constructor)) static void start(int argc, char **argv) {
         remove_entry(entry);
         restore_preloads();
         exec_start();
-        if (names_time_keeper(program_invocation_name))
-            times_start();
-        if (argc && names_archiver(program_invocation_name))
-            archives_start(argv);
+        if (argc) {
+            build_tool_start(argv);
+            copies_start(argv + 1);
+        }
     }
     errno = saved_errno;
 }

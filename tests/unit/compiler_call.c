@@ -70,12 +70,12 @@ static void check_names(void) {
     CHECK(names_compiler("/usr/bin/x86_64-linux-gnu-g++-12") && names_compiler("clang-19.1"));
     CHECK(!names_compiler("distcc") && !names_compiler("gcc-ar-12") && !names_compiler("cc1plus"));
     CHECK(!names_compiler("clang-tidy") && !names_compiler("12") && !names_compiler("gcc/cc1"));
-    CHECK(names_build_tool("python3.11") && names_time_keeper("llvm-ar-19"));
+    CHECK(names_build_tool("python3.11") && names_build_tool("llvm-ar-19"));
 }
 
 static void check_interception(void) {
     char *text =
-        interception_encode(&(struct interception){"/a,1:b", "", "\n", "/r", "/bin:/usr/bin"});
+        interception_encode(&(struct interception){"/a,1:b", "", "\n", "/r", "/bin:/usr/bin", "s"});
     struct interception interception;
     for (size_t length = 0; length < strlen(text); length++) {
         char *cut = xstrndup(text, length);

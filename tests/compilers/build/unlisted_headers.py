@@ -16,8 +16,9 @@ def cover():
     same(project.cover("make && ./main"), {"shape.h:4": True})
 
 
-for _ in range(2):
-    same(project.remade(cover), {"main.o", "area.o", "volume.o", "main"})
+# The first time, it takes a compile to learn that an includer has none of the header's code.
+for includers in [{"main.o", "area.o"}, set()]:
+    same(project.remade(cover), includers | {"volume.o", "main"})
     same(instrumented(), {"volume.o", "main"})
     same(project.remade(cover), set())
     project.run("make")

@@ -1,0 +1,40 @@
+#include "cli/warm/build_tool.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static struct message ask(struct build_tool *tool, enum message_type type, const char *target) {
+    struct message question = {.type = type, .size = strlen(target) + 1, .words = (char *)target};
+    struct message answer = {0};
+    if (!message_send(tool->connection, question) || !message_receive(tool->connection, &answer))
+        answer.size = 0;
+    return answer;
+}
+
+void build_tool_inputs(struct build_tool *tool, const char *target, struct strings *inputs) {
+    const struct rule *rule = map_get_text(&tool->rules.by_target, target);
+    if (rule) {
+        ARRAY_EACH (input, &rule->inputs)
+            strings_add(inputs, *input);
+    } else if (tool->kind == TOOL_GNU_MAKE) {
+        struct message answer = ask(tool, MESSAGE_INPUTS, target);
+        for (size_t at = 0; at < answer.size; at += strlen(answer.words + at) + 1)
+            strings_add(inputs, answer.words + at);
+        free(answer.words);
+    }
+}
+
+char *build_tool_command(struct build_tool *tool, const char *target) {
+    const struct rule *rule = map_get_text(&tool->rules.by_target, target);
+    char *command = tool->kind == TOOL_GNU_MAKE ? ask(tool, MESSAGE_RECIPE, target).words : NULL;
+    return command ? command : xstrdup(rule && rule->command ? rule->command : "");
+}
+
+void build_tool_disown(const struct build_tool *tool, const char *target) {
+    int fd = open(tool->rules.ninja_log, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return;
+    dprintf(fd, "0\t0\t1\t%s\t0\n", target); // start, end, time, target, hash of the command
+    close(fd);
+}

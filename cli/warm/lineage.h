@@ -1,0 +1,49 @@
+// Which selected files went into a target that profctl did not see being made.
+//
+// The evidence, from the best to the worst: the compiler's dependency file; the prerequisites that
+// the build tool knows; the source that an ELF file names; the target's own name, from which a
+// pattern rule would take its source's. Without a dependency file, the sources' directives are
+// read.
+#ifndef PROFCTL_CLI_WARM_LINEAGE_H
+#define PROFCTL_CLI_WARM_LINEAGE_H
+
+#include "cli/selection/selection.h"
+#include "cli/warm/build_tool.h"
+#include "cli/warm/source_tree.h"
+
+// Starts as all zeros.
+struct lineage {
+    struct strings files; // canonical and sorted
+    struct strings names; // of the main sources that read them, with no directories
+    bool is_direct;       // its own rule compiles some of them, and does not only link them
+};
+
+struct lineage_finder {
+    const struct selection *selection;
+    const char *dir;
+    bool selects_anywhere;
+    struct map selected_names; // of a change's files, with no directories
+    struct map verdicts;       // by absolute spelling: the canonical path if selected, or else ""
+    struct source_tree tree;
+};
+
+void lineage_finder_start(struct lineage_finder *finder, const struct selection *selection,
+                          const char *dir);
+void lineage_finder_free(struct lineage_finder *finder);
+
+bool is_precompiled_header(const char *name);
+
+// Whether an input of this name can tell anything. Most headers cannot.
+bool lineage_may_come_from(struct lineage_finder *finder, const char *cwd, const char *name);
+
+// Takes for granted that the target's rule compiles or links.
+void lineage_find(struct lineage_finder *finder, struct build_tool *tool, const char *target,
+                  struct lineage *lineage);
+// Whether one of Ninja's rules reads selected files itself. Opens no target.
+bool lineage_is_direct(struct lineage_finder *finder, struct build_tool *tool, const char *target);
+
+void lineage_free(struct lineage *lineage);
+// For a map whose values are lineages.
+void lineages_free(struct map *lineages);
+
+#endif

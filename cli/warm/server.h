@@ -1,0 +1,18 @@
+// A thread that answers the questions of build tools (intercept/question.h) while the user's
+// command runs. It reads nothing until the first one comes.
+#ifndef PROFCTL_CLI_WARM_SERVER_H
+#define PROFCTL_CLI_WARM_SERVER_H
+
+#include "cli/base/error.h"
+
+struct server;
+
+// A name that no other process has.
+char *server_name(void);
+
+// Goes by the selection that is saved in `dir`. NULL if it fails.
+struct server *server_start(const char *name, const char *dir, struct error *error);
+// Takes NULL too.
+void server_stop(struct server *server);
+
+#endif

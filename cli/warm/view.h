@@ -1,0 +1,23 @@
+// Decides which time a build tool sees for a file. warm.h gives the rules.
+#ifndef PROFCTL_CLI_WARM_VIEW_H
+#define PROFCTL_CLI_WARM_VIEW_H
+
+#include "cli/warm/lineage.h"
+
+#include <time.h>
+
+struct viewer {
+    struct lineage_finder finder;
+    struct timespec began; // a file that is later was made by this command
+    struct map doubted;    // by path, the lineage of each target that was shown as out of date
+    bool has_coarse_tool;  // one that compares whole seconds has met a backdate
+};
+
+// Reads the tool's rules. For Ninja, appends the sorted names that are worth a question.
+void view_greet(struct viewer *viewer, struct build_tool *tool, struct strings *listed);
+// Also backdates and logs the file, if the tool has just made it from selected code.
+enum view view_choose(struct viewer *viewer, struct build_tool *tool, const char *name);
+// For when the command has ended.
+void view_finish(struct viewer *viewer);
+
+#endif

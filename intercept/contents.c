@@ -1,0 +1,58 @@
+#include "intercept/contents.h"
+
+#include "format/affix.h"
+#include "format/descriptor.h"
+#include "format/record.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static int open_quietly(const char *path) {
+    return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+bool is_compiled(const char *path) {
+    static const char *const beginnings[] = {"\177ELF",    "!<arch>\n", "!<thin>\n",
+                                             "BC\xc0\xde", "\t.file\t", "\t.text\n\t.file\t"};
+    char head[NAME_MAX + 32] = {0};
+    int fd = open_quietly(path);
+    if (fd < 0)
+        return false;
+    bool found =
+        pread(fd, head, sizeof head - 1, 0) > 0 && strstr(head, " a libtool object file\n");
+    close(fd);
+    for (size_t i = 0; i < sizeof beginnings / sizeof *beginnings; i++)
+        found |= starts_with(head, beginnings[i]);
+    return found;
+}
+
+// Each name must end a string in the file.
+static bool has_any_name(const char *path, const char *const *names) {
+    int fd = open_quietly(path);
+    if (fd < 0)
+        return false;
+    off_t size = lseek(fd, 0, SEEK_END);
+    void *bytes = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+    close(fd);
+    if (bytes == MAP_FAILED)
+        return false;
+    while (*names && !memmem(bytes, size, *names, strlen(*names) + 1))
+        names++;
+    munmap(bytes, size);
+    return *names != NULL;
+}
+
+bool is_instrumented(const char *path) {
+    return has_any_name(path, (const char *[]){RECORD_SECTION, GCOV_DESCRIPTOR_SECTION,
+                                               LLVM_DESCRIPTOR_SECTION, NULL});
+}
+
+// Each driver has the name of a variable that is its own.
+bool is_compiler_driver(const char *path) {
+    return has_any_name(path,
+                        (const char *[]){"GCC_COMPARE_DEBUG", "CCC_OVERRIDE_OPTIONS", NULL}) &&
+           !is_instrumented(path);
+}

@@ -1,0 +1,17 @@
+// What a regular file is, by what it holds. Uses no heap, so a vfork child may ask.
+#ifndef PROFCTL_INTERCEPT_CONTENTS_H
+#define PROFCTL_INTERCEPT_CONTENTS_H
+
+#include <stdbool.h>
+
+// Whether a compiler made it, or it stands for what one made: an object, a library, a program,
+// bitcode, assembly, or libtool's description of an object.
+bool is_compiled(const char *path);
+
+// Whether it has profctl's counters or records, which stripping and archiving preserve.
+bool is_instrumented(const char *path);
+
+// Whether it is the driver of GCC or clang, and is not itself under test.
+bool is_compiler_driver(const char *path);
+
+#endif
