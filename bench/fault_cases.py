@@ -23,8 +23,15 @@ def in_the_way(name: str, spoil: str) -> Case:
                       './events return; status=$?; cat "$CASE/victim"; exit $status')
 
 
-def failing(call: str, error: str) -> str:
-    return f"strace -f -o /dev/null -e trace={call} -e inject={call}:error={error}"
+def failing(**errors: str) -> str:
+    """A command prefix under which each system call that is named fails with its error."""
+    injections = " ".join(f"-e inject={call}:error={error}" for call, error in errors.items())
+    return f"strace -f -o /dev/null -e trace={','.join(errors)} {injections}"
+
+
+# As in a VirtualBox shared folder.
+LINK_ERRORS = {"linkat": "EPERM", "renameat2": "EINVAL"}
+NO_LINKS = failing(**LINK_ERRORS)
 
 
 def concurrent(file_system: str) -> Case:
@@ -77,8 +84,12 @@ CASES = [
     event("no descriptors left", "descriptors"),
     event("heap exhausted", "heap"),
     event("`clearenv`", "clearenv"),
-    Case("`flock` fails", f"{failing('flock', 'ENOLCK')} ./events return"),
-    Case("no hard links", f"{failing('linkat', 'EPERM')} ./events return"),
+    Case("`flock` fails", f"{failing(flock='ENOLCK')} ./events return"),
+    Case("no hard links", f"{failing(linkat='EPERM')} ./events return"),
+    Case("no hard links or rename flags", f"{NO_LINKS} ./events return"),
+    Case("the same, and no `flock`", f"{failing(**LINK_ERRORS, flock='ENOLCK')} ./events return"),
+    Case("no hard links or rename flags, 20 processes at once",
+         f"{NO_LINKS} sh -c 'for i in $(seq 20); do ./events calls 50 1 & done; wait'"),
     in_the_way("garbage in the way",
                'head -c "$(wc -c <"$f")" /dev/urandom >"$f.x"; mv "$f.x" "$f"'),
     in_the_way("truncated file in the way", 'truncate -s -20 "$f"'),

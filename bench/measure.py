@@ -1,6 +1,7 @@
 """Clocks and counters. As a script: measure.py ROUNDS PROGRAM... prints each one's median time."""
 import os
 import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -45,9 +46,20 @@ def peak_megabytes(run: Runner, command: str) -> float:
     return int(re.findall(r"^peak (\d+)$", output, re.M)[0]) / 1024
 
 
-def code_bytes(program: Path) -> int:
+def section_bytes(program: Path, *names: str) -> int:
     sizes = subprocess.check_output(["size", "-A", program], text=True)
-    return sum(map(int, re.findall(r"^\.text\S*\s+(\d+)", sizes, re.M)))
+    return sum(int(size) for name, size in re.findall(r"^(\.\w+)\S*\s+(\d+)", sizes, re.M)
+               if name in names)
+
+
+def cpu_seconds(action: Callable[[], object]) -> float:
+    """Of the processes that the action waits for."""
+    def so_far() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+    start = so_far()
+    action()
+    return so_far() - start
 
 
 def stripped_bytes(program: Path) -> int:

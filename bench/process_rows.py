@@ -45,8 +45,10 @@ def no_counters(cc: str, work: Path) -> Iterator[Row]:
 
 def start_up(cc: str, work: Path) -> Iterator[Row]:
     small = built(variants.instrumenting_all(cc, work / "small"), trees.one_program(0, 1))
-    sizes = {name: measure.code_bytes(way.tree / "program") for name, way in small.items()}
-    yield Row("Runtime: bytes of code", added(sizes), 6 * 1024)
+    for what, sections in ("code", [".text", ".rodata"]), ("data", [".data", ".bss"]):
+        sizes = {name: measure.section_bytes(way.tree / "program", *sections)
+                 for name, way in small.items()}
+        yield Row(f"Runtime: bytes of {what}", added(sizes), 16_000)
     yield Row("1 unit: system calls added", added_system_calls(small), 8)
     # A plain program makes the same calls however many units it has.
     large = built({PROFCTL: variants.instrumenting_all(cc, work / "large")[PROFCTL]},
@@ -63,6 +65,22 @@ def many_functions(cc: str, work: Path) -> Iterator[Row]:
     yield Row("Start and exit, 20,000 functions: ms added", added(milliseconds),
               0.5 if stock.is_clang(cc) else 0.1, FULL)
     yield Row("The same: system calls added", added_system_calls(ways), 8)
+
+
+def live_children(cc: str, work: Path) -> Iterator[Row]:
+    files = {"program.c": (harness.BENCH / "programs/children.c").read_text(),
+             "Makefile": trees.makefile({"program": ["program"]})}
+    ways = built(variants.instrumenting_all(cc, work), files)
+
+    def cost(way: Variant, children: int) -> float:
+        # Each round makes its slots anew, which is the dearer case.
+        shutil.rmtree(way.tree / ".profctl/live", ignore_errors=True)
+        return measure.cpu_seconds(lambda: way.run(f"./program {children}")) * 1000
+
+    few, many = (measure.paired(5, {name: partial(cost, way, count) for name, way in ways.items()})
+                 for count in (100, 1000))
+    yield Row("1,000 children alive at once: ms of CPU", many, None, FULL)
+    yield Row("The same, to 100 children", {name: many[name] / few[name] for name in ways}, 12)
 
 
 def hot_ways(cc: str, work: Path) -> dict[str, Variant]:

@@ -3,18 +3,14 @@
 profctl_module_include_dir(runtime runtime_includes)
 profctl_module_include_dir(format format_includes)
 set(flags -std=gnu11 -Os -fPIC -fno-plt -ffreestanding -fvisibility=hidden -fno-stack-protector
-          -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-strict-aliasing -fno-jump-tables
+          -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-strict-aliasing
           -U_FORTIFY_SOURCE -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 ${PROFCTL_WARNINGS}
           "-I${runtime_includes}" "-I${format_includes}")
 
 foreach(id IN LISTS PROFCTL_TOOLCHAINS)
   set(tuning "")
-  set(cold_tuning "")
   if(${id}_FAMILY STREQUAL gcc)
     set(family gcov)
-    # These passes copy code even at -Oz. The value profilers, which are hot, keep them.
-    set(cold_tuning -fno-tree-loop-optimize -fno-move-loop-invariants -fno-tree-dominator-opts
-                    -fno-thread-jumps)
     set(archive "${PROFCTL_LIB_DIR}/${id}/libgcov.a")
   else()
     set(family llvm)
@@ -38,12 +34,8 @@ foreach(id IN LISTS PROFCTL_TOOLCHAINS)
     string(REGEX REPLACE "\\.c$" "" name "${source}")
     string(REPLACE "/" "_" name "${name}")
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${id}/profctl_${name}.o")
-    set(options ${flags} ${tuning})
-    if(NOT source MATCHES "^pgo/")
-      list(APPEND options ${cold_tuning})
-    endif()
     add_custom_command(OUTPUT "${object}" DEPENDS ${source} DEPFILE "${object}.d" VERBATIM
-      COMMAND ${${id}_CC} ${options} -MD -MF "${object}.d"
+      COMMAND ${${id}_CC} ${flags} ${tuning} -MD -MF "${object}.d"
               -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${object}"
       COMMENT "Building runtime/${source} for ${id}")
     list(APPEND objects "${object}")

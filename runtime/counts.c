@@ -7,27 +7,48 @@
 
 struct counts counts;
 
-OUT_OF_LINE bool counts_apply(enum counts_action action, uint64_t *snapshot) {
-    bool differed = false;
+// Storing only what differs leaves untouched pages clean.
+static void update(uint64_t *word, uint64_t value) {
+    if (*word != value && !is_slot_state(word))
+        *word = value;
+}
+
+bool counts_are_zero(void) {
     struct region region;
     for (region.begin = NULL; next_region(&region);) {
-        uint64_t *end = (uint64_t *)(region.begin + region.size);
-        for (uint64_t *live = (uint64_t *)region.begin; live < end; live++) {
-            uint64_t now = *live;
-            uint64_t saved = snapshot ? *snapshot++ : 0;
-            if (action == COUNTS_ADD)
-                saved += now;
-            // Storing only what differs leaves untouched pages clean.
-            if (saved == now || is_slot_state(live))
-                continue;
-            differed = true;
-            if (action != COUNTS_SAVE)
-                *live = saved;
-            else if (snapshot)
-                snapshot[-1] = now;
-        }
+        const uint64_t *live = (const uint64_t *)region.begin;
+        for (size_t i = 0; i < region.size / 8; i++)
+            if (live[i] && !is_slot_state(&live[i]))
+                return false;
     }
-    return differed;
+    return true;
+}
+
+void counts_save(uint64_t *snapshot) {
+    struct region region;
+    for (region.begin = NULL; snapshot && next_region(&region);) {
+        const uint64_t *live = (const uint64_t *)region.begin;
+        for (size_t i = 0; i < region.size / 8; i++)
+            update(snapshot++, is_slot_state(&live[i]) ? 0 : live[i]);
+    }
+}
+
+void counts_restore(const uint64_t *snapshot) {
+    struct region region;
+    for (region.begin = NULL; next_region(&region);) {
+        uint64_t *live = (uint64_t *)region.begin;
+        for (size_t i = 0; i < region.size / 8; i++)
+            update(&live[i], snapshot ? *snapshot++ : 0);
+    }
+}
+
+void counts_add(const uint64_t *snapshot) {
+    struct region region;
+    for (region.begin = NULL; next_region(&region);) {
+        uint64_t *live = (uint64_t *)region.begin;
+        for (size_t i = 0; i < region.size / 8; i++)
+            update(&live[i], live[i] + *snapshot++);
+    }
 }
 
 #ifdef __clang__
@@ -39,9 +60,8 @@ static void clear_byte_counters(void) {
 #endif
 
 void counts_reset(void) {
-    struct counts *own = IN_REGISTER(counts);
-    own->dumped = false;
-    if (own->mixed || own->sharing) {
+    counts.dumped = false;
+    if (counts.mixed || counts.sharing) {
         // Other processes' counts must stay, and so then do this one's.
         __atomic_fetch_or(&module.state->flags, SLOT_SHARED, __ATOMIC_RELAXED);
         return;
@@ -54,7 +74,7 @@ void counts_reset(void) {
         return;
     }
 #endif
-    counts_apply(COUNTS_RESTORE, own->kept);
-    counts_apply(COUNTS_SAVE, own->origin);
-    own->exported = own->origin;
+    counts_restore(counts.kept);
+    counts_save(counts.origin);
+    counts.exported = counts.origin;
 }

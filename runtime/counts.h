@@ -17,11 +17,14 @@ struct counts {
 };
 extern struct counts counts INTERNAL(counts);
 
-enum counts_action { COUNTS_SAVE, COUNTS_RESTORE, COUNTS_ADD };
-// Returns whether the counts differed from the snapshot. Saving to NULL only compares.
-bool counts_apply(enum counts_action action, uint64_t *snapshot) INTERNAL(counts_apply);
+// Whether nothing has been counted. A slot that was just mapped may have earlier runs' counts.
+bool counts_are_zero(void) INTERNAL(counts_are_zero);
+// Saving to NULL does nothing.
+void counts_save(uint64_t *snapshot) INTERNAL(counts_save);
+void counts_restore(const uint64_t *snapshot) INTERNAL(counts_restore);
+void counts_add(const uint64_t *snapshot) INTERNAL(counts_add);
 
-// The module must have been surveyed.
+// The module must have been described.
 void counts_reset(void) INTERNAL(counts_reset);
 
 static inline bool is_slot_state(const void *address) {

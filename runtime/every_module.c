@@ -15,10 +15,10 @@ static int visit_module(struct dl_phdr_info *loaded, size_t size, void *context)
     for (int i = 0; i < loaded->dlpi_phnum; i++) {
         for (const struct note *note = NULL;
              (note = next_note(loaded, &loaded->dlpi_phdr[i], note));) {
-            if (!note_is(note, NOTE_OWNER, 8, NOTE_CONTROL))
+            if (!note_is(note, NOTE_OWNER, NOTE_CONTROL))
                 continue;
-            control_function *control =
-                (control_function *)follow((const relative_pointer *)(note->owner + 8));
+            control_function *control = (control_function *)follow(
+                (const relative_pointer *)(note->owner + sizeof NOTE_OWNER));
             if (control != run_control && control(broadcast->request))
                 broadcast->status = -1;
         }

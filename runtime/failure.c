@@ -1,8 +1,7 @@
 // Says that something could not be written: on stderr, and through the channel of format/slot.h.
 #include "format/slot.h"
-#include "runtime/output.h"
+#include "runtime/file.h"
 #include "runtime/place.h"
-#include "runtime/system.h"
 
 #include <string.h>
 #include <sys/socket.h>
@@ -10,23 +9,36 @@
 
 #define INTRODUCTION "profctl: cannot write "
 
-static bool add_to_loss_file(struct path *scratch, const char *line, size_t size) {
+// A message needs no memory, whatever the path, and always has its cause.
+enum { LONGEST_CAUSE = 120, LONGEST_NAME = 362 };
+_Static_assert(sizeof INTRODUCTION + LONGEST_NAME + sizeof ": " + LONGEST_CAUSE <= PATH_ROOM &&
+                   PATH_ROOM - LOSS_ENTRY_SIZE <= 0,
+               "a message fits a path's room and an entry of the loss file");
+
+static int open_loss_file(void) {
+    struct path path;
+    path_init_copy(&path, &place.file, place.results_dir_size);
+    path_add(&path, "/" LOSS_FILE);
+    int file = open_file(&path, O_RDWR);
+    path_release(&path);
+    return file;
+}
+
+static bool add_to_loss_file(const char *line, size_t size) {
     const size_t file_size = (size_t)LOSS_ENTRY_SIZE * LOSS_ENTRY_COUNT;
-    path_set(scratch, place.folder.text);
-    scratch->size = place.results_dir_size;
-    path_add(scratch, "/" LOSS_FILE);
-    int file = open_file(scratch->text, O_RDWR);
+    int file = open_loss_file();
     // A mapping, unlike a write, is not subject to RLIMIT_FSIZE.
     char *entries = NULL;
-    if (!file_status(file) && last_status.st_size == (off_t)file_size)
+    struct stat status;
+    if (file >= 0 && !file_status(file, &status) && status.st_size == (off_t)file_size)
         entries = map_memory(NULL, file_size, MAP_SHARED, file, 0);
     close_file(file);
     if (!entries)
         return false;
     for (char *entry = entries; entry < entries + file_size; entry += LOSS_ENTRY_SIZE) {
-        if (__sync_bool_compare_and_swap(entry, 0, *line)) {
-            while (--size)
-                entry[size] = line[size];
+        if (__sync_bool_compare_and_swap(entry, 0, line[0])) {
+            for (size_t i = 1; i < size; i++)
+                entry[i] = line[i];
             break;
         }
     }
@@ -34,42 +46,50 @@ static bool add_to_loss_file(struct path *scratch, const char *line, size_t size
     return true;
 }
 
-static void send_to_loss_socket(struct path *scratch, const char *line, size_t size) {
-    const char *name = environment_value(LOSS_SOCKET_VARIABLE "=");
+static void send_to_loss_socket(const char *line, size_t size) {
+    const char *name = environment_value(LOSS_SOCKET_VARIABLE);
     if (!name)
         return;
-    // The address is the family, a NUL and the name.
-    const unsigned name_offset = offsetof(struct sockaddr_un, sun_path) + 1;
-    *(sa_family_t *)scratch->text = AF_UNIX;
-    scratch->text[name_offset - 1] = 0;
-    scratch->size = name_offset;
-    path_add(scratch, name);
+    // An abstract address is a NUL and the name.
+    struct sockaddr_un address;
+    address.sun_family = AF_UNIX;
+    address.sun_path[0] = 0;
+    size_t used = 1;
+    while (*name && used < sizeof address.sun_path)
+        address.sun_path[used++] = *name++;
     int channel = (int)system_call(SYS_socket, AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    system_call(SYS_sendto, channel, line, size, MSG_DONTWAIT, scratch->text, scratch->size);
+    system_call(SYS_sendto, channel, line, size, MSG_DONTWAIT, &address,
+                offsetof(struct sockaddr_un, sun_path) + used);
     close_file(channel);
 }
 
-void report_failure(const struct path *path, int error, bool is_loss) {
-    static bool reported;
-    static struct path texts[2];
-    struct path *message = IN_REGISTER(texts[0]), *scratch = message + 1;
-    int *program_errno = &errno;
-    int saved_errno = *program_errno;
-    path_set(message, INTRODUCTION);
-    path_add(message, path->text);
-    // The cause must fit an entry, whatever the path.
-    if (message->size > LOSS_ENTRY_SIZE - 128)
-        message->size = LOSS_ENTRY_SIZE - 128;
-    path_add(message, ": ");
-    path_add(message, error == NOT_A_REGULAR_FILE ? "Not a regular file" : strerror(-error));
-    path_add_byte(message, '\n');
-    *program_errno = saved_errno;
+static const char *cause_of(int error) {
+    int program_errno = errno;
+    const char *cause = error == NOT_A_REGULAR_FILE ? "Not a regular file" : strerror(-error);
+    errno = program_errno;
+    return cause;
+}
 
-    const char *line = message->text + sizeof INTRODUCTION - 1;
-    size_t size = message->size - (sizeof INTRODUCTION - 1);
-    if (is_loss && !add_to_loss_file(scratch, line, size))
-        send_to_loss_socket(scratch, line, size);
-    if (!reported)
-        write_quietly(2, message->text, message->size);
-    reported = true;
+void report_failure(const char *path, int error, bool is_loss) {
+    struct path message;
+    path_init(&message);
+    path_add(&message, INTRODUCTION);
+    size_t introduction_size = message.size;
+    path_add_start(&message, path, LONGEST_NAME);
+    path_add(&message, ": ");
+    path_add_start(&message, cause_of(error), LONGEST_CAUSE);
+    path_add_byte(&message, '\n');
+
+    const char *line = message.text + introduction_size;
+    size_t size = message.size - introduction_size;
+    if (is_loss && !add_to_loss_file(line, size))
+        send_to_loss_socket(line, size);
+
+    static bool has_printed;
+    if (!has_printed) {
+        struct quiet quiet;
+        quiet_begin(&quiet);
+        quiet_end(&quiet, write_all(2, message.text, message.size));
+    }
+    has_printed = true;
 }

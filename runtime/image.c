@@ -2,36 +2,36 @@
 #include "runtime/counts.h"
 #include "runtime/values.h"
 
-OUT_OF_LINE static void write_part(struct sink *sink, const void *data, size_t size,
-                                   struct slot_extent *extent) {
+static void write_part(struct sink *sink, const void *data, size_t size,
+                       struct slot_extent *extent) {
     extent->offset = sink->size;
     extent->size = size;
-    emit(sink, data, size);
+    sink_bytes(sink, data, size);
 }
 
 static void write_slot_block(struct sink *sink, struct image *image) {
-    const struct module *own = IN_REGISTER(module);
-    struct slot_header *header = IN_REGISTER(image->header);
-    header->identity = image->state.identity = own->identity;
-    emit(sink, header, sizeof *header);
+    struct slot_header *header = &image->header;
+    header->identity = image->state.identity = module.identity;
+    sink_bytes(sink, header, sizeof *header);
     // Only a copy of the state among the counters can be mapped with them. It takes over below.
     header->state_offset = sink->size;
-    emit(sink, &image->state, sizeof image->state);
+    sink_bytes(sink, &image->state, sizeof image->state);
     header->regions.offset = sink->size;
-    header->regions.size = own->region_count * sizeof(struct slot_region);
+    header->regions.size = module.region_count * sizeof(struct slot_region);
     struct region region;
     for (region.begin = NULL; next_region(&region);) {
-        struct slot_region entry = {region.begin - own->descriptors,
+        struct slot_region entry = {region.begin - module.descriptors,
                                     image->live_offset + region.offset, region.size};
-        emit(sink, &entry, sizeof entry);
+        sink_bytes(sink, &entry, sizeof entry);
     }
-    write_part(sink, own->descriptors, own->descriptors_size, &header->descriptors);
-    write_part(sink, own->build_id, own->build_id_size, &header->build_id);
+    write_part(sink, module.descriptors, module.descriptors_size, &header->descriptors);
+    write_part(sink, module.build_id, module.build_id_size, &header->build_id);
     write_part(sink, image->module_path, header->module_path.size, &header->module_path);
-    header->values.offset = image->live_offset - (header->values.size = own->value_area_size);
-    emit(sink, NULL, header->values.offset - sink->size);
+    header->values.size = module.value_area_size;
+    header->values.offset = image->live_offset - module.value_area_size;
+    sink_bytes(sink, NULL, header->values.offset - sink->size);
     if (header->values.size)
-        own->values->write_area(sink, image->blank);
+        module.values->write_area(sink, image->blank);
 }
 
 // `i` is the word's place in a snapshot.
@@ -55,7 +55,7 @@ static uint64_t count_to_write(const struct image *image, uint64_t count, size_t
 void image_write_live(struct sink *sink, struct image *image) {
 #if FOR_CLANG
     if (image->mark)
-        emit(sink, image->mark, sizeof *image->mark);
+        sink_bytes(sink, image->mark, sizeof *image->mark);
     else
 #endif
         write_slot_block(sink, image);
@@ -70,7 +70,7 @@ void image_write_live(struct sink *sink, struct image *image) {
                 image->header.state_offset = sink->size - within;
                 word = *(const uint64_t *)((const char *)&image->state + within);
             }
-            emit(sink, &word, sizeof word);
+            sink_bytes(sink, &word, sizeof word);
         }
     }
 }

@@ -2,7 +2,6 @@
 #ifndef PROFCTL_RUNTIME_IMAGE_H
 #define PROFCTL_RUNTIME_IMAGE_H
 
-#include "runtime/emit.h"
 #include "runtime/llvm/head.h"
 #include "runtime/module.h"
 
@@ -32,15 +31,10 @@ void image_measure(struct image *image) INTERNAL(image_measure);
 // The families' common part: from the slot's header to the end of the regions.
 void image_write_live(struct sink *sink, struct image *image) INTERNAL(image_write_live);
 
-#if FOR_CLANG
+// Each family has these two.
 void image_write(struct sink *sink, struct image *image) INTERNAL(image_write);
 // The most that comes before the slot's header.
 size_t image_front_size(void) INTERNAL(image_front_size);
-#else
-// GCC's slot, the journal, is the common part and nothing else.
-#define image_write image_write_live
-#define image_front_size() 0
-#endif
 
 // Sets live_offset, to a multiple of `alignment`, with room for a module path of this size.
 static inline void image_place(struct image *image, size_t path_size, size_t alignment) {

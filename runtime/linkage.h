@@ -34,18 +34,6 @@
 // both compilers built, with the other runtime's.
 #define INTERNAL(name) HIDDEN_AS(SYMBOL_PREFIX #name)
 
-// The address of a static object, hidden from the optimizer. Fields take half the code to reach
-// through a register, which pays in a function that uses many.
-#define IN_REGISTER(object)                                                                        \
-    ({                                                                                             \
-        __typeof__(object) *address = &(object);                                                   \
-        __asm__("" : "+r"(address));                                                               \
-        address;                                                                                   \
-    })
-
-// For small helpers that a compiler would copy into each caller, even at -Oz.
-#define OUT_OF_LINE __attribute__((noinline))
-
 // `name` tells pieces of one section apart, and must be a number.
 #define SECTION_PIECE(section, flags, name, contents)                                              \
     __asm__(".pushsection " section ",\"" flags "R\",%progbits,unique," #name "\n" contents        \

@@ -2,9 +2,8 @@
 #include "format/gcda.h"
 #include "format/profraw.h"
 #include "format/slot.h"
-#include "runtime/output.h"
+#include "runtime/new_file.h"
 #include "runtime/place.h"
-#include "runtime/system.h"
 
 SECTION_BOUNDS(descriptors, DESCRIPTOR_SECTION, "a", 4);
 INITIALIZER_ENTRY;
@@ -15,37 +14,57 @@ INITIALIZER_ENTRY;
 #define MARKER_VERSION COMPILER_GCOV_VERSION
 #endif
 
-static struct path module_path, marker;
+// A marker's bytes.
+struct contents {
+    struct sink sink;
+    char bytes[192];
+};
 
-static void name_marker(const char *suffix) {
-    const char *name = module_path.text + module_path.size;
-    while (name > module_path.text && name[-1] != '/')
-        name--;
-    path_set(&marker, place.folder.text);
-    // A module's name may be too long to add to.
-    for (int i = 0; name[i] && i < 200; i++)
-        path_add_byte(&marker, name[i]);
-    path_add_byte(&marker, '-');
-    path_add_hex(&marker,
-                 place.build_id_size ? marker_id(place.build_id, place.build_id_size)
-                                     : marker_id(module_path.text, module_path.size),
-                 16);
-    path_add(&marker, MARKER_INFIX);
-    path_add(&marker, suffix);
+static void store(struct sink *sink, const void *data, size_t size) {
+    char *end = ((struct contents *)sink)->bytes + sink->size;
+    for (size_t i = 0; i < size; i++)
+        end[i] = data ? ((const char *)data)[i] : 0;
 }
 
-static bool write_marker(const char *suffix, void (*write)(struct sink *sink, uint32_t version)) {
-    name_marker(suffix);
-    struct sink meter = {0};
-    write(&meter, MARKER_VERSION);
-    if (!path_status(marker.text) && (uint64_t)last_status.st_size == meter.size)
-        return true;
-    output_open(&marker);
-    write(&output, MARKER_VERSION);
-    int error = output_publish(&marker, true);
-    output_close();
+// All of the marker's path but its suffix.
+static struct path *name_marker(void) {
+    struct path module_path;
+    place_module_path(&module_path);
+    uint64_t id = place.build_id_size ? marker_id(place.build_id, place.build_id_size)
+                                      : marker_id(module_path.text, module_path.size);
+    struct path *path = place_name_file();
+    // A module's name may be too long to add to.
+    path_add_start(path, module_path.text + path_folder_size(&module_path), 200);
+    path_add_byte(path, '-');
+    path_add_hex(path, id, 16);
+    path_add(path, MARKER_INFIX);
+    path_release(&module_path);
+    return path;
+}
+
+static int write_unless_present(const struct path *path, const struct contents *contents) {
+    struct stat status;
+    if (!path_status(path, &status) && (uint64_t)status.st_size == contents->sink.size)
+        return 0;
+    struct new_file file;
+    new_file_open(&file, path);
+    new_file_write(&file, contents->bytes, contents->sink.size);
+    int error = new_file_replace(&file, path);
+    new_file_close(&file);
+    return error;
+}
+
+static bool write_marker(struct path *path, const char *suffix,
+                         void (*write)(struct sink *sink, uint32_t version)) {
+    struct contents contents;
+    contents.sink = (struct sink){.write = store};
+    write(&contents.sink, MARKER_VERSION);
+    size_t stem_size = path->size;
+    path_add(path, suffix);
+    int error = write_unless_present(path, &contents);
     if (error)
-        report_failure(&marker, error, true);
+        report_failure(path->text, error, true);
+    path_cut(path, stem_size);
     return !error;
 }
 
@@ -56,13 +75,14 @@ __attribute__((weak)) void initialize(void) {
     place_find_module();
     if (!place_find_folder(NULL))
         return;
-    place_module_path(&module_path);
+    struct path *path = name_marker();
 #ifdef __clang__
-    write_marker(".profraw", profraw_write_marker);
+    write_marker(path, ".profraw", profraw_write_marker);
 #else
-    if (write_marker(".gcno", gcda_write_marker_notes))
-        write_marker(".gcda", gcda_write_marker);
+    if (write_marker(path, ".gcno", gcda_write_marker_notes))
+        write_marker(path, ".gcda", gcda_write_marker);
 #endif
+    place_release();
 }
 
 void marker_hook(void) HIDDEN_AS(MARKER_HOOK_SYMBOL);

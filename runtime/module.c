@@ -1,6 +1,5 @@
 #include "runtime/module.h"
 #include "format/gcda.h"
-#include "runtime/hash.h"
 
 SECTION_BOUNDS(descriptors, DESCRIPTOR_SECTION, "a", 4);
 SECTION_BOUNDS(counters, COUNTER_SECTION, "aw", 8);
@@ -10,7 +9,7 @@ SECTION_BOUNDS(bitmap, BITMAP_SECTION, "aw", 8);
 
 struct module module;
 
-OUT_OF_LINE const struct descriptor *next_descriptor(const struct descriptor *unit) {
+const struct descriptor *next_descriptor(const struct descriptor *unit) {
     const char *at = unit ? (const char *)unit + unit->size : descriptors_begin;
     for (; at < descriptors_end; at += sizeof(uint32_t))
         if (*(const uint32_t *)at)
@@ -19,7 +18,7 @@ OUT_OF_LINE const struct descriptor *next_descriptor(const struct descriptor *un
 }
 
 // Extends an empty range over the next units whose parts of a named section touch.
-static char *next_run(struct region *region) {
+static char *next_named_part(struct region *region) {
     char *end = NULL;
     for (const struct descriptor *unit = region->last_unit;
          module.has_named_sections && (unit = next_descriptor(unit)); region->last_unit = unit) {
@@ -35,26 +34,30 @@ static char *next_run(struct region *region) {
     return end;
 }
 
-OUT_OF_LINE bool next_region(struct region *region) {
-    char *end = counters_end;
+// Sets the start of the next region, and returns its end, or NULL if there is none.
+static char *find_region(struct region *region) {
     if (!region->begin) {
         region->begin = counters_begin;
         region->offset = region->size = 0;
         region->last_unit = NULL;
-#if HAS_BITMAP
         region->is_bitmap = false;
-#endif
-    } else if (!(end = next_run(region))) {
+        return counters_end;
+    }
+    char *end = next_named_part(region);
 #if HAS_BITMAP
-        end = bitmap_end;
-        if (region->is_bitmap || end - bitmap_begin == 0)
-            return false;
+    if (!end && !region->is_bitmap && bitmap_end - bitmap_begin != 0) {
         region->is_bitmap = true;
         region->begin = bitmap_begin;
-#else
-        return false;
-#endif
+        return bitmap_end;
     }
+#endif
+    return end;
+}
+
+bool next_region(struct region *region) {
+    char *end = find_region(region);
+    if (!end)
+        return false;
     region->offset += region->size;
     region->size = (size_t)(end - region->begin + 7) & ~(size_t)7;
     return true;
@@ -70,41 +73,41 @@ size_t live_offset(const void *address) {
     return SIZE_MAX;
 }
 
-void module_survey(void) {
-    struct module *found = IN_REGISTER(module);
-    if (found->identity)
+void module_describe(void) {
+    if (module.identity)
         return;
-    found->descriptors = descriptors_begin;
-    found->descriptors_size = (size_t)(descriptors_end - descriptors_begin);
+    module.descriptors = descriptors_begin;
+    module.descriptors_size = (size_t)(descriptors_end - descriptors_begin);
     // A descriptor's head has the unit's id and, in its pointers, the link's layout.
-    uint64_t identity = hash_memory(0, found->build_id, found->build_id_size);
+    uint64_t identity = hash_bytes(0, module.build_id, module.build_id_size);
     for (const struct descriptor *unit = NULL; (unit = next_descriptor(unit));) {
-        identity = hash_memory(identity, unit, sizeof *unit);
+        identity = hash_bytes(identity, unit, sizeof *unit);
         if (unit->live_begin)
-            found->has_named_sections = true;
-        if (unit->results_dir && !found->results_dir)
-            found->results_dir = (const char *)unit + unit->results_dir;
+            module.has_named_sections = true;
+        if (unit->results_dir && !module.results_dir)
+            module.results_dir = (const char *)unit + unit->results_dir;
 #if !FOR_CLANG
-        found->has_counters = true;
+        module.has_counters = true;
         if (((const struct gcov_descriptor *)unit)->counter_kinds != 1U << GCDA_ARCS)
-            found->has_bits = true;
+            module.has_bits = true;
 #endif
     }
     struct region region;
     for (region.begin = NULL; next_region(&region);) {
-        identity = (identity + (uintptr_t)(region.begin - found->descriptors)) * 31 + region.size;
-        found->region_count++;
-        found->region_bits |= (uintptr_t)region.begin | region.size;
-        found->live_size += region.size;
+        identity = hash_word(identity, (uintptr_t)(region.begin - module.descriptors));
+        identity = hash_word(identity, region.size);
+        module.region_count++;
+        module.region_bits |= (uintptr_t)region.begin | region.size;
+        module.live_size += region.size;
     }
-    found->identity = identity;
+    module.identity = identity;
 #if FOR_CLANG
-    found->counters_size = found->live_size;
-    if (HAS_BITMAP && region.is_bitmap) {
-        found->counters_size = region.offset;
-        found->has_bits = true;
+    module.counters_size = module.live_size;
+    if (region.is_bitmap) {
+        module.counters_size = region.offset;
+        module.has_bits = true;
     }
-    llvm_survey(found);
+    llvm_describe_module();
 #endif
-    found->identity |= 1;
+    module.identity |= 1;
 }

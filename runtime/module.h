@@ -10,7 +10,7 @@
 struct value_hooks;
 
 struct module {
-    uint64_t identity;    // 0 until module_survey
+    uint64_t identity;    // 0 until module_describe
     size_t live_size;     // of all regions
     size_t counters_size; // of those before the bitmap
     size_t region_count;
@@ -18,7 +18,7 @@ struct module {
     const char *descriptors;
     size_t descriptors_size;
     const char *results_dir; // that it was built with, or NULL
-    const void *build_id;    // set before module_survey, if at all
+    const void *build_id;    // set before module_describe, if at all
     size_t build_id_size;
     bool has_counters;
     bool has_named_sections;
@@ -33,7 +33,7 @@ struct module {
 extern struct module module INTERNAL(module);
 
 // Fills in `module`, once.
-void module_survey(void) INTERNAL(module_survey);
+void module_describe(void) INTERNAL(module_describe);
 
 // The descriptor after this one; the first after NULL; NULL after the last.
 const struct descriptor *next_descriptor(const struct descriptor *unit) INTERNAL(next_descriptor);
@@ -42,14 +42,14 @@ static inline char *follow(const relative_pointer *pointer) {
     return (char *)pointer + *pointer;
 }
 
-// The regions are the counter section, the runs of units with section=, and clang's bitmap. Start
-// with `begin` NULL, and call until false.
+// The regions are the counter section, the parts of sections that section= named, and clang's
+// bitmap. Start with `begin` NULL, and call until false. Clearing the rest could call memset.
 struct region {
     char *begin;
     size_t size;   // a multiple of 8
     size_t offset; // the size of the regions before it
     const struct descriptor *last_unit;
-    bool is_bitmap; // set only if HAS_BITMAP
+    bool is_bitmap;
 };
 bool next_region(struct region *region) INTERNAL(next_region);
 
@@ -57,6 +57,6 @@ bool next_region(struct region *region) INTERNAL(next_region);
 size_t live_offset(const void *address) INTERNAL(live_offset);
 
 // Adds what only clang's sections tell.
-void llvm_survey(struct module *found) INTERNAL(llvm_survey);
+void llvm_describe_module(void) INTERNAL(llvm_describe_module);
 
 #endif

@@ -26,15 +26,13 @@ static inline const struct note *next_note(const struct dl_phdr_info *loaded,
     return segment->p_type == PT_NOTE && at + sizeof *note < end ? (const struct note *)at : NULL;
 }
 
-// The size counts the owner's NUL, and is 4 or 8.
-__attribute__((always_inline)) static inline bool
-note_is(const struct note *note, const char *owner, size_t size, unsigned type) {
-    uint64_t expected = 0, found = 0;
-    if (note->header.n_type != type || note->header.n_namesz != size)
+static inline bool note_is(const struct note *note, const char *owner, unsigned type) {
+    if (note->header.n_type != type)
         return false;
-    __builtin_memcpy(&expected, owner, size);
-    __builtin_memcpy(&found, note->owner, size);
-    return found == expected;
+    for (size_t i = 0; i < note->header.n_namesz && note->owner[i] == owner[i]; i++)
+        if (!owner[i])
+            return i + 1 == note->header.n_namesz;
+    return false;
 }
 
 #endif

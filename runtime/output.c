@@ -1,113 +1,98 @@
 #include "runtime/output.h"
-#include "format/slot.h"
-#include "runtime/quiet.h"
 
-struct sink output;
-static struct output_file {
-    int file, error;
-    unsigned used;
-    struct path temporary;
-    char buffer[1 << 16];
-} the_file;
+#include <sys/file.h>
 
-int write_quietly(int file, const void *data, size_t size) {
-    unsigned long saved[SIGNAL_WORDS];
-    bool began = quiet_begin(saved);
-    long written = 0;
-    while (size && (written = system_call(SYS_write, file, data, size)) > 0) {
-        data = (const char *)data + written;
-        size -= (size_t)written;
+static char buffer[8192];
+
+static void flush(struct output *output) {
+    new_file_write(&output->file, buffer, output->buffered);
+    output->buffered = 0;
+}
+
+// Not memcpy, which programs replace and sanitizers watch. NULL stands for zeros.
+static void copy_bytes(char *to, const char *from, size_t size) {
+    size_t i = 0;
+    for (; i + sizeof(uint64_t) <= size; i += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        if (from)
+            __builtin_memcpy(&word, from + i, sizeof word);
+        __builtin_memcpy(to + i, &word, sizeof word);
     }
-    quiet_end(began, saved, written);
-    return !size ? 0 : written ? (int)written : -EIO;
+    for (; i < size; i++)
+        to[i] = from ? from[i] : 0;
 }
 
-// Returns the first error since output_open.
-OUT_OF_LINE static int flush(void) {
-    struct output_file *current = IN_REGISTER(the_file);
-    if (!current->error)
-        current->error = write_quietly(current->file, current->buffer, current->used);
-    current->used = 0;
-    return current->error;
-}
-
-static void buffer_bytes(struct sink *sink, const void *data, size_t size) {
-    (void)sink;
-    struct output_file *current = IN_REGISTER(the_file);
-    for (const char *from = data; size;) {
-        if (current->used > sizeof current->buffer - 8)
-            flush();
-        char *to = current->buffer + current->used;
-        unsigned step = size >= 8 ? 8 : 1;
-        // Bytes past the step are overwritten, or never used.
-        __builtin_memset(to, 0, 8);
-        if (from) {
-            *to = *from;
-            if (step == 8)
-                __builtin_memcpy(to, from, 8);
-            from += step;
-        }
-        current->used += step;
-        size -= step;
+static void write_bytes(struct sink *sink, const void *data, size_t size) {
+    struct output *output = (struct output *)sink;
+    if (data && size >= sizeof buffer) {
+        flush(output);
+        new_file_write(&output->file, data, size);
+        return;
+    }
+    for (size_t done = 0; done < size;) {
+        if (output->buffered == sizeof buffer)
+            flush(output);
+        size_t room = sizeof buffer - output->buffered;
+        size_t part = size - done < room ? size - done : room;
+        copy_bytes(buffer + output->buffered, data ? (const char *)data + done : NULL, part);
+        output->buffered += part;
+        done += part;
     }
 }
 
-// Returns why a directory could not be made, or else `error`.
-static int make_parents(char *path, int error) {
-    for (char *at = path + 1; *at; at++) {
-        if (*at != '/')
-            continue;
-        *at = 0;
-        int made = (int)system_call(SYS_mkdirat, AT_FDCWD, path, 0777);
-        *at = '/';
-        if (made != -ENOENT)
-            error = made == -EEXIST ? 0 : made;
+void output_open(struct output *output, const struct path *path) {
+    output->sink = (struct sink){.write = write_bytes};
+    output->buffered = 0;
+    new_file_open(&output->file, path);
+}
+
+int output_replace(struct output *output, const struct path *path) {
+    flush(output);
+    return new_file_replace(&output->file, path);
+}
+
+// Returns a descriptor that holds a lock on the path's folder, or a negative number.
+static int lock_folder(const struct path *path) {
+    struct path folder;
+    path_init_copy(&folder, path, path_folder_size(path));
+    path_add_byte(&folder, '.');
+    int lock = open_file(&folder, O_RDONLY | O_DIRECTORY);
+    path_release(&folder);
+    if (lock < 0)
+        return lock;
+    int error = lock_file(lock);
+    for (int left = LOCK_PAUSES; error == -EWOULDBLOCK && left; left--) {
+        pause_briefly();
+        error = lock_file(lock);
+    }
+    if (error)
+        close_file(lock);
+    return error ? error : lock;
+}
+
+// A rename replaces what it finds, so writers take turns to look at the name and take it.
+static int rename_if_free(struct output *output, const struct path *path) {
+    int lock = lock_folder(path);
+    struct stat status;
+    int error = path_status(path, &status);
+    if (!error || error == NOT_A_REGULAR_FILE)
+        error = -EEXIST;
+    else if (error == -ENOENT)
+        error = lock < 0 ? -ENOLCK : output_replace(output, path);
+    if (lock >= 0) {
+        // Closing is not enough: a child that another thread forked may share the descriptor.
+        system_call(SYS_flock, lock, LOCK_UN);
+        close_file(lock);
     }
     return error;
 }
 
-int output_open(const struct path *path) {
-    struct output_file *current = IN_REGISTER(the_file);
-    // The name is short and new, since the file's own may be as long as names can be.
-    struct path *name = &current->temporary;
-    path_set(name, path->text);
-    while (name->size && name->text[name->size - 1] != '/')
-        name->size--;
-    path_add_hex(name, random_id(), 16);
-    path_add(name, SLOT_TEMPORARY_SUFFIX);
-    const int flags = O_RDWR | O_CREAT | O_EXCL;
-    int file = open_file(name->text, flags);
-    if (file == -ENOENT && !(file = make_parents(name->text, file)))
-        file = open_file(name->text, flags);
-    current->file = file;
-    current->error = file < 0 ? file : 0;
-    current->used = 0;
-    output.write = buffer_bytes;
-    output.size = 0;
-    return file;
-}
-
-OUT_OF_LINE static int give_name(long call, const struct path *path, int flags) {
-    return (int)system_call(call, AT_FDCWD, the_file.temporary.text, AT_FDCWD, path->text, flags);
-}
-
-int output_publish(const struct path *path, bool replace) {
-    int error = flush();
-    if (error)
-        return error;
-    if (!replace) {
-        error = give_name(SYS_linkat, path, 0);
-        // Some file systems have no hard links.
-        if (error != -EPERM && error != -EOPNOTSUPP)
-            return error;
-    }
-    const int no_replace = 1; // RENAME_NOREPLACE
-    return give_name(SYS_renameat2, path, replace ? 0 : no_replace);
-}
-
-void output_close(void) {
-    if (the_file.file >= 0) {
-        close_file(the_file.file);
-        remove_file(the_file.temporary.text);
-    }
+int output_publish(struct output *output, const struct path *path) {
+    flush(output);
+    if (output->file.error || path->error)
+        return output->file.error ? output->file.error : path->error;
+    int error = (int)system_call(SYS_linkat, AT_FDCWD, output->file.temporary.text, AT_FDCWD,
+                                 path->text, 0);
+    // File systems with no hard links, such as FAT and VirtualBox's, do not agree on the error.
+    return !error || error == -EEXIST ? error : rename_if_free(output, path);
 }

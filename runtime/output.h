@@ -1,19 +1,27 @@
-// Files that appear whole or not at all. One is written at a time.
+// A new_file that is written through a sink, and that may race with other processes for its name.
+// One is written at a time, since all share a buffer.
 #ifndef PROFCTL_RUNTIME_OUTPUT_H
 #define PROFCTL_RUNTIME_OUTPUT_H
 
 #include "format/sink.h"
-#include "runtime/path.h"
+#include "runtime/new_file.h"
 
-// Writes it all, or fails without raising SIGPIPE or SIGXFSZ.
-int write_quietly(int file, const void *data, size_t size) INTERNAL(write_quietly);
+struct output {
+    struct sink sink;
+    size_t buffered;
+    struct new_file file;
+};
 
-// Starts a temporary file beside `path`, making its directories. Returns the descriptor, which the
-// caller may use until output_close. If that is negative, so is output_publish.
-int output_open(const struct path *path) INTERNAL(output_open);
-extern struct sink output INTERNAL(output);
-// Gives the file its name. Unless `replace` is set, it fails with -EEXIST if that is taken.
-int output_publish(const struct path *path, bool replace) INTERNAL(output_publish);
-void output_close(void) INTERNAL(output_close);
+// These three are like those of new_file.h.
+void output_open(struct output *output, const struct path *path) INTERNAL(output_open);
+int output_replace(struct output *output, const struct path *path) INTERNAL(output_replace);
+
+static inline void output_close(struct output *output) {
+    new_file_close(&output->file);
+}
+
+// Gives it a name that nothing has, or fails with -EEXIST. Fails with -ENOLCK if the name is free,
+// but the file system has no way to keep another process from taking it at the same moment.
+int output_publish(struct output *output, const struct path *path) INTERNAL(output_publish);
 
 #endif

@@ -25,15 +25,13 @@ static void limit_witnesses(void) {
     }
 }
 
-OUT_OF_LINE static bool is_on_slot(void) {
+static bool is_on_slot(void) {
     return slot_state.identity == module.identity;
 }
 
-OUT_OF_LINE static int write_slot(bool finished) {
+static int write_slot(bool finished) {
     bool first = run.storage != UNMAPPED;
     int error = slot_write(first, finished);
-    if (error)
-        report_failure(&slot_path, error, true);
     run.storage = error && first ? UNSAVED : UNMAPPED;
     return error;
 }
@@ -41,59 +39,75 @@ OUT_OF_LINE static int write_slot(bool finished) {
 // The origin comes first. The other two take turns as counts.frozen and counts.kept.
 enum { SNAPSHOTS = 3 };
 
-OUT_OF_LINE static void make_snapshots(struct counts *own) {
-    if (!own->origin &&
-        (own->origin = map_memory(NULL, SNAPSHOTS * module.live_size, MAP_PRIVATE, -1, 0))) {
-        own->frozen = own->origin + module.live_size / 8;
-        own->exported = own->kept = own->origin;
+static void make_snapshots(void) {
+    if (counts.origin)
+        return;
+    counts.origin = map_memory(NULL, SNAPSHOTS * module.live_size, MAP_PRIVATE, -1, 0);
+    if (counts.origin) {
+        counts.frozen = counts.origin + module.live_size / 8;
+        counts.exported = counts.kept = counts.origin;
     }
 }
 
-static void begin_run(bool forked) {
-    struct counts *own = IN_REGISTER(counts);
-    bool bytes = FOR_CLANG && module.byte_counters;
-    // Counts from before the start, such as an ifunc resolver's, must be carried over.
-    bool early = bytes || (!forked && counts_apply(COUNTS_SAVE, NULL));
-    bool needs_share = early || run.exports || place.api_is_used;
-    if (needs_share)
-        make_snapshots(own);
-    uint64_t *carried = NULL;
-    bool claimed = false;
-    if (slot_prepare(forked) && !run.manual && (!early || (carried = own->frozen))) {
-        if (carried)
-            counts_apply(COUNTS_SAVE, carried);
-        // Bits cannot be subtracted, and nothing can without a snapshot.
-        claimed = slot_claim((needs_share && (module.has_bits || !own->origin)) || bytes ||
-                             ORDINARY_NEEDS_FRESH_SLOT);
-        // Only a fork child, which was on a slot already, stays on one that it does not own.
-        if (!claimed && run.storage != MAPPED && is_on_slot())
-            slot_detach();
-    }
+// `needs_share` says that this run's counts must be told from those of earlier runs in the slot.
+static bool claim_slot(bool needs_share) {
+    // Bits cannot be subtracted, and nothing can without a snapshot.
+    bool can_subtract = counts.origin && !module.has_bits;
+    bool fresh = (needs_share && !can_subtract) || module.byte_counters ||
+                 ordinary_role() == ORDINARY_IS_FRESH_SLOT;
+    if (slot_claim(fresh))
+        return true;
+    // Only a fork child, which was on a slot already, stays on one that it does not own.
+    if (run.storage != MAPPED && is_on_slot())
+        detach_regions();
+    return false;
+}
 
-    bool mapped = is_on_slot();
-    own->sharing = own->mixed = false;
-    if (mapped) {
-        if (!claimed) {
-            own->sharing = true;
-            __atomic_fetch_or(&slot_state.flags, SLOT_SHARED, __ATOMIC_RELAXED);
-        }
-        if (__atomic_fetch_add(&slot_state.started, 1, __ATOMIC_RELAXED) && !own->origin)
-            own->mixed = true;
-    } else if (carried || (forked && !bytes)) {
-        counts_apply(COUNTS_RESTORE, carried);
-    }
-    own->exported = own->kept = own->origin;
-    if (own->origin && (mapped || forked))
-        counts_apply(COUNTS_SAVE, own->origin);
+// `carried` is what the counters held before they were mapped, or NULL.
+static void begin_on_slot(bool is_owner, const uint64_t *carried) {
+    run.storage = MAPPED;
+    counts.sharing = !is_owner;
+    if (counts.sharing)
+        __atomic_fetch_or(&slot_state.flags, SLOT_SHARED, __ATOMIC_RELAXED);
+    bool has_earlier_runs = __atomic_fetch_add(&slot_state.started, 1, __ATOMIC_RELAXED);
+    counts.mixed = has_earlier_runs && !counts.origin;
+    counts_save(counts.origin);
     // A new slot of byte counters was written with them in place.
-    if (mapped && carried && !bytes) {
-        counts_apply(COUNTS_ADD, carried);
+    if (carried && !module.byte_counters) {
+        counts_add(carried);
         limit_witnesses();
     }
-    run.storage = mapped ? MAPPED : UNSAVED;
+}
+
+static void begin_in_memory(bool forked, const uint64_t *carried) {
+    run.storage = UNSAVED;
+    counts.sharing = counts.mixed = false;
+    // A fork child starts from zero, since its parent has the counts so far.
+    if (carried || (forked && !module.byte_counters))
+        counts_restore(carried);
+    if (forked)
+        counts_save(counts.origin);
     // Until it is finished, this slot is the evidence that the run's counts are missing.
-    if (!mapped && !run.manual)
+    if (!run.manual)
         write_slot(false);
+}
+
+static void begin_run(bool forked) {
+    // Counts from before the start, such as an ifunc resolver's, must be carried over.
+    bool has_early_counts = module.byte_counters || (!forked && !counts_are_zero());
+    bool needs_share = has_early_counts || run.exports || place.api_is_used;
+    if (needs_share)
+        make_snapshots();
+    bool can_map = slot_prepare(forked) && !run.manual && (!has_early_counts || counts.frozen);
+    uint64_t *carried = can_map && has_early_counts ? counts.frozen : NULL;
+    counts_save(carried);
+    bool is_owner = can_map && claim_slot(needs_share);
+
+    counts.exported = counts.kept = counts.origin;
+    if (is_on_slot())
+        begin_on_slot(is_owner, carried);
+    else
+        begin_in_memory(forked, carried);
     if (value_hooks.start)
         value_hooks.start(forked);
 }
@@ -105,18 +119,17 @@ static void after_fork(void) {
         begin_run(true);
 }
 
-OUT_OF_LINE void run_survey(void) {
-    struct module *own = IN_REGISTER(module);
-    if (own->state)
+void run_prepare(void) {
+    if (module.state)
         return;
     place_find_module();
-    own->build_id = place.build_id;
-    own->build_id_size = place.build_id_size;
-    own->state = &slot_state;
-    own->values = &value_hooks;
-    if (value_hooks.survey)
-        value_hooks.survey();
-    module_survey();
+    module.build_id = place.build_id;
+    module.build_id_size = place.build_id_size;
+    module.state = &slot_state;
+    module.values = &value_hooks;
+    if (value_hooks.prepare)
+        value_hooks.prepare();
+    module_describe();
 }
 
 bool run_start(bool manual) {
@@ -124,66 +137,71 @@ bool run_start(bool manual) {
         return false;
     run.storage = ENDED;
     run.manual = manual;
-    run_survey();
+    run_prepare();
     if (!module.has_counters || !place_find_folder(module.results_dir))
         return false;
     run.destination_named = ordinary_start();
-    run.exports = (run.destination_named || !place.under_run) && !ORDINARY_IS_SLOT;
+    run.exports =
+        (run.destination_named || !place.under_run) && ordinary_role() == ORDINARY_IS_COPY;
     on_fork(after_fork, !place.is_program);
     begin_run(false);
     return true;
 }
 
 // The counts are read once, so that what other threads add meanwhile is left for the next time.
-static int export_counts(struct counts *own, bool exports, bool is_last) {
-    uint64_t *frozen = own->frozen;
+static int export_counts(bool exports, bool is_last) {
+    uint64_t *frozen = counts.frozen;
     // With no snapshot to remember what was written, only the last time is safe.
-    if (!frozen && (own->mixed || !is_last))
+    if (!frozen && (counts.mixed || !is_last))
         return exports ? -ENOMEM : 0;
-    if (frozen)
-        counts_apply(COUNTS_SAVE, frozen);
+    counts_save(frozen);
     int error = exports ? ordinary_write(run.destination_named || run.storage == UNSAVED) : 0;
     // clang's one file can take these counts later. Some of GCC's may have them already.
     if (is_last || (FOR_CLANG && error))
         return error;
-    uint64_t *second = own->origin + module.live_size / 8;
-    own->frozen = frozen == second ? second + module.live_size / 8 : second;
-    own->exported = own->kept = frozen;
+    uint64_t *second = counts.origin + module.live_size / 8;
+    counts.frozen = frozen == second ? second + module.live_size / 8 : second;
+    counts.exported = counts.kept = frozen;
     return error;
 }
 
-static int save(struct counts *own, enum run_request request) {
+static int save(enum run_request request) {
     int error = 0;
     if (run.storage == UNMAPPED || (run.storage == UNSAVED && run.manual))
         error = write_slot(request == RUN_END || run.manual);
-    if (!own->dumped) {
+    if (!counts.dumped) {
         // A process that shares its slot leaves the copying to the owner.
-        bool exports = (request > RUN_FLUSH || run.exports) && !own->sharing && !ORDINARY_IS_SLOT;
-        int failure = export_counts(own, exports, request == RUN_END);
+        bool exports = (request > RUN_FLUSH || run.exports) && !counts.sharing &&
+                       ordinary_role() == ORDINARY_IS_COPY;
+        int failure = export_counts(exports, request == RUN_END);
         error = failure ? failure : error;
     }
-    own->dumped = request == RUN_DUMP;
+    counts.dumped = request == RUN_DUMP;
     if (value_hooks.save)
         value_hooks.save();
     return error;
 }
 
-static void end_run(struct counts *own) {
+static void end_run(void) {
     if (run.storage == MAPPED) {
         __atomic_fetch_add(&slot_state.finished, 1, __ATOMIC_RELAXED);
-        if (!own->sharing)
+        if (!counts.sharing)
             slot_state.owner_image = 0;
     }
     run.storage = ENDED;
-    if (!place.is_program && own->origin) {
-        unmap_memory(own->origin, SNAPSHOTS * module.live_size);
-        own->exported = own->origin = own->kept = NULL;
-        own->mixed = true;
+    if (place.is_program)
+        return;
+    // A library may be unloaded many times.
+    slot_release();
+    ordinary_release();
+    if (counts.origin) {
+        unmap_memory(counts.origin, SNAPSHOTS * module.live_size);
+        counts.exported = counts.origin = counts.kept = counts.frozen = NULL;
+        counts.mixed = true;
     }
 }
 
 int run_control(enum run_request request) {
-    struct counts *own = IN_REGISTER(counts);
     bool is_call = request > RUN_FLUSH;
     // A library's constructor may ask before this module's hook has run.
     if (is_call && !has_hook)
@@ -198,14 +216,14 @@ int run_control(enum run_request request) {
     // The run may have ended during the wait.
     if (run.storage > ENDED) {
         // On a slot that held no earlier run, it is not too late.
-        if ((is_call || run.exports) && !own->mixed)
-            make_snapshots(own);
+        if ((is_call || run.exports) && !counts.mixed)
+            make_snapshots();
         if (request == RUN_RESET)
             counts_reset();
-        else if (request == RUN_END || !own->dumped)
-            error = save(own, request);
+        else if (request == RUN_END || !counts.dumped)
+            error = save(request);
         if (request == RUN_END)
-            end_run(own);
+            end_run();
     }
     __atomic_store_n(&run.busy, false, __ATOMIC_RELEASE);
     return error;

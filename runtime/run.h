@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 struct run {
-    enum __attribute__((packed)) {
+    enum {
         NOT_STARTED,
         ENDED,
         UNSAVED,  // it has no slot
@@ -25,7 +25,7 @@ extern struct run run INTERNAL(run);
 extern bool has_hook INTERNAL(has_hook);
 
 // Fills in `module` and `place`, once, and writes nothing.
-void run_survey(void) INTERNAL(run_survey);
+void run_prepare(void) INTERNAL(run_prepare);
 // False if it ran before, or there is nothing to count. A `manual` run, for hook=never, is saved
 // only by dumps.
 bool run_start(bool manual) INTERNAL(run_start);

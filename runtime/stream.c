@@ -26,7 +26,7 @@ int profctl_stream(profctl_write_function *write, void *context, uint64_t run) {
     // Static, since clearing it on the stack could call memset.
     static struct image image = {.state = {.started = 1, .finished = 1},
                                  .header = {SLOT_HEADER_START}};
-    module_survey();
+    module_describe();
     image.header.id = hash_word(module.identity, run);
     image.base = counts.origin;
     image.state.flags = SLOT_WRITTEN_AT_EXIT | (counts.mixed || counts.sharing ? SLOT_SHARED : 0);

@@ -10,15 +10,16 @@ struct profraw_record;
 
 struct value_hooks {
     // Sets module.value_area, which a slot then holds just before its regions.
-    void (*survey)(void);
+    void (*prepare)(void);
     void (*write_area)(struct sink *sink, bool blank);
     // The run has its slot, at start-up or in a fork child.
     void (*start)(bool forked);
     // At a clean exit or a dump, after any ordinary profile was written.
     void (*save)(void);
     void (*reset)(void);
-    // clang: writes the value data of a record with sites to an ordinary profile.
-    void (*write_record)(struct sink *sink, const struct profraw_record *record);
+    // clang: writes the value data of a record with sites to an ordinary profile. Returns false,
+    // and writes nothing, if there was no memory for values.
+    bool (*write_record)(struct sink *sink, const struct profraw_record *record);
     // GCC: writes a function's counters of a kind other than arcs to an ordinary profile. Returns
     // false to have them summed or ORed.
     bool (*merge_counters)(struct gcda_merge *merge, unsigned kind, const uint64_t *values,

@@ -6,13 +6,15 @@
 
 enum { KIND_COUNT = __GNUC__ >= 15 ? 10 : __GNUC__ == 14 ? 9 : 8 };
 
+struct stock_array {
+    uint32_t count;
+    uint64_t *values;
+};
+
 struct stock_function {
     const struct gcov_info *unit; // another one if the linker took the function from there
     struct gcov_function id;
-    struct {
-        uint32_t count;
-        uint64_t *values;
-    } arrays[];
+    struct stock_array arrays[]; // one for each kind that the unit has
 };
 
 struct gcov_info {

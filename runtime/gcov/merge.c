@@ -1,5 +1,4 @@
 #include "runtime/gcov/merge.h"
-#include "runtime/emit.h"
 #include "runtime/ordinary.h"
 #include "runtime/system.h"
 #include "runtime/values.h"
@@ -7,7 +6,7 @@
 // A module may have only units that kept GCC's constructors, and so no run.
 __attribute__((weak)) struct value_hooks value_hooks;
 
-OUT_OF_LINE uint32_t merge_read(struct gcda_merge *merge) {
+uint32_t merge_read(struct gcda_merge *merge) {
     if (!merge->has_old)
         return 0;
     if (merge->old < merge->old_end)
@@ -16,15 +15,11 @@ OUT_OF_LINE uint32_t merge_read(struct gcda_merge *merge) {
     return 0;
 }
 
-OUT_OF_LINE static void put(struct gcda_merge *merge, uint32_t word) {
-    emit(merge->sink, &word, sizeof word);
-}
-
 // Writes a word that the old file must have too.
-OUT_OF_LINE static void echo(struct gcda_merge *merge, uint32_t word) {
+static void echo(struct gcda_merge *merge, uint32_t word) {
     if (merge_read(merge) != word && merge->has_old)
         merge->mismatch = true;
-    put(merge, word);
+    sink_u32(merge->sink, word);
 }
 
 void merge_function(struct gcda_merge *merge, const struct gcov_function *function) {
@@ -52,7 +47,7 @@ void merge_counters(struct gcda_merge *merge, unsigned kind, const uint64_t *liv
     uint32_t old_length = merge_read(merge);
     if (merge->has_old && old_length != length && old_length != -length)
         merge->mismatch = true;
-    put(merge, length);
+    sink_u32(merge->sink, length);
     for (; count; count--) {
         uint64_t sum = 0;
         if (old_length == length) {
@@ -63,13 +58,12 @@ void merge_counters(struct gcda_merge *merge, unsigned kind, const uint64_t *liv
             sum |= *values++;
         else
             sum += *values++ - (base ? *base++ : 0);
-        put(merge, (uint32_t)sum);
-        put(merge, (uint32_t)(sum >> 32));
+        gcda_write_counter(merge->sink, sum);
     }
 }
 
-bool ordinary_contents(struct sink *sink, const void *old, size_t old_size, void *item) {
-    struct gcda_merge *merge = item;
+static bool write_contents(struct sink *sink, const void *old, size_t old_size, void *context) {
+    struct gcda_merge *merge = context;
     merge->sink = sink;
     merge->word_length = gcda_length(merge->version, 1);
     merge->has_old = old_size;
@@ -79,42 +73,44 @@ bool ordinary_contents(struct sink *sink, const void *old, size_t old_size, void
     echo(merge, GCDA_MAGIC);
     echo(merge, merge->version);
     echo(merge, merge->stamp);
-    // The checksum came with lengths in bytes.
-    if (merge->word_length > 1)
+    if (gcda_major(merge->version) >= 12)
         echo(merge, merge->checksum);
     echo(merge, GCDA_TAG_SUMMARY);
     echo(merge, 2 * merge->word_length);
-    put(merge, merge_read(merge) + merge->runs);
-    put(merge, merge_read(merge) + merge->largest_arc);
+    sink_u32(merge->sink, merge_read(merge) + merge->runs);
+    sink_u32(merge->sink, merge_read(merge) + merge->largest_arc);
     merge->walk(merge, merge->unit);
-    put(merge, 0);
+    gcda_write_end(sink);
     return !merge->mismatch;
 }
 
-OUT_OF_LINE const char *gcda_prefix(void) {
-    return environment_value("GCOV_PREFIX=");
+const char *gcda_prefix(void) {
+    return environment_value("GCOV_PREFIX");
 }
 
-OUT_OF_LINE const char *gcda_prefix_strip(void) {
-    return environment_value("GCOV_PREFIX_STRIP=");
+const char *gcda_prefix_strip(void) {
+    return environment_value("GCOV_PREFIX_STRIP");
 }
 
 int gcda_update(struct gcda_merge *merge, const char *path, bool loud) {
-    struct path *relocated = IN_REGISTER(ordinary_path);
     unsigned strip = 0;
     for (const char *digit = gcda_prefix_strip(); digit && *digit >= '0' && *digit <= '9'; digit++)
         strip = strip * 10 + (unsigned)(*digit - '0');
     const char *prefix = gcda_prefix();
     // Stripping with no prefix makes the path relative.
-    path_set(relocated, prefix ? prefix : strip ? "." : "");
+    struct path relocated;
+    path_init(&relocated);
+    path_add(&relocated, prefix ? prefix : strip ? "." : "");
     for (const char *at = path + 1; strip && *at; at++) {
         if (*at == '/') {
             path = at;
             strip--;
         }
     }
-    if (relocated->size && *path != '/')
-        path_add_byte(relocated, '/');
-    path_add(relocated, path);
-    return ordinary_update(merge, loud);
+    if (relocated.size && *path != '/')
+        path_add_byte(&relocated, '/');
+    path_add(&relocated, path);
+    int error = ordinary_update(&relocated, write_contents, merge, loud);
+    path_release(&relocated);
+    return error;
 }

@@ -8,7 +8,6 @@
 NOTE(NOTE_CONTROL, SYMBOL_PREFIX "stock_control - .");
 
 static struct gcov_info *units;
-static uint64_t largest_arc;
 static bool dumped, run_was_counted;
 
 static void merge_absent_function(struct gcda_merge *merge) {
@@ -31,49 +30,64 @@ static void merge_absent_function(struct gcda_merge *merge) {
     sink_bytes(merge->sink, old, (size_t)(merge->old - old) * sizeof *old);
 }
 
-enum pass { FIND_LARGEST_ARC, MERGE, CLEAR };
+// NULL if the linker took the function from another unit.
+static const struct stock_function *function_of(const struct gcov_info *unit, uint32_t index) {
+    const struct stock_function *function = unit->functions[index];
+    return function && function->unit == unit ? function : NULL;
+}
 
-static void walk(const struct gcov_info *unit, enum pass pass, struct gcda_merge *merge) {
+static void merge_unit(struct gcda_merge *merge, const void *source) {
+    const struct gcov_info *unit = source;
     for (uint32_t i = 0; i < unit->function_count; i++) {
-        const struct stock_function *function = unit->functions[i];
-        if (!function || function->unit != unit) {
-            if (pass == MERGE)
-                merge_absent_function(merge);
+        const struct stock_function *function = function_of(unit, i);
+        if (!function) {
+            merge_absent_function(merge);
             continue;
         }
-        if (pass == MERGE)
-            merge_function(merge, &function->id);
-        for (unsigned kind = 0, array = 0; kind < KIND_COUNT; kind++) {
+        merge_function(merge, &function->id);
+        const struct stock_array *array = function->arrays;
+        for (unsigned kind = 0; kind < KIND_COUNT; kind++) {
             if (!unit->mergers[kind])
                 continue;
-            uint64_t *values = function->arrays[array].values;
-            uint32_t count = function->arrays[array++].count;
-            if (pass == MERGE)
-                merge_counters(merge, kind, values, count, values, NULL);
-            for (uint32_t n = 0; n < count; n++) {
-                if (pass == CLEAR)
-                    values[n] = 0;
-                else if (pass == FIND_LARGEST_ARC && kind == GCDA_ARCS && values[n] > largest_arc)
-                    largest_arc = values[n];
-            }
+            merge_counters(merge, kind, array->values, array->count, array->values, NULL);
+            array++;
         }
     }
 }
 
-static void merge_unit(struct gcda_merge *merge, const void *unit) {
-    walk(unit, MERGE, merge);
+static void clear_unit(const struct gcov_info *unit) {
+    unsigned array_count = 0;
+    for (unsigned kind = 0; kind < KIND_COUNT; kind++)
+        array_count += unit->mergers[kind] != NULL;
+    for (uint32_t i = 0; i < unit->function_count; i++) {
+        const struct stock_function *function = function_of(unit, i);
+        for (unsigned array = 0; function && array < array_count; array++)
+            for (uint32_t n = 0; n < function->arrays[array].count; n++)
+                function->arrays[array].values[n] = 0;
+    }
+}
+
+static uint64_t find_largest_arc(void) {
+    uint64_t largest = 0;
+    for (const struct gcov_info *unit = units; unit; unit = unit->next) {
+        for (uint32_t i = 0; unit->mergers[GCDA_ARCS] && i < unit->function_count; i++) {
+            const struct stock_function *function = function_of(unit, i);
+            for (uint32_t n = 0; function && n < function->arrays[0].count; n++)
+                if (function->arrays[0].values[n] > largest)
+                    largest = function->arrays[0].values[n];
+        }
+    }
+    return largest;
 }
 
 static void clear(void) {
     for (const struct gcov_info *unit = units; unit; unit = unit->next)
-        walk(unit, CLEAR, NULL);
+        clear_unit(unit);
     dumped = false;
 }
 
 static int write_units(void) {
-    largest_arc = 0;
-    for (const struct gcov_info *unit = units; unit; unit = unit->next)
-        walk(unit, FIND_LARGEST_ARC, NULL);
+    uint64_t largest_arc = find_largest_arc();
     int error = 0;
     for (const struct gcov_info *unit = units; unit; unit = unit->next) {
         struct gcda_merge merge = {

@@ -19,9 +19,10 @@ static void store(struct sink *sink, const void *data, size_t size) {
 static struct image *own_profile(void) {
     static const struct copy_mark copy = {PROFRAW_COPY_MAGIC, 0}, original;
     static struct image image;
-    module_survey();
+    module_describe();
     // With no slot, the buffer holds the only copy of these counts.
-    describe_copy(&image, module.state ? &copy : &original, counts.origin);
+    image.mark = module.state ? &copy : &original;
+    image.base = counts.origin;
     image_measure(&image);
     return &image;
 }
@@ -37,7 +38,7 @@ int __llvm_profile_write_buffer(char *buffer) {
 }
 
 void __llvm_profile_reset_counters(void) {
-    module_survey();
+    module_describe();
     counts_reset();
 }
 

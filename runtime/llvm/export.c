@@ -1,9 +1,10 @@
 #include "runtime/llvm/export.h"
 #include "runtime/counts.h"
+#include "runtime/file.h"
+#include "runtime/llvm/pattern.h"
 #include "runtime/llvm/records.h"
 #include "runtime/ordinary.h"
 #include "runtime/place.h"
-#include "runtime/system.h"
 #include "runtime/values.h"
 
 #include <unistd.h>
@@ -12,181 +13,140 @@
 extern char built_pattern[] HIDDEN_AS("__llvm_profile_filename");
 __attribute__((weak)) char built_pattern[] = "";
 
-enum ordinary_slot ordinary_slot;
 int (*export_redirection)(void);
 
-static struct pattern {
-    bool merges, continuous;
-    unsigned directory_size; // of the current directory in the path, where % means nothing
-    struct path path;
-} the_pattern;
+static struct pattern pattern;
+static enum ordinary_role role;
+static struct path slot_path;
 
-// `index` chooses among the files of a pool, or else is added to tell slots apart.
-OUT_OF_LINE static void expand(struct path *path, unsigned index) {
-    struct pattern *pattern = IN_REGISTER(the_pattern);
-    const char *start = pattern->path.text + pattern->directory_size;
-    unsigned pid = (unsigned)system_call(SYS_getpid);
-    path->size = 0;
-    pattern->merges = pattern->continuous = false;
-    for (const char *at = pattern->path.text; *at; at++) {
-        if (*at != '%' || at < start || !at[1]) {
-            path_add_byte(path, *at);
-            continue;
-        }
-        unsigned pool = 0;
-        for (at++; *at >= '0' && *at <= '9' && at[1]; at++)
-            pool = pool * 10 + (unsigned)(*at - '0');
-        const char *text;
-        switch (*at) {
-        case 'p':
-            path_add_decimal(path, pid);
-            break;
-        case 'h':
-            path_add(path, host_name());
-            break;
-        case 't':
-            if (!(text = environment_value("TMPDIR=")))
-                break;
-            // At the start, it replaces the current directory.
-            if (at == start + 1 && *text == '/')
-                path->size = 0;
-            path_add(path, text);
-            break;
-        case 'm':
-            pattern->merges = true;
-            path_add_hex(path, module.identity, 16);
-            path_add_byte(path, '_');
-            path_add_decimal(path, pool && !ordinary_slot ? pid % pool : index);
-            break;
-        case 'b':
-            for (size_t i = 0; i < module.build_id_size; i++)
-                path_add_hex(path, ((const uint8_t *)module.build_id)[i], 2);
-            break;
-        case 'c':
-            pattern->continuous = true;
-            break;
-        default:
-            break;
-        }
-    }
-    if (index && !pattern->merges) {
-        path_add_byte(path, '.');
-        path_add_decimal(path, index);
-        path_add(path, ".profraw");
-    }
+enum ordinary_role ordinary_role(void) {
+    return role;
 }
 
-bool ordinary_name_slot(struct path *path, unsigned index) {
-    if (ordinary_slot)
-        expand(path, index);
-    return ordinary_slot;
+const struct path *ordinary_slot_path(unsigned index) {
+    if (role == ORDINARY_IS_COPY)
+        return NULL;
+    path_release(&slot_path);
+    pattern_expand(&pattern, (int)index, &slot_path);
+    return &slot_path;
+}
+
+void ordinary_release(void) {
+    path_release(&slot_path);
+    path_release(&pattern.path);
 }
 
 // Whether one of this process's modules, or a process that it was forked from, wrote the file.
 static bool is_own_file(int file) {
-    static union file_part {
-        struct profraw_head head;
+    struct profraw_head head;
+    if (system_call(SYS_read, file, &head, sizeof head) != sizeof head)
+        return false;
+    // What lies between the records and the counters.
+    union {
         struct copy_mark mark;
         struct {
             struct slot_header header;
             struct slot_state state;
         } slot;
-    } buffer;
-    union file_part *part = IN_REGISTER(buffer);
-    if (system_call(SYS_read, file, part, sizeof *part) < (long)sizeof part->head)
-        return false;
-    size_t padding = sizeof part->head + part->head.binary_ids_size +
-                     part->head.record_count * sizeof(struct profraw_record);
-    system_call(SYS_lseek, file, padding, SEEK_SET);
-    system_call(SYS_read, file, part, sizeof *part);
+    } padding;
+    size_t offset =
+        sizeof head + head.binary_ids_size + head.record_count * sizeof(struct profraw_record);
+    system_call(SYS_lseek, file, offset, SEEK_SET);
+    long size = system_call(SYS_read, file, &padding, sizeof padding);
     uint32_t process = process_image();
-    return part->mark.process == process || part->slot.state.owner_image == process;
+    return (size >= (long)sizeof padding.mark && padding.mark.process == process) ||
+           (size == sizeof padding.slot && padding.slot.state.owner_image == process);
 }
 
 // Like compiler-rt, a process starts its file afresh, and its modules and children then append.
-static void remove_stale_file(const char *path) {
-    int file;
-    if (path_status(path) || (file = open_file(path, O_RDONLY)) < 0)
+static void remove_stale_file(const struct path *path) {
+    struct stat status;
+    if (!is_trusted(path) || path_status(path, &status))
         return;
-    if (!is_own_file(file))
+    int file = open_file(path, O_RDONLY);
+    if (file >= 0 && !is_own_file(file))
         remove_file(path);
     close_file(file);
 }
 
-OUT_OF_LINE static const char *pattern_from_environment(void) {
-    return environment_value("LLVM_PROFILE_FILE=");
+static const char *pattern_from_environment(void) {
+    return environment_value("LLVM_PROFILE_FILE");
 }
 
-OUT_OF_LINE void export_set_pattern(const char *text) {
-    struct pattern *pattern = IN_REGISTER(the_pattern);
+// The compiler must not assume the empty default.
+static bool has_built_pattern(void) {
+    return *(volatile char *)built_pattern;
+}
+
+void export_set_pattern(const char *text) {
     if (!text)
         text = pattern_from_environment();
     if (!text)
-        text = *(volatile char *)built_pattern ? built_pattern : "default.profraw";
-    // ordinary_update refuses a setuid program's relative path, so it must stay relative.
-    bool is_untrusted = false;
-    pattern->path.size = 0;
-    if (*text != '/' && !(is_untrusted = getauxval(AT_SECURE)))
-        path_set_absolute(&pattern->path, "");
-    pattern->directory_size = pattern->path.size;
-    path_add(&pattern->path, text);
-    expand(&ordinary_path, 0);
-    if (is_untrusted)
-        pattern->continuous = false;
-    else if (!pattern->merges)
-        remove_stale_file(ordinary_path.text);
+        text = has_built_pattern() ? built_pattern : "default.profraw";
+    pattern_set(&pattern, text);
+    if (pattern.merges)
+        return;
+    struct path path;
+    pattern_expand(&pattern, NOT_A_SLOT, &path);
+    remove_stale_file(&path);
+    path_release(&path);
 }
 
 bool ordinary_start(void) {
-    if (the_pattern.path.size)
+    // The program has called __llvm_profile_set_filename already.
+    if (pattern.path.size)
         return true;
     bool is_named = pattern_from_environment();
     if (is_named || !place.under_run)
         export_set_pattern(NULL);
     if (place.under_run)
         return is_named;
-    if (the_pattern.continuous)
-        ordinary_slot = the_pattern.merges ? ORDINARY_IS_POOLED_SLOT : ORDINARY_IS_FRESH_SLOT;
-    return is_named || *(volatile char *)built_pattern;
+    if (pattern.continuous)
+        role = pattern.merges ? ORDINARY_IS_POOLED_SLOT : ORDINARY_IS_FRESH_SLOT;
+    return is_named || has_built_pattern();
 }
 
-OUT_OF_LINE void export_contents(struct sink *sink, const void *old, size_t old_size, bool merges) {
+void export_contents(struct sink *sink, const void *old, size_t old_size, bool merges) {
+    // Static, since clearing it on the stack could call memset.
+    static struct image image;
     static struct copy_mark mark = {PROFRAW_COPY_MAGIC, 0};
-    static struct image the_image;
-    struct image *image = IN_REGISTER(the_image);
     mark.process = process_image();
-    describe_copy(image, &mark, counts.exported);
-    image->frozen = counts.frozen;
-    image->merged = NULL;
-    image_measure(image);
+    image.mark = &mark;
+    image.base = counts.exported;
+    image.frozen = counts.frozen;
+    image.merged = NULL;
+    image_measure(&image);
     const struct profraw_head *head = old;
     if (old_size >= sizeof *head && old_size % 8 == 0 && (uint32_t)head->version == RAW_VERSION) {
         // Value data has no fixed size, so profiles that have any are appended even to a pool.
         if (!merges || module.values->write_record) {
-            emit(sink, old, old_size);
-            sink->size = 0;
-        } else if (old_size == image->state.file_size) {
-            image->merged = (const uint64_t *)((const char *)old + image->live_offset);
+            sink_bytes(sink, old, old_size);
+            sink->size = 0; // a profile's offsets count from its own start
+        } else if (old_size == image.state.file_size) {
+            image.merged = (const uint64_t *)((const char *)old + image.live_offset);
         }
     }
-    image_write(sink, image);
+    image_write(sink, &image);
 }
 
-bool ordinary_contents(struct sink *sink, const void *old, size_t old_size, void *item) {
-    (void)item;
-    export_contents(sink, old, old_size, the_pattern.merges);
+static bool write_contents(struct sink *sink, const void *old, size_t old_size, void *context) {
+    (void)context;
+    export_contents(sink, old, old_size, pattern.merges);
     return true;
 }
 
-OUT_OF_LINE void export_name(struct path *path) {
-    if (!the_pattern.path.size)
+void export_name(struct path *path) {
+    if (!pattern.path.size)
         export_set_pattern(NULL);
-    expand(path, 0);
+    pattern_expand(&pattern, role == ORDINARY_IS_COPY ? NOT_A_SLOT : 0, path);
 }
 
 int ordinary_write(bool loud) {
     if (export_redirection)
         return export_redirection();
-    export_name(&ordinary_path);
-    return ordinary_update(NULL, loud);
+    struct path path;
+    export_name(&path);
+    int error = ordinary_update(&path, write_contents, NULL, loud);
+    path_release(&path);
+    return error;
 }

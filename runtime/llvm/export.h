@@ -1,4 +1,4 @@
-// The name of clang's ordinary profile, as a pattern like LLVM_PROFILE_FILE's.
+// clang's ordinary profile: the parts that the stock functions need, beyond ordinary.h.
 #ifndef PROFCTL_RUNTIME_LLVM_EXPORT_H
 #define PROFCTL_RUNTIME_LLVM_EXPORT_H
 
@@ -7,7 +7,7 @@
 
 // NULL goes back to the default. Unless the name merges, another process's file there is removed.
 void export_set_pattern(const char *text) INTERNAL(export_set_pattern);
-// This process's file.
+// Starts `path` with the name of this process's file.
 void export_name(struct path *path) INTERNAL(export_name);
 
 // If set, it does the work of ordinary_write.

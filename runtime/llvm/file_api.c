@@ -24,13 +24,13 @@ void __llvm_profile_set_dumped(void) {
 }
 
 int __llvm_profile_is_continuous_mode_enabled(void) {
-    return ORDINARY_IS_SLOT;
+    return ordinary_role() != ORDINARY_IS_COPY;
 }
 
 void __llvm_profile_set_filename(const char *pattern) {
-    if (ORDINARY_IS_SLOT)
+    if (ordinary_role() != ORDINARY_IS_COPY)
         return;
-    run_survey();
+    run_prepare();
     export_set_pattern(pattern);
     has_pattern = true;
     counts.exported = counts.origin;
@@ -48,19 +48,19 @@ int __llvm_profile_register_write_file_atexit(void) {
 
 // Callers free the result, as they do compiler-rt's.
 const char *__llvm_profile_get_filename(void) {
-    static struct path name;
-    run_survey();
+    struct path name;
+    run_prepare();
     export_name(&name);
     char *copy = strdup(name.text);
+    path_release(&name);
     return copy ? copy : "";
 }
 
 const char *__llvm_profile_get_path_prefix(void) {
     static struct path name;
-    run_survey();
+    run_prepare();
+    path_release(&name);
     export_name(&name);
-    while (name.size && name.text[name.size - 1] != '/')
-        name.size--;
-    name.text[name.size] = 0;
+    path_cut(&name, path_folder_size(&name));
     return name.text;
 }

@@ -1,31 +1,35 @@
 // __llvm_orderfile_dump: saves the buffer that -forder-file-instrumentation fills.
-#include "runtime/emit.h"
 #include "runtime/llvm/export.h"
-#include "runtime/output.h"
+#include "runtime/new_file.h"
 #include "runtime/place.h"
 #include "runtime/run.h"
-#include "runtime/system.h"
 
 SECTION_BOUNDS(order, "__llvm_orderfile", "aw", 8);
 
-int __llvm_orderfile_dump(void) {
-    static struct path name;
-    run_survey();
-    export_name(&name);
-    path_add(&name, ".order");
-    // A setuid program's current directory is not its own choice.
-    if (name.text[0] != '/' && getauxval(AT_SECURE))
-        return -1;
+static int write_buffer(const struct path *path) {
     // Each unit brings a buffer, and all use the first.
     const size_t buffer_size = 131072 * sizeof(uint64_t);
-    int error = (size_t)(order_end - order_begin) < buffer_size ? -ENODATA : path_status(name.text);
-    if (error != NOT_A_REGULAR_FILE && error != -ENODATA) {
-        output_open(&name);
-        emit(&output, order_begin, buffer_size);
-        error = output_publish(&name, true);
-        output_close();
-    }
-    if (error)
-        report_failure(&name, error, false);
+    if ((size_t)(order_end - order_begin) < buffer_size)
+        return -ENODATA;
+    struct stat status;
+    if (path_status(path, &status) == NOT_A_REGULAR_FILE)
+        return NOT_A_REGULAR_FILE;
+    struct new_file file;
+    new_file_open(&file, path);
+    new_file_write(&file, order_begin, buffer_size);
+    int error = new_file_replace(&file, path);
+    new_file_close(&file);
+    return error;
+}
+
+int __llvm_orderfile_dump(void) {
+    struct path path;
+    run_prepare();
+    export_name(&path);
+    path_add(&path, ".order");
+    int error = -EPERM;
+    if (is_trusted(&path) && (error = write_buffer(&path)))
+        report_failure(path.text, error, false);
+    path_release(&path);
     return error ? -1 : 0;
 }

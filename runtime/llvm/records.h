@@ -28,11 +28,4 @@ const struct profraw_record *next_record(const struct profraw_record *record) IN
 // With the flags for the kind of instrumentation.
 extern uint64_t raw_version HIDDEN_AS("__llvm_profile_raw_version");
 
-// Describes an ordinary profile of the counts since the snapshot `base`.
-static inline void describe_copy(struct image *image, const struct copy_mark *mark,
-                                 const uint64_t *base) {
-    image->mark = mark;
-    image->base = base;
-}
-
 #endif

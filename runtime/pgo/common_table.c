@@ -9,8 +9,6 @@ extern char descriptors_begin[] HIDDEN_AS("__start_" DESCRIPTOR_SECTION);
 // A slot has real blocks, so the area cannot grow on demand. Few sites run, and most that do see
 // one or two values.
 enum { NODES_PER_SITE = 4, SPARE_NODES = 8192, MOST_NODES_PER_SITE = 256 };
-// Units that kept GCC's constructors cannot be counted in advance, but have no slot to fill.
-enum { SITES_WITHOUT_DESCRIPTORS = 1 << 18 };
 enum { LARGEST_PAGE = 1 << 16 };
 
 struct value_table *own_table;
@@ -32,14 +30,17 @@ struct value_table *table_create(void) {
     static bool was_tried;
     if (__atomic_exchange_n(&was_tried, true, __ATOMIC_RELAXED))
         return NULL;
-    struct value_table *table = map_zeros(NULL, sizeof *table);
+    static struct sites measured;
+    family_measure_sites(&measured);
+    struct value_table *table = map_zeros(NULL, sizeof *table + measured.most_in_function);
     if (!table)
         return NULL;
-    uint64_t sites = family_measure_sites(table);
-    if (!FOR_CLANG && !next_descriptor(NULL))
-        sites = SITES_WITHOUT_DESCRIPTORS;
+    table->begin = measured.begin;
+    table->end = measured.end;
+    uint64_t sites = measured.count;
     struct value_area *shape = &table->shape;
     shape->version = VALUE_AREA_VERSION;
+    shape->time_count = measured.time_count;
     shape->origin = (uintptr_t)descriptors_begin;
     shape->capacity = (uint32_t)least(
         least((sites + 1) * MOST_NODES_PER_SITE, sites * NODES_PER_SITE + SPARE_NODES),
@@ -182,7 +183,7 @@ static void end_of_run(struct value_table *table) {
     __atomic_store_n(&table->area->current, !run, __ATOMIC_RELEASE);
 }
 
-void table_survey(void) {
+void table_prepare(void) {
     struct value_table *table = table_get();
     if (table) {
         module.value_area = table->area;

@@ -10,6 +10,9 @@
 // stands for the layout of the tables.
 __attribute__((visibility("default"))) struct value_table *__profctl_gcov_value_tables_1;
 
+// Units that kept GCC's constructors cannot be counted in advance, but have no slot to fill.
+enum { SITES_WITHOUT_DESCRIPTORS = 1 << 18 };
+
 static size_t arc_count;
 static uint64_t *arcs_before; // this run; NULL while they were all 0
 
@@ -19,39 +22,31 @@ typedef void array_visitor(uint64_t *counters, uint32_t count, size_t first, voi
 static size_t each_array(unsigned kind, array_visitor *visit, void *context) {
     size_t total = 0;
     for (const struct gcov_descriptor *unit = NULL; (unit = next_unit(unit));) {
-        unsigned arrays = 0;
-        unsigned wanted = 0;
-        for (unsigned other = 0; unit->counter_kinds >> other; other++) {
-            wanted = other == kind ? arrays : wanted;
-            arrays += unit->counter_kinds >> other & 1;
-        }
-        const struct gcov_function *function = (const struct gcov_function *)(unit + 1);
-        for (uint32_t left = unit->counter_kinds >> kind & 1 ? unit->function_count : 0; left;
-             left--) {
-            const struct gcov_counter_array *all = (const void *)(function + 1);
-            if (visit && all[wanted].count)
-                visit((uint64_t *)follow(&all[wanted].values), all[wanted].count, total, context);
-            total += all[wanted].count;
-            function = (const struct gcov_function *)(all + arrays);
+        const struct gcov_function *function = first_function(unit);
+        for (uint32_t i = 0; i < unit->function_count; i++) {
+            const struct gcov_counter_array *array = array_of(unit, function, kind);
+            if (!array)
+                break;
+            if (visit && array->count)
+                visit((uint64_t *)follow(&array->values), array->count, total, context);
+            total += array->count;
+            function = next_function(unit, function);
         }
     }
     return total;
 }
 
 static void cover(uint64_t *counters, uint32_t count, size_t first, void *context) {
-    struct value_table *table = context;
     (void)first;
-    if (!table->end || (uintptr_t)counters < table->begin)
-        table->begin = (uintptr_t)counters;
-    if ((uintptr_t)(counters + count) > table->end)
-        table->end = (uintptr_t)(counters + count);
+    sites_cover(context, (uintptr_t)counters, (uintptr_t)(counters + count));
 }
 
-size_t family_measure_sites(struct value_table *table) {
+void family_measure_sites(struct sites *sites) {
     arc_count = each_array(GCDA_ARCS, NULL, NULL);
-    table->shape.time_count = (uint32_t)each_array(GCDA_TIME, NULL, NULL);
-    return (each_array(GCDA_TOPN, cover, table) + each_array(GCDA_INDIRECT_CALL, cover, table)) /
-           GCOV_SITE_COUNTERS;
+    sites->time_count = (uint32_t)each_array(GCDA_TIME, NULL, NULL);
+    size_t counters =
+        each_array(GCDA_TOPN, cover, sites) + each_array(GCDA_INDIRECT_CALL, cover, sites);
+    sites->count = next_unit(NULL) ? counters / GCOV_SITE_COUNTERS : SITES_WITHOUT_DESCRIPTORS;
 }
 
 struct value_table *table_of(const void *counters) {
@@ -66,8 +61,8 @@ struct value_table *table_of(const void *counters) {
     return own;
 }
 
-static void survey(void) {
-    table_survey();
+static void prepare(void) {
+    table_prepare();
     if (!own_table)
         return;
     do
@@ -122,7 +117,7 @@ static void save(void) {
 }
 
 struct value_hooks value_hooks = {
-    .survey = survey,
+    .prepare = prepare,
     .write_area = table_write,
     .start = start,
     .save = save,

@@ -5,18 +5,17 @@
 
 static uint32_t run_value_limit = LLVM_RUN_VALUE_LIMIT;
 
-size_t family_measure_sites(struct value_table *table) {
-    size_t sites = 0;
+void family_measure_sites(struct sites *sites) {
     for (const struct profraw_record *record = NULL; (record = next_record(record));) {
+        size_t count = 0;
         for (unsigned kind = 0; kind < VALUE_KINDS; kind++)
-            sites += record->value_sites[kind];
-        uintptr_t function = (uintptr_t)record->function;
-        if (function && (!table->end || function < table->begin))
-            table->begin = function;
-        if (function && function >= table->end)
-            table->end = function + 1;
+            count += record->value_sites[kind];
+        sites->count += count;
+        if (count > sites->most_in_function)
+            sites->most_in_function = count;
+        if (record->function)
+            sites_cover(sites, (uintptr_t)record->function, (uintptr_t)record->function + 1);
     }
-    return sites;
 }
 
 static uint64_t site_of(const struct value_table *table, const struct profraw_record *record,
@@ -56,9 +55,6 @@ void __llvm_profile_instrument_memop(uint64_t size, const struct profraw_record 
     __llvm_profile_instrument_target_value(size, record, index, 1);
 }
 
-// Taken once for each record, since other threads may go on adding values.
-static uint8_t site_sizes[VALUE_KINDS][UINT16_MAX];
-
 static void write_site(struct sink *sink, uint64_t site, unsigned size) {
     const struct value_node *node = size ? table_next(own_table, site, NULL) : NULL;
     for (; size; size--) {
@@ -73,41 +69,51 @@ static void write_site(struct sink *sink, uint64_t site, unsigned size) {
 static uint8_t measure_site(const struct profraw_record *record, unsigned kind, unsigned index) {
     uint8_t size = 0;
     for (const struct value_node *node = NULL;
-         own_table && size < LLVM_VALUE_LIMIT &&
+         size < LLVM_VALUE_LIMIT &&
          (node = table_next(own_table, site_of(own_table, record, kind, index), node));)
         size++;
     return size;
 }
 
-static void write_record(struct sink *sink, const struct profraw_record *record) {
+static bool write_record(struct sink *sink, const struct profraw_record *record) {
+    if (!own_table)
+        return false;
+    // The sizes are taken once, since other threads may go on adding values.
+    uint8_t *sizes = own_table->site_sizes;
     uint32_t size = 8;
     uint32_t kinds = 0;
     for (unsigned kind = 0; kind < VALUE_KINDS; kind++) {
         unsigned sites = record->value_sites[kind];
         kinds += sites != 0;
         size += sites ? 8 + ((sites + 7) & ~7U) : 0;
-        for (unsigned i = 0; i < sites; i++)
-            size += 16 * (site_sizes[kind][i] = measure_site(record, kind, i));
+        for (unsigned i = 0; i < sites; i++) {
+            sizes[i] = measure_site(record, kind, i);
+            size += 16 * sizes[i];
+        }
+        sizes += sites;
     }
     sink_u32(sink, size);
     sink_u32(sink, kinds);
+    sizes = own_table->site_sizes;
     for (unsigned kind = 0; kind < VALUE_KINDS; kind++) {
         unsigned sites = record->value_sites[kind];
         if (!sites)
             continue;
         sink_u32(sink, kind);
         sink_u32(sink, sites);
-        sink_bytes(sink, site_sizes[kind], sites);
+        sink_bytes(sink, sizes, sites);
         sink_align(sink, 8);
-        for (unsigned i = 0; own_table && i < sites; i++)
-            write_site(sink, site_of(own_table, record, kind, i), site_sizes[kind][i]);
+        for (unsigned i = 0; i < sites; i++)
+            write_site(sink, site_of(own_table, record, kind, i), sizes[i]);
+        sizes += sites;
     }
+    return true;
 }
 
-static void survey(void) {
-    table_survey();
+static void prepare(void) {
+    table_prepare();
     uint32_t limit = 0;
-    for (const char *digit = environment_value("LLVM_VP_MAX_NUM_VALS_PER_SITE=");
+    for (const char *digit = environment_value("LLVM_VP_MAX_NUM_VALS_PER_SITE");
          digit && *digit >= '0' && *digit <= '9' && limit <= LLVM_VALUE_LIMIT; digit++)
         limit = limit * 10 + (uint32_t)(*digit - '0');
     if (limit)
@@ -123,7 +129,7 @@ static void save(void) {
 }
 
 struct value_hooks value_hooks = {
-    .survey = survey,
+    .prepare = prepare,
     .write_area = table_write,
     .start = start,
     .save = save,

@@ -13,6 +13,7 @@ struct value_table {
     struct value_area shape; // a copy of the fixed fields that no other process can change
     uintptr_t begin, end;    // GCC: of the counters. clang: of the functions
     struct value_table *next;
+    uint8_t site_sizes[]; // clang: room to note the sizes of any one function's sites
 };
 
 // NULL before the first use, and if there was no memory.
@@ -24,8 +25,22 @@ static inline struct value_table *table_get(void) {
     return table ? table : table_create();
 }
 
-// Written by each family: sets the range and time_count, and returns the number of sites.
-size_t family_measure_sites(struct value_table *table) INTERNAL(family_measure_sites);
+// What a module has to watch.
+struct sites {
+    size_t count;
+    size_t most_in_function; // clang only
+    uint32_t time_count;     // GCC only
+    uintptr_t begin, end;    // as in the table; 0 if there is nothing
+};
+// Written by each family. `sites` starts as zeros.
+void family_measure_sites(struct sites *sites) INTERNAL(family_measure_sites);
+
+static inline void sites_cover(struct sites *sites, uintptr_t begin, uintptr_t end) {
+    if (!sites->end || begin < sites->begin)
+        sites->begin = begin;
+    if (end > sites->end)
+        sites->end = end;
+}
 
 static inline int64_t table_position(const struct value_table *table, uintptr_t address) {
     return (intptr_t)(address - (uintptr_t)table->shape.origin);
@@ -48,7 +63,7 @@ struct value_node *table_next(const struct value_table *table, uint64_t site,
 
 // The parts of value_hooks that both families share. table_start and table_save return false if
 // the area is not this process's to change.
-void table_survey(void) INTERNAL(table_survey);
+void table_prepare(void) INTERNAL(table_prepare);
 void table_write(struct sink *sink, bool blank) INTERNAL(table_write);
 bool table_start(bool forked) INTERNAL(table_start);
 bool table_save(void) INTERNAL(table_save);
