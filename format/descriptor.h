@@ -23,6 +23,10 @@
 #define GCOV_HOOK_SYMBOL "__profctl_gcov_hook"
 #define LLVM_HOOK_SYMBOL "__llvm_profile_initialize"
 
+// A hidden pointer in the runtime, which is null until the hook has run. Units that profile indirect
+// calls test it before they touch thread-local storage.
+#define GCOV_VALUE_TABLE_SYMBOL "__profctl_gcov_value_table"
+
 // Set if witnesses are present, and in units built for PGO training.
 enum { DESCRIPTOR_HIT = 1, DESCRIPTOR_PGO = 2 };
 

@@ -4,6 +4,7 @@
 #include "gcc-plugin/copies.h"
 #include "gcc-plugin/counters.h"
 #include "gcc-plugin/descriptor.h"
+#include "gcc-plugin/early_calls.h"
 #include "gcc-plugin/filter.h"
 #include "gcc-plugin/jumps.h"
 #include "gcc-plugin/plain.h"
@@ -93,8 +94,9 @@ void after_profile_pass() {
     reveal_unselected_functions();
     if (!wants_counters())
         return;
-    for_each_body([](cgraph_node *) {
+    for_each_body([](cgraph_node *function) {
         rewrite_counter_updates();
+        guard_thread_storage(function);
         if (flag_sanitize & SANITIZE_THREAD)
             make_witnesses_atomic();
         cgraph_edge::rebuild_edges();

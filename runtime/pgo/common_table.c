@@ -1,7 +1,6 @@
 #include "runtime/counts.h"
 #include "runtime/pgo/table.h"
 #include "runtime/place.h"
-#include "runtime/run.h"
 #include "runtime/system.h"
 
 extern char descriptors_begin[] HIDDEN_AS("__start_" DESCRIPTOR_SECTION);
@@ -184,7 +183,7 @@ static void end_of_run(struct value_table *table) {
 }
 
 void table_prepare(void) {
-    struct value_table *table = table_get();
+    struct value_table *table = own_table ? own_table : table_create();
     if (table) {
         module.value_area = table->area;
         module.value_area_size = mapped_size(table);

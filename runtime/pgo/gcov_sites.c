@@ -51,7 +51,7 @@ void family_measure_sites(struct sites *sites) {
 
 struct value_table *table_of(const void *counters) {
     struct value_table *own = table_get();
-    if (own && table_covers(own, (uintptr_t)counters))
+    if (!own || table_covers(own, (uintptr_t)counters))
         return own;
     for (struct value_table *other =
              __atomic_load_n(&__profctl_gcov_value_tables_1, __ATOMIC_ACQUIRE);

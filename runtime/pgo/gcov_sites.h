@@ -4,7 +4,7 @@
 
 #include "runtime/pgo/table.h"
 
-// The table of the module that holds these counters; NULL if there was no memory.
+// The table of the module that holds these counters; NULL if this module has none.
 struct value_table *table_of(const void *counters) INTERNAL(table_of);
 
 // value_hooks.merge_counters.

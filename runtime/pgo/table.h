@@ -5,6 +5,7 @@
 #define PROFCTL_RUNTIME_PGO_TABLE_H
 
 #include "format/values.h"
+#include "runtime/run.h"
 #include "runtime/values.h"
 
 // Never freed, so that other modules can look at it while this one is unloaded.
@@ -16,13 +17,15 @@ struct value_table {
     uint8_t site_sizes[]; // clang: room to note the sizes of any one function's sites
 };
 
-// NULL before the first use, and if there was no memory.
-extern struct value_table *own_table INTERNAL(own_table);
+// NULL until it is made, and if there was no memory.
+extern struct value_table *own_table HIDDEN_AS(VALUE_TABLE_SYMBOL);
 struct value_table *table_create(void) INTERNAL(table_create);
 
+// The hook makes the table; with no hook, its first use does. Code that runs before the hook may be
+// an ifunc resolver, which can use neither errno nor anything that the loader has to relocate.
 static inline struct value_table *table_get(void) {
     struct value_table *table = __atomic_load_n(&own_table, __ATOMIC_ACQUIRE);
-    return table ? table : table_create();
+    return table || has_hook ? table : table_create();
 }
 
 // What a module has to watch.

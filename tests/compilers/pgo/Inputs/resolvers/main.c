@@ -1,0 +1,5 @@
+int measure(void);
+
+int main(void) {
+    return measure() != 10;
+}
