@@ -57,6 +57,19 @@ cold_fmtlib = partial(cold_build, "fmtlib", "src/os.cc", b"if (!file_) return;",
                       2)
 
 
+def large_function(cc: str, work: Path) -> Iterator[Row]:
+    """Some of a compiler's passes take more than linear time in the size of one function."""
+    ways = variants.instrumenting_all(cc, work)
+    ways[PROFCTL].selection = ["--all", "--mode", "hit"]
+
+    def trial(way: Variant) -> float:
+        trees.write(way.tree, {"large.c": trees.large_function(1000)})
+        return measure.cpu_seconds(lambda: way.build("$CC $CFLAGS -c large.c"))
+
+    times = measure.paired(3, {name: partial(trial, way) for name, way in ways.items()})
+    yield Row("Compiling one function of 1,000 branches in `hit` mode: s of CPU", times, 2, FULL)
+
+
 def warm_tree(cc: str, work: Path) -> Iterator[Row]:
     """One tree, configured and built without profctl, serves both."""
     plain = Variant(cc, work)

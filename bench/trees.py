@@ -22,6 +22,13 @@ def unit(name: str, functions: int, headers: str = HEADERS) -> str:
     return text
 
 
+def large_function(branches: int) -> str:
+    steps = "".join(f"    if (lookup(key) == {n})\n        total += lookup({n});\n"
+                    for n in range(branches))
+    return ("int lookup(int);\nint large(int key) {\n    int total = 0;\n"
+            + steps + "    return total;\n}\n")
+
+
 def main_calling(names: list[str], repeats: int = 1) -> str:
     return ("".join(f"unsigned {name}(unsigned);\n" for name in names)
             + "volatile unsigned sink;\nint main(void) {\n"
