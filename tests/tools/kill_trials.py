@@ -1,7 +1,9 @@
 """Kills a random program at random moments, and compares each report with what really ran.
 
-The program keeps the truth itself: each judged line sets its own byte of a shared file.
+The program keeps the truth itself: each judged line sets its own byte of a shared file, and each
+condition sets one of two bytes just before it branches.
 """
+import json
 import os
 import random
 import shutil
@@ -9,7 +11,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-import stock
+BRANCH_BYTES = 32768  # where they start in the file
 
 PROLOGUE = """\
 #define _GNU_SOURCE
@@ -48,7 +50,9 @@ class Program:
     def __init__(self, generator: random.Random) -> None:
         self.random = generator
         self.text = PROLOGUE.splitlines()
-        self.judged: set[int] = set()
+        # Each judged line, and the first line of its run of statements with no branch or call.
+        self.judged: dict[int, int] = {}
+        self.conditions: set[int] = set()
         self.impossible: set[int] = set()
         for number in range(6):
             self.text.append(f"{'__attribute__((noinline)) ' * (number % 2)}static unsigned "
@@ -59,12 +63,18 @@ class Program:
                       *(f"x = f{number}(x);" for number in range(6)), "}", "}", *MAIN.splitlines()]
 
     def mark(self, possible: bool) -> None:
+        first = len(self.text) + 1
+        for line in range(first, first + self.random.choice([1, 1, 1, 3])):
+            step = self.random.randrange(1 << 30) | 1
+            self.text.append(f"seen[{line}] = 1, x = x * 1664525 + {step};")
+            self.judged[line] = first
+            if not possible:
+                self.impossible.add(line)
+
+    def branch(self, statement: str, test: str) -> None:
         line = len(self.text) + 1
-        step = self.random.randrange(1 << 30) | 1
-        self.text.append(f"seen[{line}] = 1, x = x * 1664525 + {step};")
-        self.judged.add(line)
-        if not possible:
-            self.impossible.add(line)
+        self.conditions.add(line)
+        self.text.append(statement % f"seen[{BRANCH_BYTES + 2 * line} + !({test})] = 1, {test}")
 
     def block(self, callees: int, depth: int, possible: bool) -> None:
         self.mark(possible)
@@ -73,11 +83,12 @@ class Program:
             kind = self.random.choice(["if", "if", "else", "never", "loop", "call"])
             rare = f"x >> {32 - self.random.choice([1, 2, 4, 8, 11, 14, 17])} == 1"
             if kind == "call" and callees:
-                self.text += [f"if ({rare})", f"x = f{self.random.randrange(callees)}(x);"]
+                self.branch("if (%s)", rare)
+                self.text.append(f"x = f{self.random.randrange(callees)}(x);")
             else:
-                self.text.append({"never": "if (__builtin_expect(never, 1)) {",
-                                  "loop": "for (unsigned n = x >> 30; n; n--) {"
-                                  }.get(kind, f"if ({rare}) {{"))
+                self.branch(*{"never": ("if (%s) {", "__builtin_expect(never, 1)"),
+                              "loop": ("for (unsigned n = x >> 30; %s; n--) {", "n")
+                              }.get(kind, ("if (%s) {", rare)))
                 self.block(callees, depth + 1, possible and kind != "never")
                 if kind in ("else", "never"):
                     self.text.append("} else {")
@@ -91,7 +102,31 @@ class Outcome:
     judged: int = 0
     false_hits: int = 0
     false_misses: int = 0
+    branches: int = 0
+    false_branches: int = 0
+    lost_branches: int = 0
     different_truths: int = 0
+
+    def judge_lines(self, program: Program, seen: bytes, covered: set[int], threads: int) -> None:
+        truth = {line for line in program.judged if seen[line]}
+        covered = covered & program.judged.keys()
+        # Each thread may be inside one run of statements, which is then credited to its end.
+        ahead = covered - truth - program.impossible
+        self.false_hits += len(covered & program.impossible)
+        self.false_hits += len(ahead) if len({program.judged[n] for n in ahead}) > threads else 0
+        self.false_misses += len(truth - covered)
+        self.judged += len(program.judged)
+
+    def judge_branches(self, program: Program, seen: bytes, counts: dict[int, list[int]],
+                       threads: int) -> None:
+        truth = {(line, way) for line in program.conditions for way in (0, 1)
+                 if seen[BRANCH_BYTES + 2 * line + way]}
+        taken = {(line, way) for line in program.conditions
+                 for way, count in enumerate(counts.get(line, [])) if count}
+        self.false_branches += len(taken - truth)
+        # Each thread may have set the byte of one branch, and not yet have taken it.
+        self.lost_branches += len(truth - taken) if len(truth - taken) > threads else 0
+        self.branches += 2 * len(program.conditions)
 
 
 def run(cc: str, tree: Path, mode: str, level: str, seed: int, count: int,
@@ -116,18 +151,14 @@ def run(cc: str, tree: Path, mode: str, level: str, seed: int, count: int,
         ran = profctl("run", "--", "./a.out", str(generator.randrange(50_000, 4_000_000)),
                       str(generator.randrange(1 << 32)), str(threads))
         assert ran.returncode in ((0,) if threads else (137, -9)), (ran.returncode, ran.stderr)
-        reported = profctl("report", "--lcov", "lcov")
+        reported = profctl("report", "--json", "report.json")
         assert reported.returncode == 0, reported.stderr
-        counts = stock.read_lcov((tree / "lcov").read_text(), tree)["spin.c"]
+        [file] = json.loads((tree / "report.json").read_text())["files"]
+        covered = {line["line"] for line in file["lines"] if line["state"] == "ran"}
+        counts = {line["line"]: line.get("branches", []) for line in file["lines"]}
         seen = (tree / "seen").read_bytes()
-        truth = frozenset(line for line in program.judged if seen[line])
-        covered = {line for line in program.judged if counts.get(line)}
-        # Each thread may have entered one line and not yet have set its byte.
-        ahead = covered - truth - program.impossible
-        outcome.false_hits += len(covered & program.impossible)
-        outcome.false_hits += len(ahead) if len(ahead) > max(threads, 1) else 0
-        outcome.false_misses += len(truth - covered)
-        outcome.judged += len(program.judged)
-        truths.add(truth)
+        outcome.judge_lines(program, seen, covered, max(threads, 1))
+        outcome.judge_branches(program, seen, counts, max(threads, 1))
+        truths.add(seen)
     outcome.different_truths = len(truths)
     return outcome
