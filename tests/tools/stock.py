@@ -120,12 +120,11 @@ def raw_profiles(tree: Path) -> list[Path]:
     return list((tree / ".stock").glob("*.profraw"))
 
 
-def llvm_export(cc: str, tree: Path, modules: list[Path], profiles: list[Path],
-                form: str = "lcov") -> str:
+def llvm_export(cc: str, tree: Path, modules: list[Path], profiles: list[Path]) -> str:
     merged = tree / ".stock/merged.profdata"
     subprocess.run([llvm_tool(cc, "llvm-profdata"), "merge", "-o", merged, *profiles], check=True)
     first, *others = map(str, modules)
-    export = [llvm_tool(cc, "llvm-cov"), "export", f"-format={form}", f"-instr-profile={merged}",
+    export = [llvm_tool(cc, "llvm-cov"), "export", "-format=lcov", f"-instr-profile={merged}",
               "-skip-functions", "-skip-expansions", first,
               *(f"-object={other}" for other in others)]
     return subprocess.check_output(export, text=True)
@@ -133,18 +132,6 @@ def llvm_export(cc: str, tree: Path, modules: list[Path], profiles: list[Path],
 
 def llvm_counts(cc: str, tree: Path) -> Counts:
     return read_lcov(llvm_export(cc, tree, covered_modules(tree), raw_profiles(tree)), tree)
-
-
-def llvm_counts_by_module(cc: str, tree: Path) -> Counts:
-    """Without the merge across programs, in which each `main` gets the counts of all the others."""
-    profiles = {path: path.read_bytes()[:256] for path in raw_profiles(tree)}
-    exports = ""
-    for module in covered_modules(tree):
-        notes = subprocess.check_output(["readelf", "--notes", module], text=True)
-        build_id = bytes.fromhex(re.findall(r"Build ID: (\w+)", notes)[0])
-        if own := [path for path, header in profiles.items() if build_id in header]:
-            exports += llvm_export(cc, tree, [module], own)
-    return read_lcov(exports, tree)
 
 
 def line_counts(cc: str, tree: Path) -> Counts:

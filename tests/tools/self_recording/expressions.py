@@ -128,7 +128,7 @@ class Expressions:
         return self.call_of(self.random.choice(scope.callees), scope)
 
     def leaving_call(self, scope: Scope) -> Code | None:
-        if not scope.effects:
+        if not scope.effects or "leaving_call" in self.without:
             return None
         how = self.random.choice(["EXIT", "QUICK_EXIT", "KILL", *3 * ["UNWIND", "UNWIND_OTHER"]])
         return self.part(code(f"may_leave({self.variable(scope)}, ~BY_{how})"), Role.CALL)
