@@ -132,6 +132,14 @@ void run_prepare(void) {
     module_describe();
 }
 
+// A library's handler must not outlive it. The end of the run sees to that, even in a library that
+// has no start files, but a manual run has no end.
+static void *fork_handler_owner(void) {
+    if (place.is_program)
+        return NULL;
+    return run.manual ? (void *)MODULE_OWNER : &run;
+}
+
 bool run_start(bool manual) {
     if (run.storage != NOT_STARTED)
         return false;
@@ -143,7 +151,7 @@ bool run_start(bool manual) {
     run.destination_named = ordinary_start();
     run.exports =
         (run.destination_named || !place.under_run) && ordinary_role() == ORDINARY_IS_COPY;
-    on_fork(after_fork, !place.is_program);
+    on_fork(after_fork, fork_handler_owner());
     begin_run(false);
     return true;
 }
@@ -241,4 +249,6 @@ void run_finish(void) {
     // runs after them.
     if (!place.is_program || __cxa_atexit(finish, NULL, NULL))
         finish(NULL);
+    if (!place.is_program)
+        forget_fork_handlers(&run);
 }

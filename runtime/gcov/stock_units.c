@@ -117,11 +117,12 @@ int stock_control(enum run_request request) {
 
 void __gcov_init(struct gcov_info *unit) {
     if (!units)
-        on_fork(clear, true);
+        on_fork(clear, &units);
     unit->next = units;
     units = unit;
 }
 
 void __gcov_exit(void) {
     stock_control(RUN_DUMP);
+    forget_fork_handlers(&units);
 }
