@@ -55,6 +55,7 @@ for toolchain, compiler in config.compilers.items():
     config.available_features.add(f"have-{name}")
     tools["%{" + name + "}"] = compiler
 
+config.available_features.add(os.uname().machine)
 config.available_features.add(config.family)
 config.available_features.add(f"{config.family}-{config.major}")
 config.available_features.update(f"{config.family}-{n}+" for n in range(11, config.major + 1))

@@ -5,6 +5,7 @@
 #include "cli/launcher/flags.h"
 #include "cli/store/paths.h"
 #include "cli/store/records.h"
+#include "cli/toolchain/startup.h"
 #include "select/path.h"
 
 #include <limits.h>
@@ -37,13 +38,19 @@ static char *noted_runtime(const struct job *job, enum family family) {
     return runtime.data;
 }
 
-static bool lacks_libc(const struct call *call) {
-    return call->omits_libc && !call->names_libc;
+// Goes before a runtime whose hook could not be linked.
+static void add_idle_hook(const struct job *job, const char *runtime, struct strings *flags) {
+    if (!runtime || job->selection->stock_runtime || startup_of(job->call) != STARTUP_NO_LIBC)
+        return;
+    char *folder = path_parent(runtime);
+    strings_adopt(flags, path_join(folder, "libprofctl_idle.a"));
+    free(folder);
 }
 
 static void add_own_runtime(struct job *job, struct strings *flags) {
     struct selection adjusted = *job->selection, *selection = &adjusted;
-    if (adjusted.hook == HOOK_ALWAYS && lacks_libc(job->call))
+    if (adjusted.hook == HOOK_ALWAYS &&
+        (lacks_libc(job->call) || startup_of(job->call) == STARTUP_NO_LIBC))
         adjusted.hook = HOOK_AUTO; // the marker hook could not run there
     struct toolchain *toolchain = &job->toolchain;
     struct error error = {0};
@@ -57,6 +64,7 @@ static void add_own_runtime(struct job *job, struct strings *flags) {
         .selection = selection,
         .dir = job->dir,
         .may_use_lto = noted && (job->call->emits_bitcode || !job->call->source_count)};
+    add_idle_hook(job, toolchain->runtime, flags);
     // A stock runtime costs even a module that has no counters.
     if (selection->stock_runtime ? noted != NULL : found || (noted && !needs_hook))
         add_link_flags(&instrumentation, flags, &error);
@@ -75,6 +83,7 @@ void link_add_runtimes(struct job *job, struct strings *argv) {
         add_own_runtime(job, &flags);
         char *other =
             noted_runtime(job, job->toolchain.family == FAMILY_GCC ? FAMILY_CLANG : FAMILY_GCC);
+        add_idle_hook(job, other, &flags);
         if (other && !job->selection->stock_runtime)
             strings_add(&flags, other);
         free(other);
@@ -103,10 +112,6 @@ int link_plain_sources(struct job *job, enum voice voice) {
     size_t own_count = argv.count;
     link_add_runtimes(job, &argv);
     int status = run_compiler(argv.items, NULL, voice);
-    if (status && argv.count > own_count && lacks_libc(call) && job->selection->hook != HOOK_NEVER)
-        notify("%s is linked without the C library, which the hook of instrumented code needs\n"
-               "build it with --hook never, and call profctl_stream",
-               job->output);
     // A module that holds only the user's own instrumentation keeps the runtime that it asked for,
     // and one that holds none needs no stock runtime.
     bool may_differ = job->selection->stock_runtime ||
@@ -130,6 +135,8 @@ bool link_describe(struct job *job, const char *module, struct error *error) {
             ARRAY_FREE(&step->units);
         stored = records_store(job->dir, module, step, error);
     }
+    step->may_skip_hook =
+        step->links && job->selection->hook != HOOK_NEVER && startup_of(job->call) != STARTUP_USUAL;
     step->build_id = summary.build_id ? xstrdup(summary.build_id) : NULL;
     elf_summary_free(&summary);
     return stored;

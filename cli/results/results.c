@@ -5,6 +5,7 @@
 #include "cli/results/missing_shards.h"
 #include "cli/results/stock.h"
 #include "cli/results/sum.h"
+#include "cli/results/unstarted.h"
 
 #include <inttypes.h>
 
@@ -115,6 +116,7 @@ bool results_load(const char *dir, struct results *results, struct error *error)
         count_runs(&profile_index, results);
         match_stock(&profile_index, &build_index, results);
         sum_all(&profile_index, &build_index, results);
+        mark_unstarted_modules(&build_index, &profile_index);
         take_current_units(&build_index, &profile_index, results);
         results->anything_ran = !profile_index_is_empty(&profile_index) &&
                                 ran_since_selection(&profile_index, &build_index, results);

@@ -29,6 +29,7 @@ bool step_save(const char *dir, const struct step *step, struct error *error) {
     json_set_bool(document, "compiles", step->compiles);
     json_set_bool(document, "links", step->links);
     json_set_bool(document, "probe", step->is_configure_check);
+    json_set_bool(document, "may_skip_hook", step->may_skip_hook);
     json_set_strings(document, "sources", &step->sources);
     json_set_strings(document, "files", &step->files);
     json_set_text(document, "lone_input", step->lone_input);
@@ -59,6 +60,7 @@ static bool step_from_json(json_object *document, struct step *step) {
         .compiles = json_get_bool(document, "compiles"),
         .links = json_get_bool(document, "links"),
         .is_configure_check = json_get_bool(document, "probe"),
+        .may_skip_hook = json_get_bool(document, "may_skip_hook"),
         .selection_key = json_get_id(document, "selection_key"),
         .output_state = json_get_id(document, "output_state"),
         .lone_input = json_get_text(document, "lone_input"),

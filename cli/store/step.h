@@ -26,6 +26,7 @@ struct step {
     enum step_outcome outcome;
     bool compiles, links;    // one call can do both; `-r` counts as no link
     bool is_configure_check; // reports and markers leave it out
+    bool may_skip_hook;      // a link whose module can run without starting the runtime
     struct strings sources;  // the main files
     // The files that the compiler read, sources and headers, in which the list can select code.
     // A selected file that is in no step's `files` was never compiled.

@@ -59,6 +59,9 @@ static bool may_hide_selected_code(const struct step *step, const struct evidenc
     ARRAY_EACH (path, &step->files) {
         const struct verdict_file *file =
             ARRAY_FIND(other, &verdict->files, strcmp(other->path, *path));
+        // Such a module hides nothing if other programs ran all its lines.
+        if (step->may_skip_hook && !(file && file->totals.states[LINE_NOT_MEASURED]))
+            continue;
         if (whole_files ? !path_is_excluded(*path, judging->excluded, &evidence->selection)
                         : file && file->totals.lines.total)
             return true;

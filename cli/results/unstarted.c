@@ -1,0 +1,37 @@
+#include "cli/results/unstarted.h"
+
+static void list_started(const struct profile_index *profile_index, struct map *started) {
+    ARRAY_EACH (module, &profile_index->modules) {
+        if (module->build_id)
+            *map_place_text(started, module->build_id) = module;
+        ARRAY_EACH (path, &module->paths)
+            *map_place_text(started, *path) = module;
+    }
+}
+
+static void mark(struct step *step, const struct build_index *build_index) {
+    ARRAY_EACH (id, &step->units) {
+        const struct record *unit = build_index_record(build_index, *id);
+        for (size_t i = 0; unit && i < unit->function_count; i++)
+            strings_add(&step->files, unit->files[unit->functions[i].file].path);
+    }
+    strings_sort_unique(&step->files);
+    if (!step->files.count)
+        return;
+    strings_free(&step->sources); // so that the message names the module
+    step->outcome = STEP_UNMEASURED;
+    step->reason = xstrdup("it is linked without the C library or its start-up code, so nothing "
+                           "starts the runtime\n"
+                           "build it with --hook never, and call profctl_dump or profctl_stream");
+}
+
+void mark_unstarted_modules(struct build_index *build_index,
+                            const struct profile_index *profile_index) {
+    struct map started = {0};
+    list_started(profile_index, &started);
+    ARRAY_EACH (step, &build_index->steps)
+        if (step->may_skip_hook && step->outcome != STEP_UNMEASURED &&
+            !map_get_text(&started, step->build_id ? step->build_id : step->output))
+            mark(step, build_index);
+    map_free(&started, NULL);
+}

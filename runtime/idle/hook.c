@@ -1,0 +1,6 @@
+// A hook that does nothing, for a module that has no C library. It is an archive of its own, which
+// the launcher names before the runtime, so that the user's link succeeds as it does plainly.
+#include "runtime/linkage.h"
+
+void idle_hook(void) HIDDEN_AS(HOOK_SYMBOL);
+void idle_hook(void) {}
