@@ -58,8 +58,8 @@ void files_search(const struct list *list, const char *spelling, const char *pat
             patterns_search(&list->files, names[i], visit, context);
 }
 
-static void search(const struct list *list, const struct list_function *function,
-                   rule_visitor *visit, void *context) {
+void rules_search(const struct list *list, const struct list_function *function,
+                  rule_visitor *visit, void *context) {
     names_search(list, function, visit, context);
     files_search(list, function->spelling, function->path, visit, context);
     unsigned first = function->first_line, last = function->last_line;
@@ -93,7 +93,7 @@ static struct list_decision outcome(const struct contest *contest, enum list_sec
 struct list_decision list_decide(const struct list *list, enum list_section section,
                                  const struct list_function *function) {
     struct contest contest = {.list = list};
-    search(list, function, compete, &contest);
+    rules_search(list, function, compete, &contest);
     return outcome(&contest, section);
 }
 
@@ -117,7 +117,7 @@ static void mark(size_t rule, void *matched) {
 
 void list_mark_matches(const struct list *list, const struct list_function *function,
                        bool *matched) {
-    search(list, function, mark, matched);
+    rules_search(list, function, mark, matched);
 }
 
 size_t list_rule_count(const struct list *list) {

@@ -174,6 +174,7 @@ static char *parse_pattern(struct parser *parser, struct rule *rule, const char 
     struct list *list = parser->list;
     switch (rule->shown.subject) {
     case LIST_NAMES:
+        *APPEND(list->name_rules, list->name_rule_count) = rule - list->rules;
         return add_pattern(parser, &list->names, pattern, rule - list->rules);
     case LIST_FILES:
         return add_pattern(parser, &list->files, pattern, rule - list->rules);
@@ -335,6 +336,7 @@ void list_free(struct list *list) {
     free(list->ranges);
     patterns_free(&list->names);
     patterns_free(&list->files);
+    free(list->name_rules);
     free(list->rules);
     free(list->text);
     free(list->root);

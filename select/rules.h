@@ -30,6 +30,7 @@ struct list {
     bool uses_expressions;
     struct rule *rules;
     size_t rule_count;
+    size_t *name_rules, name_rule_count; // the places of the rules for names
     struct patterns names, files;
     struct indexed_range *ranges;
     size_t range_count;
@@ -46,6 +47,9 @@ char *ranges_parse(struct list *list, const char *text, char **glob);
 void ranges_search(const struct list *list, const char *path, unsigned first, unsigned last,
                    rule_visitor *visit, void *context);
 
+// Visits each rule that matches, perhaps more than once.
+void rules_search(const struct list *list, const struct list_function *function,
+                  rule_visitor *visit, void *context);
 // Visits the rules for files that match any of a file's names.
 void files_search(const struct list *list, const char *spelling, const char *path,
                   rule_visitor *visit, void *context);
