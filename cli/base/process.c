@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { OUTPUT_SIZE_LIMIT = 256 << 20 };
+
 int process_shell_status(int wait_status) {
     return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
@@ -26,7 +28,7 @@ static bool drain(int fd, struct buffer *into, struct error *error) {
     if (fd < 0)
         return true;
     lseek(fd, 0, SEEK_SET);
-    bool ok = file_read_descriptor(fd, "a program's output", SIZE_MAX, into, error);
+    bool ok = file_read_descriptor(fd, "a program's output", OUTPUT_SIZE_LIMIT, into, error);
     close(fd);
     return ok;
 }

@@ -13,14 +13,25 @@ static bool are_same(const struct selection *a, const struct selection *b) {
     return same;
 }
 
+// They change with every file that a build leaves, and outdate no step that has not read them.
+static bool have_same_others(const struct selection *a, const struct selection *b) {
+    bool same = a->others.count == b->others.count;
+    for (size_t i = 0; same && i < a->others.count; i++)
+        same = a->others.items[i].omission == b->others.items[i].omission &&
+               a->others.items[i].hash == b->others.items[i].hash &&
+               equal(a->others.items[i].path, b->others.items[i].path);
+    return same;
+}
+
 bool by_hand_save(const struct selection *selection, const char *dir, struct error *error) {
     struct selection saved = {0};
     bool had_one = selection_is_saved(dir);
     bool is_saved = had_one && selection_load(dir, &saved, NULL) && are_same(selection, &saved);
+    bool is_current = is_saved && have_same_others(selection, &saved);
     selection_free(&saved);
-    return is_saved ||
-           (results_dir_create(dir, error) && (!had_one || warm_abandon(selection, dir, error)) &&
-            selection_save(selection, dir, error));
+    return is_current || (results_dir_create(dir, error) &&
+                          (!had_one || is_saved || warm_abandon(selection, dir, error)) &&
+                          selection_save(selection, dir, error));
 }
 
 bool by_hand_selection(const struct arguments *arguments, const char *dir,
@@ -28,16 +39,16 @@ bool by_hand_selection(const struct arguments *arguments, const char *dir,
     *is_new = true;
     if (selection_is_given(arguments) || !selection_is_saved(dir))
         return selection_from_arguments(arguments, MODE_COUNT, selection, error);
-    if (!selection_load(dir, selection, error))
-        return false;
     const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
     const char *runtime = option_value(arguments, "runtime");
+    *is_new = mode || hook || runtime;
+    if (!(*is_new ? selection_load : selection_load_briefly)(dir, selection, error))
+        return false;
     if (mode)
         selection->mode = (enum mode)name_index(mode_names, mode);
     if (hook)
         selection->hook = (enum hook)name_index(hook_names, hook);
     if (runtime)
         selection->stock_runtime = equal(runtime, "stock");
-    *is_new = mode || hook || runtime;
     return true;
 }

@@ -1,5 +1,6 @@
 #include "cli/commands/options.h"
 #include "cli/selection/selection.h"
+#include "cli/verdict/verdict.h"
 
 #include <stdio.h>
 
@@ -15,6 +16,13 @@ static int run_list(const struct arguments *arguments, struct error *error) {
     if (!selection_for_printing(arguments, &selection, error))
         return error->status;
     fputs(selection.list_text, stdout);
+    ARRAY_EACH (file, &selection.others) {
+        char *message =
+            omission_message(file->omission, name_in_report(file->path, selection.root));
+        if (message)
+            notify("warning: %s", message);
+        free(message);
+    }
     selection_free(&selection);
     return STATUS_OK;
 }

@@ -140,6 +140,12 @@ void write_json(const struct verdict *verdict, FILE *out) {
     fputs(",\n  \"labels\": [", out);
     ARRAY_EACH (label, &verdict->labels)
         put_string(out, label == verdict->labels.items ? "" : ", ", *label);
+    fputs("],\n  \"left_out\": [", out);
+    ARRAY_EACH (file, &verdict->left_out) {
+        start_item(out, file == verdict->left_out.items, 2);
+        put_string(out, "{\"path\": ", file->name);
+        fprintf(out, ", \"reason\": \"%s\"}", omission_keys[file->omission]);
+    }
     fputs("],\n  \"files\": [", out);
     ARRAY_EACH (file, &verdict->files) {
         start_item(out, file == verdict->files.items, 2);

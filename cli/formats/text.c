@@ -70,8 +70,7 @@ static bool write_findings(const struct verdict *verdict, const struct verdict_f
     uint32_t function = 0, never_compiled = 0;
     ARRAY_EACH (line, &file->lines) {
         struct finding finding = finding_of(verdict, file, line);
-        if (!*finding.text ||
-            (line->state == LINE_NEVER_COMPILED && ++never_compiled > NEVER_COMPILED_LIMIT))
+        if (!*finding.text || (file->is_unbuilt && ++never_compiled > NEVER_COMPILED_LIMIT))
             continue;
         if (line->function && line->function != function)
             write_function(file, file->functions.items[line->function - 1].name, colour, out);

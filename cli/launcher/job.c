@@ -4,6 +4,7 @@
 #include "cli/launcher/compile.h"
 #include "cli/launcher/link.h"
 #include "cli/store/backdate.h"
+#include "cli/store/failures.h"
 #include "cli/store/paths.h"
 #include "cli/store/pgo.h"
 #include "intercept/backdate.h"
@@ -131,6 +132,9 @@ int job_run(const struct call *call, const struct selection *selection, const ch
     int status = is_special_file(job.output) ? run_compiler(call->original, NULL, VOICE_NORMAL)
                  : job.step.compiles         ? compile_sources(&job, error)
                                              : run_link(&job, error);
+    if (status)
+        describe_reads(&job);
+    failures_note(dir, &job.step, status != 0);
     // By hand, no build_end will tell of it.
     if (job.step.reason && !is_intercepted && !status)
         notify("%s is not measured: %s", job.output, job.step.reason);

@@ -6,6 +6,7 @@
 #include "cli/results/stock.h"
 #include "cli/results/sum.h"
 #include "cli/results/unstarted.h"
+#include "cli/store/failures.h"
 
 #include <inttypes.h>
 
@@ -118,6 +119,10 @@ bool results_load(const char *dir, struct results *results, struct error *error)
         sum_all(&profile_index, &build_index, results);
         mark_unstarted_modules(&build_index, &profile_index);
         take_current_units(&build_index, &profile_index, results);
+        ARRAY_EACH (reach, &results->reach)
+            if (*reach != UNIT_LOADED && results->problems.count)
+                *reach = UNIT_IN_DOUBT;
+        failures_load(dir, &results->failures);
         results->anything_ran = !profile_index_is_empty(&profile_index) &&
                                 ran_since_selection(&profile_index, &build_index, results);
     }
@@ -142,6 +147,7 @@ void results_free(struct results *results) {
     ARRAY_FREE(&results->labels);
     ARRAY_FREE(&results->storage);
     steps_free(&results->steps);
+    steps_free(&results->failures);
     tally_free(&results->tally);
     strings_free(&results->problems);
     strings_free(&results->notes);

@@ -14,6 +14,7 @@
 enum unit_reach {
     UNIT_COMPILED, // no link that profctl saw took it in
     UNIT_LINKED,   // it is part of a program or library that no test loaded
+    UNIT_IN_DOUBT, // it has no counts, but some were lost, damaged or stale
     UNIT_LOADED,   // its counters were in a process
 };
 
@@ -26,6 +27,7 @@ struct labelled_tally {
 // Starts as all zeros.
 struct results {
     struct steps steps;
+    struct steps failures;               // see cli/store/failures.h
     ARRAY(struct record) units;          // sorted by source, then id
     ARRAY(enum unit_reach) reach;        // of each unit
     struct tally tally;                  // of all runs

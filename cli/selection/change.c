@@ -1,16 +1,45 @@
 #include "cli/selection/change.h"
 
 #include "cli/base/file.h"
+#include "cli/selection/diff.h"
+#include "cli/source/language.h"
 
-#include <stdio.h>
+static struct selected_file *file_at(struct change *change, const char *path) {
+    void **place = map_place_text(&change->files, path);
+    return *place ? *place : (*place = xcalloc(1, sizeof(struct selected_file)));
+}
+
+void change_omit(struct change *change, const char *path, enum omission omission) {
+    file_at(change, path)->omission = omission;
+}
+
+void change_add_whole(struct change *change, const char *path) {
+    change_add(change, path, 1, INT32_MAX);
+}
 
 void change_add(struct change *change, const char *path, uint32_t first, uint32_t last) {
-    void **place = map_place_text(&change->files, path);
-    struct selected_file *file = *place ? *place : (*place = xcalloc(1, sizeof *file));
+    struct selected_file *file = file_at(change, path);
     if (file->lines.count && file->lines.items[file->lines.count - 1].last == first - 1)
         file->lines.items[file->lines.count - 1].last = last;
     else
         ARRAY_ADD(&file->lines, {first, last});
+}
+
+void change_add_patch(struct change *change, const char *path, const struct patch *patch) {
+    ARRAY_EACH (hunk, &patch->hunks) {
+        uint32_t number = hunk->lines_before;
+        ARRAY_EACH (line, &hunk->lines) {
+            number += line->sign != '-';
+            if (line->sign == '+')
+                change_add(change, path, number, number);
+        }
+    }
+}
+
+bool patch_makes_source(const struct patch *patch) {
+    return patch->renamed_from && patch->renamed_to &&
+           language_of(patch->renamed_from) < LANGUAGE_C &&
+           language_of(patch->renamed_to) >= LANGUAGE_C;
 }
 
 static int compare_ranges(const void *left, const void *right) {
@@ -30,29 +59,34 @@ static void join_ranges(struct selected_file *file) {
     file->lines.count = kept + 1 - file->lines.items;
 }
 
-static int compare_files(const void *left, const void *right) {
-    return strcmp(((const struct selected_file *)left)->path,
-                  ((const struct selected_file *)right)->path);
+static void classify(struct change *change, struct selected_file *file) {
+    enum file_kind kind = sources_kind_of(&change->sources, file->path);
+    file->omission = kind == FILE_BINARY ? OMISSION_BINARY : OMISSION_NOT_CODE;
+    if (kind == FILE_TEXT && file_is_regular(file->path))
+        file->hash = file_hash(file->path);
+    if (kind == FILE_SOURCE)
+        selected_file_examine(file);
+    if (file->omission == OMISSION_NOT_CHECKED_OUT && change->tree_is_optional &&
+        file->lines.items[0].last < INT32_MAX)
+        file->omission = OMISSION_NONE;
+    if (file->omission > OMISSION_NOT_CODE)
+        ARRAY_FREE(&file->lines);
 }
 
 void change_finish(struct change *change, struct selection *selection) {
     ARRAY_EACH (entry, &change->files) {
         struct selected_file *file = entry->value;
         file->path = xstrdup(entry->key);
-        file->hash = file_is_regular(file->path) ? file_hash(file->path) : 0;
-        join_ranges(file);
-        ARRAY_ADD(&selection->files, *file);
+        if (file->lines.count)
+            join_ranges(file);
+        if (selection->origin != SELECTION_CHANGE)
+            file->hash = source_facts_of(file->path).hash;
+        else if (file->lines.count)
+            classify(change, file);
+        ARRAY_ADD(file->omission ? &selection->others : &selection->files, *file);
     }
-    ARRAY_SORT(&selection->files, compare_files);
+    selected_files_sort(&selection->files);
+    selected_files_sort(&selection->others);
     map_free(&change->files, free);
-}
-
-bool source_is_binary(const char *path) {
-    FILE *in = file_is_regular(path) ? fopen(path, "re") : NULL;
-    if (!in)
-        return false;
-    char start[8000];
-    bool has_nul = memchr(start, 0, fread(start, 1, sizeof start, in)) != NULL;
-    fclose(in);
-    return has_nul;
+    sources_free(&change->sources);
 }

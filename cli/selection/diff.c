@@ -232,7 +232,8 @@ static bool read_git_header(const struct reader *reader, struct patch *patch) {
         line_after(reader, "copy ") || line_after(reader, "Binary ") || line_after(reader, "GIT ");
     if ((name = line_after(reader, "rename to ")) || (name = line_after(reader, "copy to ")))
         return read_name(reader, name, &patch->renamed_to);
-    patch->is_link |= ends_with(reader->line, " 120000") || ends_with(reader->line, " 160000");
+    patch->is_submodule |= ends_with(reader->line, " 160000");
+    patch->is_link |= ends_with(reader->line, " 120000") || patch->is_submodule;
     if (line_after(reader, "deleted ")) {
         free(patch->new_name);
         patch->new_name = NULL;
@@ -267,6 +268,38 @@ static void note_only_named(struct diff *diff, const char *text) {
                       xasprintf("%.*s/%s", (int)(colon - text), text, colon + 2));
 }
 
+// "Binary files OLD and NEW differ", from diff -r.
+static void note_binary_files(struct reader *reader, const char *names) {
+    const char *middle = strstr(names, " and ");
+    if (!middle || !ends_with(middle + strlen(" and "), " differ"))
+        return;
+    const char *second = middle + strlen(" and ");
+    ARRAY_ADD(&reader->diff->patches,
+              {.diff_line = reader->number,
+               .old_name = xstrndup(names, middle - names),
+               .new_name = xstrndup(second, strlen(second) - strlen(" differ")),
+               .is_opaque = true});
+}
+
+// "Submodule NAME OLD..NEW:", from git diff --submodule.
+static void note_submodule(struct reader *reader, const char *text) {
+    const char *end = strstr(text, "..");
+    while (end && end > text && *end != ' ')
+        end--;
+    if (!end || end == text || !isxdigit((unsigned char)end[1]) || ends_with(text, "deleted)"))
+        return;
+    const char *patch =
+        reader->next < reader->end ? after_prefix(reader->next, "diff --git a/") : NULL;
+    if (patch && strncmp(patch, text, end - text) == 0 && patch[end - text] == '/')
+        return; // its own changes follow
+    ARRAY_ADD(&reader->diff->patches, {.diff_line = reader->number,
+                                       .old_name = xstrndup(text, end - text),
+                                       .new_name = xstrndup(text, end - text),
+                                       .from_git = true,
+                                       .is_link = true,
+                                       .is_submodule = true});
+}
+
 static bool read_item(struct reader *reader, bool *recognized) {
     const char *rest;
     if ((rest = line_after(reader, "diff --git ")))
@@ -283,7 +316,11 @@ static bool read_item(struct reader *reader, bool *recognized) {
         return malformed(reader, reader->number, "no '---' and '+++' lines name this hunk's file");
     if ((rest = line_after(reader, "Only in ")))
         note_only_named(reader->diff, rest);
-    *recognized |= rest || line_after(reader, "Binary files ") || line_after(reader, "Submodule ");
+    else if ((rest = line_after(reader, "Binary files ")))
+        note_binary_files(reader, rest);
+    else if ((rest = line_after(reader, "Submodule ")))
+        note_submodule(reader, rest);
+    *recognized |= rest != NULL;
     advance(reader);
     return true;
 }
@@ -296,6 +333,12 @@ bool diff_parse(struct diff *diff, const char *name, struct buffer *text, struct
         remove_colours(text);
     struct reader reader = {diff, error, .next = text->data, .end = text->data + text->size,
                             .line_end = memchr(text->data, '\n', text->size) ? '\n' : '\r'};
+    size_t line_count = 0;
+    for (size_t i = 0; i < text->size; i++)
+        line_count += text->data[i] == reader.line_end;
+    if (line_count > DIFF_LINE_LIMIT)
+        return fail(error, STATUS_USAGE, "%s is longer than the limit of %d lines", name,
+                    DIFF_LINE_LIMIT);
     unsigned first_text_line = 0;
     bool recognized = false;
     for (advance(&reader); reader.line;) {

@@ -5,7 +5,7 @@
 #include "cli/base/error.h"
 #include "cli/base/text.h"
 
-enum { DIFF_SIZE_LIMIT = 256 << 20 };
+enum { DIFF_SIZE_LIMIT = 256 << 20, DIFF_LINE_LIMIT = 5000000 };
 
 // Stands for the text of a line, whatever editors and mail did to it on the way.
 struct line_print {
@@ -34,7 +34,8 @@ struct patch {
     char *renamed_from;        // these two have no prefix
     char *renamed_to;
     bool from_git;
-    bool is_link;   // a symbolic link or a submodule
+    bool is_link; // a symbolic link or a submodule
+    bool is_submodule;
     bool is_opaque; // a copy, or called binary: the hunks do not show all that is new
     ARRAY(struct hunk) hunks;
 };

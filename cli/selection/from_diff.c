@@ -1,7 +1,7 @@
 // Lays the patches of a diff over the tree: which file each one means, and in which order they fit.
 #include "cli/base/file.h"
 #include "cli/selection/patched_file.h"
-#include "cli/selection/sources.h"
+#include "cli/source/language.h"
 #include "select/path.h"
 
 // What a path held at the point that the undoing has reached.
@@ -12,12 +12,19 @@ struct place {
     bool deleted_later; // so earlier patches to it do not matter
 };
 
+enum patch_role {
+    PATCH_OF_SOURCE, // it has to fit
+    PATCH_OF_TEXT,   // if it does not fit, all of the file counts as changed
+    PATCH_OF_OTHER,  // it is not laid over any file
+};
+
 struct tree {
     const char *root;
     char *current;
-    struct sources sources;
     struct map places; // by canonical path
     struct change *change;
+    const struct diff *diff;
+    enum patch_role *roles; // of its patches
 };
 
 static struct place *place_at(struct tree *tree, const char *path) {
@@ -109,12 +116,67 @@ static void undo_rename(struct tree *tree, const struct patch *patch, struct pla
     strings_free(&paths);
 }
 
-static bool is_source(struct tree *tree, const struct patch *patch) {
-    if (patch->is_link || !shown_name(patch))
-        return false;
-    return sources_contain(&tree->sources, shown_name(patch)) ||
-           (!patch->from_git && patch->old_name &&
-            sources_contain(&tree->sources, patch->old_name));
+// The likeliest of the files that the patch may mean.
+static char *likely_path(const struct tree *tree, const struct patch *patch) {
+    if (patch->is_link)
+        return path_join(tree->root, shown_name(patch));
+    struct strings paths = {0};
+    find_paths(tree, patch, &paths);
+    size_t found = 0;
+    while (found < paths.count && !file_is_regular(paths.items[found]))
+        found++;
+    char *path = xstrdup(paths.items[found < paths.count ? found : 0]);
+    strings_free(&paths);
+    return path;
+}
+
+static enum patch_role role_for(struct tree *tree, const struct patch *patch, const char *path) {
+    if (patch->is_link)
+        return PATCH_OF_OTHER;
+    enum file_kind kind = sources_kind_of(&tree->change->sources, path);
+    if (kind > FILE_TEXT ||
+        (kind == FILE_SOURCE && source_facts_of(path).refusal > OMISSION_NOT_CHECKED_OUT))
+        return PATCH_OF_OTHER;
+    if (kind == FILE_SOURCE ||
+        (!patch->from_git && patch->old_name && language_of(patch->old_name) >= LANGUAGE_C))
+        return PATCH_OF_SOURCE;
+    return patch->renamed_from ? PATCH_OF_OTHER : PATCH_OF_TEXT;
+}
+
+static bool may_add_lines(const struct patch *patch) {
+    ARRAY_EACH (hunk, &patch->hunks)
+        ARRAY_EACH (line, &hunk->lines)
+            if (line->sign == '+')
+                return true;
+    return patch->is_opaque;
+}
+
+static enum omission omission_without_lines(const struct patch *patch, const char *path) {
+    if (patch->is_link && (patch->new_name || patch->renamed_to))
+        return patch->is_submodule ? OMISSION_SUBMODULE : OMISSION_NOT_A_FILE;
+    return file_is_regular(path) ? OMISSION_NO_NEW_LINES : OMISSION_DELETED;
+}
+
+// Enters the patch's file in the change, whether or not any line of it will follow.
+static enum patch_role enter_patch(struct tree *tree, const struct patch *patch) {
+    if (!shown_name(patch))
+        return PATCH_OF_OTHER;
+    char *path = likely_path(tree, patch);
+    enum patch_role role = role_for(tree, patch, path);
+    enum omission omission = omission_without_lines(patch, path);
+    change_omit(tree->change, path, omission);
+    if (role == PATCH_OF_OTHER && omission == OMISSION_NO_NEW_LINES && may_add_lines(patch))
+        change_add_whole(tree->change, path);
+    free(path);
+    return role;
+}
+
+static enum patch_role role_of(const struct tree *tree, const struct patch *patch) {
+    return tree->roles[patch - tree->diff->patches.items];
+}
+
+static bool is_source(const struct tree *tree, const struct patch *patch) {
+    return role_of(tree, patch) == PATCH_OF_SOURCE;
 }
 
 struct misfit {
@@ -129,9 +191,7 @@ static bool undo_in(struct tree *tree, const struct patch *patch, enum tolerance
         *misfit = (struct misfit){patched, hunk};
     if (hunk)
         return false;
-    bool became_source =
-        patch->renamed_from && !sources_contain(&tree->sources, patch->renamed_from);
-    if ((patch->is_opaque || became_source) && !source_is_binary(patched->path))
+    if (patch->is_opaque || patch_makes_source(patch))
         patched_file_note_all(patched, tree->change);
     return true;
 }
@@ -139,7 +199,7 @@ static bool undo_in(struct tree *tree, const struct patch *patch, enum tolerance
 static bool undo(struct tree *tree, const struct patch *patch, enum tolerance tolerance,
                  struct misfit *misfit) {
     *misfit = (struct misfit){0};
-    if (!is_source(tree, patch)) {
+    if (role_of(tree, patch) == PATCH_OF_OTHER) {
         undo_rename(tree, patch, NULL, 0);
         return true;
     }
@@ -211,10 +271,18 @@ static bool undo_all(struct tree *tree, const struct diff *diff, struct error *e
         backwards = left == left_before || !backwards;
         tolerance = left == left_before ? tolerance + 1 : FIT_EXACTLY;
     }
-    while (left && undone[count - 1])
-        count--;
+    bool ok = true;
+    for (size_t i = count; ok && i--;) {
+        const struct patch *patch = &diff->patches.items[i];
+        char *path = undone[i] ? NULL : likely_path(tree, patch);
+        if (path && is_source(tree, patch))
+            ok = explain_misfit(tree, diff, patch, error);
+        else if (path)
+            change_add_whole(tree->change, path);
+        free(path);
+    }
     free(undone);
-    return !left || explain_misfit(tree, diff, &diff->patches.items[count - 1], error);
+    return ok;
 }
 
 static bool lacks_every_source(struct tree *tree, const struct diff *diff) {
@@ -236,21 +304,18 @@ static bool note_as_stated(struct tree *tree, const struct diff *diff, const str
                            struct error *error) {
     char *path = path_canonical(shown_name(patch), tree->root);
     bool ok = true;
-    ARRAY_EACH (hunk, &patch->hunks) {
+    ARRAY_EACH (hunk, &patch->hunks)
         if (ok && hunk->cut_short)
             ok = refuse_short_hunk(diff, hunk, error);
-        uint32_t number = hunk->lines_before;
-        ARRAY_EACH (line, &hunk->lines) {
-            number += line->sign != '-';
-            if (line->sign == '+')
-                change_add(tree->change, path, number, number);
-        }
-    }
+    change_add_patch(tree->change, path, patch);
     free(path);
     return ok;
 }
 
 static bool place_patches(struct tree *tree, const struct diff *diff, struct error *error) {
+    tree->roles = xcalloc(diff->patches.count + 1, sizeof *tree->roles);
+    for (size_t i = 0; i < diff->patches.count; i++)
+        tree->roles[i] = enter_patch(tree, &diff->patches.items[i]);
     if (!tree->change->tree_is_optional || !lacks_every_source(tree, diff))
         return undo_all(tree, diff, error);
     ARRAY_EACH (patch, &diff->patches)
@@ -263,19 +328,19 @@ static bool place_patches(struct tree *tree, const struct diff *diff, struct err
 
 bool change_from_diff(struct change *change, const char *name, struct buffer *text,
                       const char *root, struct error *error) {
-    struct tree tree = {root, path_canonical(".", NULL), {.root = root}, .change = change};
     struct diff diff;
+    struct tree tree = {root, path_canonical(".", NULL), .change = change, .diff = &diff};
     bool ok = diff_parse(&diff, name, text, error) && place_patches(&tree, &diff, error);
     // The command that was to write it may have failed.
     if (ok && !diff.patches.count)
         notify("%s changes no file, so it selects nothing", name);
     ARRAY_EACH (file, &diff.only_named)
-        if (ok && sources_contain(&tree.sources, *file))
+        if (ok && sources_kind_of(&change->sources, *file) == FILE_SOURCE)
             notify("%s has no text for %s, so it is not selected\nmake the diff with diff -N", name,
                    *file);
     diff_free(&diff);
     map_free(&tree.places, place_free);
-    sources_free(&tree.sources);
+    free(tree.roles);
     free(tree.current);
     return ok;
 }

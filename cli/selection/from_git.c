@@ -3,14 +3,17 @@
 #include "cli/selection/change.h"
 #include "cli/selection/diff.h"
 #include "cli/selection/git.h"
-#include "cli/selection/sources.h"
 #include "cli/source/language.h"
-#include "cli/source/source.h"
 #include "select/path.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+struct submodule {
+    char *base; // the commit that it had there; "" for a new one
+    bool moved;
+};
 
 struct comparison {
     struct repository repository;
@@ -18,10 +21,11 @@ struct comparison {
     const char *results_dir;
     struct change *change;
     struct error *error;
-    struct sources sources;
     struct strings assumed_unchanged;
-    struct map submodules; // the commit that each one had in the base; "" for a new one
-    struct map pathspecs;  // that cover the changed sources
+    struct map submodules;  // of struct submodule
+    struct map compared;    // the names of the files whose lines git is asked for
+    struct strings doubted; // others, whose times git does not trust: each name, then its old id
+    struct strings huge;    // pathspecs that keep git from reading them
 };
 
 static bool compare(const struct repository *repository, const char *base, const char *results_dir,
@@ -41,31 +45,56 @@ static mode_t file_type(const struct comparison *comparison, const char *name) {
     return type;
 }
 
-static bool add_untracked(struct comparison *comparison, const char *name) {
-    const char *top = comparison->repository.top;
-    char *path = path_join(top, name);
-    struct buffer text = {0};
-    bool ok = true;
-    // The costliest test comes last: it may search the tree.
-    if (language_of(name) != LANGUAGE_OTHER && !path_below(path, comparison->results_dir) &&
-        !is_by_product(top, name) && file_type(comparison, name) == S_IFREG &&
-        !source_is_binary(path) && sources_contain(&comparison->sources, name) &&
-        !source_text_read(path, &text))
-        ok = fail(comparison->error, STATUS_USAGE, "cannot read the untracked source %s", path);
-    uint32_t count = 0;
-    for (size_t i = 0; i < text.size; i++)
-        count += text.data[i] == '\n' || i == text.size - 1;
-    if (count)
-        change_add(comparison->change, path, 1, count);
-    buffer_free(&text);
+static void omit(struct comparison *comparison, const char *name, enum omission omission) {
+    char *path = path_join(comparison->repository.top, name);
+    change_omit(comparison->change, path, omission);
     free(path);
-    return ok;
 }
 
-static void set_submodule_base(struct comparison *comparison, const char *name, const char *id) {
+static void add_whole(struct comparison *comparison, const char *name) {
+    char *path = path_join(comparison->repository.top, name);
+    change_add_whole(comparison->change, path);
+    free(path);
+}
+
+static enum file_kind kind_of(struct comparison *comparison, const char *name) {
+    char *path = path_join(comparison->repository.top, name);
+    enum file_kind kind = sources_kind_of(&comparison->change->sources, path);
+    free(path);
+    return kind;
+}
+
+static void add_untracked(struct comparison *comparison, const char *name) {
+    const char *top = comparison->repository.top;
+    char *path = path_join(top, name);
+    if (!path_below(path, comparison->results_dir) &&
+        !is_by_product(&comparison->change->sources, top, name)) {
+        if (file_type(comparison, name) == S_IFREG)
+            add_whole(comparison, name);
+        else
+            omit(comparison, name, OMISSION_NOT_A_FILE);
+    }
+    free(path);
+}
+
+static void add_submodule(struct comparison *comparison, const char *name, const char *id) {
     void **place = map_place_text(&comparison->submodules, name);
-    free(*place);
-    *place = xstrndup(id, strcspn(id, " "));
+    if (!*place) {
+        struct submodule *submodule = *place = xcalloc(1, sizeof *submodule);
+        submodule->base = xstrndup(id, strcspn(id, " "));
+    }
+}
+
+// Until now, its base is the commit in the index. `old_id` is NULL if the submodule is new.
+static void set_submodule_base(struct submodule *submodule, const char *old_id) {
+    submodule->moved = !old_id || !starts_with(old_id, submodule->base);
+    free(submodule->base);
+    submodule->base = old_id ? xstrndup(old_id, strcspn(old_id, " ")) : xstrdup("");
+}
+
+static void free_submodule(void *submodule) {
+    free(((struct submodule *)submodule)->base);
+    free(submodule);
 }
 
 // Entries are "? NAME" or "TAG MODE ID STAGE\tNAME", where H is the tag of an ordinary file.
@@ -76,9 +105,9 @@ static bool read_file_names(struct comparison *comparison) {
     for (char *entry = NULL; ok && (entry = next_field(&entries, entry));) {
         const char *tab = strchr(entry, '\t'), *id = after_prefix(entry + 1, " 160000 ");
         if (entry[0] == '?')
-            ok = add_untracked(comparison, entry + 2);
+            add_untracked(comparison, entry + 2);
         else if (tab && id)
-            set_submodule_base(comparison, tab + 1, id);
+            add_submodule(comparison, tab + 1, id);
         else if (tab && strchr("hsS", entry[0]) && file_type(comparison, tab + 1) == S_IFREG)
             strings_add(&comparison->assumed_unchanged, tab + 1);
     }
@@ -102,72 +131,128 @@ static bool copy_index(const struct comparison *comparison, const char *copy) {
     return ok;
 }
 
+// Runs git with its three first words and every `step`th of the names, a batch at a time.
+static bool run_on_names(const struct comparison *comparison, const char *command,
+                         const char *option, const struct strings *names, size_t step,
+                         struct buffer *out) {
+    enum { BATCH = 256 };
+    bool ok = true;
+    for (size_t next = 0; ok && next < names->count;) {
+        const char *words[BATCH + 4] = {command, option, "--"};
+        for (size_t i = 0; i < BATCH && next < names->count; i++, next += step)
+            words[3 + i] = names->items[next];
+        ok = git_run(&comparison->repository, out, comparison->error, words);
+    }
+    return ok;
+}
+
 // git overlooks edits to files that are marked in the index, as all are under core.ignoreStat.
 static bool clear_marks(const struct comparison *comparison, const char *option) {
-    enum { BATCH = 256 };
-    const struct strings *names = &comparison->assumed_unchanged;
     struct buffer chatter = {0};
-    bool ok = true;
-    for (size_t done = 0; ok && done < names->count; done += BATCH) {
-        const char *words[BATCH + 4] = {"update-index", option, "--"};
-        for (size_t i = 0; i < BATCH && done + i < names->count; i++)
-            words[3 + i] = names->items[done + i];
-        ok = git_run(&comparison->repository, &chatter, comparison->error, words);
-    }
+    bool ok = run_on_names(comparison, "update-index", option, &comparison->assumed_unchanged, 1,
+                           &chatter);
     buffer_free(&chatter);
     return ok;
 }
 
-// The first files are named, which spares git a second look at all others. Of the rest only the
-// ending is, so that any number of them fits on a command line.
-static void add_pathspec(struct comparison *comparison, const char *name) {
-    enum { NAMED_FILES = 32 };
-    const char *dot = strrchr(lbasename(name), '.');
-    bool by_ending = comparison->pathspecs.count >= NAMED_FILES && dot && !strpbrk(dot, "*?[\\");
-    char *pathspec = by_ending ? concat("*", dot, NULL) : concat(":(literal)", name, NULL);
-    *map_place_text(&comparison->pathspecs, pathspec) = comparison;
-    free(pathspec);
+static bool is_huge(const struct comparison *comparison, const char *name) {
+    char *path = path_join(comparison->repository.top, name);
+    struct stat status;
+    bool huge = lstat(path, &status) == 0 && status.st_size > SOURCE_TEXT_LIMIT;
+    free(path);
+    return huge;
 }
 
-// Entries are ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS", then the name.
+// The entry is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS". A new id of zeros is one that git has not
+// worked out, so the file may only have been touched.
+static void add_changed_name(struct comparison *comparison, const char *entry, const char *name) {
+    const char *new_mode = entry + strlen(":100644 "), *old_id = new_mode + strlen("100644 ");
+    int id_length = (int)strcspn(old_id, " ");
+    char status = entry[strlen(entry) - 1];
+    struct submodule *submodule = map_get_text(&comparison->submodules, name);
+    if (submodule) {
+        set_submodule_base(submodule, starts_with(entry, ":160000") ? old_id : NULL);
+        return;
+    }
+    if (status == 'D') {
+        omit(comparison, name, OMISSION_DELETED);
+        if (language_of(name) != LANGUAGE_OTHER) // it may have been renamed
+            *map_place_text(&comparison->compared, name) = comparison;
+        return;
+    }
+    bool huge = is_huge(comparison, name);
+    if (huge)
+        strings_adopt(&comparison->huge, concat(":(exclude,literal)", name, NULL));
+    if (!huge && (!starts_with(new_mode, "100") || kind_of(comparison, name) <= FILE_TEXT)) {
+        *map_place_text(&comparison->compared, name) = comparison;
+    } else if (status == 'M' && (int)strspn(old_id + id_length + 1, "0") == id_length) {
+        strings_add(&comparison->doubted, name);
+        strings_adopt(&comparison->doubted, xasprintf("%.*s", id_length, old_id));
+    } else {
+        add_whole(comparison, name);
+    }
+}
+
+static bool settle_doubts(struct comparison *comparison) {
+    const struct strings *doubted = &comparison->doubted;
+    struct buffer ids = {0};
+    bool ok = run_on_names(comparison, "hash-object", "--no-filters", doubted, 2, &ids);
+    char *rest = ids.data;
+    for (size_t i = 0; ok && i < doubted->count; i += 2)
+        if (!rest || !equal(strsep(&rest, "\n"), doubted->items[i + 1]))
+            add_whole(comparison, doubted->items[i]);
+    buffer_free(&ids);
+    return ok;
+}
+
 static bool read_changed_names(struct comparison *comparison) {
     struct buffer fields = {0};
     bool ok =
         GIT(&comparison->repository, &fields, comparison->error, "diff-index", "-z", "--raw",
             "--no-abbrev", "--no-renames", "--ignore-submodules=dirty", comparison->base, "--");
     for (char *entry, *name = NULL;
-         ok && (entry = next_field(&fields, name)) && (name = next_field(&fields, entry));) {
-        const char *old_id = after_prefix(entry, ":160000 160000 ");
-        if (map_get_text(&comparison->submodules, name))
-            set_submodule_base(comparison, name, old_id ? old_id : "");
-        else if (sources_contain(&comparison->sources, name))
-            add_pathspec(comparison, name);
-    }
+         ok && (entry = next_field(&fields, name)) && (name = next_field(&fields, entry));)
+        add_changed_name(comparison, entry, name);
     buffer_free(&fields);
-    return ok;
+    return ok && settle_doubts(comparison);
+}
+
+// The first files are named, which spares git a second look at all others. Of the rest only the
+// ending is, since git tries each pathspec on each file. With too many endings, all are compared.
+static void add_pathspecs(const struct comparison *comparison, struct strings *words) {
+    enum { NAMED_FILES = 32, PATHSPEC_LIMIT = 256 };
+    struct map pathspecs = {0};
+    ARRAY_EACH (name, &comparison->compared) {
+        const char *dot = strrchr(lbasename(name->key), '.');
+        bool by_ending = pathspecs.count >= NAMED_FILES && dot && !strpbrk(dot, "*?[\\");
+        char *pathspec = by_ending ? concat("*", dot, NULL) : concat(":(literal)", name->key, NULL);
+        *map_place_text(&pathspecs, pathspec) = &pathspecs;
+        free(pathspec);
+    }
+    for (size_t i = 0; pathspecs.count <= PATHSPEC_LIMIT && i < pathspecs.count; i++)
+        strings_add(words, pathspecs.items[i].key);
+    ARRAY_EACH (pathspec, &comparison->huge)
+        strings_add(words, *pathspec);
+    map_free(&pathspecs, NULL);
 }
 
 static void add_patch(struct comparison *comparison, const struct patch *patch) {
-    if (!patch->hunks.count || !patch->new_name || patch->is_link ||
-        !sources_contain(&comparison->sources, patch->new_name))
+    const char *name = patch->renamed_to ? patch->renamed_to : patch->new_name;
+    if (!name || !map_get_text(&comparison->compared, name))
         return;
-    char *path = path_join(comparison->repository.top, patch->new_name);
-    if (!source_is_binary(path)) {
-        ARRAY_EACH (hunk, &patch->hunks) {
-            uint32_t number = hunk->lines_before;
-            ARRAY_EACH (line, &hunk->lines) {
-                number += line->sign != '-';
-                if (line->sign == '+')
-                    change_add(comparison->change, path, number, number);
-            }
-        }
-    }
+    char *path = path_join(comparison->repository.top, name);
+    bool is_link = patch->is_link || file_type(comparison, name) == S_IFLNK;
+    change_omit(comparison->change, path, is_link ? OMISSION_NOT_A_FILE : OMISSION_NO_NEW_LINES);
+    if (!is_link && patch_makes_source(patch))
+        change_add_whole(comparison->change, path);
+    else if (!is_link)
+        change_add_patch(comparison->change, path, patch);
     free(path);
 }
 
 // diff-index, unlike diff, ignores the settings for display and never refreshes the index.
 static bool read_changed_lines(struct comparison *comparison) {
-    if (!comparison->pathspecs.count)
+    if (!comparison->compared.count)
         return true;
     struct strings words = {0};
     strings_add_all(&words,
@@ -176,13 +261,12 @@ static bool read_changed_lines(struct comparison *comparison) {
                                "--diff-algorithm=myers", "--indent-heuristic", "--ignore-cr-at-eol",
                                "--irreversible-delete", "--ignore-submodules",
                                (char *)comparison->base, "--", NULL});
-    ARRAY_EACH (pathspec, &comparison->pathspecs)
-        strings_add(&words, pathspec->key);
+    add_pathspecs(comparison, &words);
     struct buffer text = {0};
     struct diff diff = {0};
     bool ok = git_run(&comparison->repository, &text, comparison->error,
                       (const char *const *)words.items) &&
-              diff_parse(&diff, "git diff-index", &text, comparison->error);
+              diff_parse(&diff, "the diff from git", &text, comparison->error);
     ARRAY_EACH (patch, &diff.patches)
         add_patch(comparison, patch);
     diff_free(&diff);
@@ -212,8 +296,9 @@ static bool read_tracked_changes(struct comparison *comparison) {
     return ok;
 }
 
-static bool compare_submodule(const struct comparison *outer, const char *name,
-                              const char *commit) {
+static bool compare_submodule(struct comparison *outer, const char *name,
+                              const struct submodule *submodule) {
+    const char *commit = submodule->base;
     struct repository inner = {.top = path_join(outer->repository.top, name)};
     char *marker = path_join(name, ".git");
     bool ok = true;
@@ -230,6 +315,8 @@ static bool compare_submodule(const struct comparison *outer, const char *name,
                 inner.top, commit);
         free(base);
         free(tree);
+    } else if (submodule->moved) {
+        omit(outer, name, OMISSION_SUBMODULE);
     }
     free(marker);
     repository_free(&inner);
@@ -238,15 +325,19 @@ static bool compare_submodule(const struct comparison *outer, const char *name,
 
 static bool compare(const struct repository *repository, const char *base, const char *results_dir,
                     struct change *change, struct error *error) {
-    struct comparison comparison = {*repository, base,  results_dir,
-                                    change,      error, .sources = {.root = repository->top}};
+    struct comparison comparison = {.repository = *repository,
+                                    .base = base,
+                                    .results_dir = results_dir,
+                                    .change = change,
+                                    .error = error};
     bool ok = read_file_names(&comparison) && read_tracked_changes(&comparison);
     ARRAY_EACH (submodule, &comparison.submodules)
         ok = ok && compare_submodule(&comparison, submodule->key, submodule->value);
-    sources_free(&comparison.sources);
+    strings_free(&comparison.doubted);
+    strings_free(&comparison.huge);
     strings_free(&comparison.assumed_unchanged);
-    map_free(&comparison.submodules, free);
-    map_free(&comparison.pathspecs, NULL);
+    map_free(&comparison.submodules, free_submodule);
+    map_free(&comparison.compared, NULL);
     return ok;
 }
 

@@ -17,7 +17,8 @@ void include_lines_visit(const char *root, include_visitor *visit, void *context
     // Finding nothing counts as a failure for grep.
     GIT(&tree, &found, NULL, "grep", "--no-index", "--exclude-standard", "-I", "-z", "-E",
         "--no-color", "--no-line-number", "--no-column", "--no-full-name", "-e",
-        "^[[:space:]]*#?[[:space:]]*(include|INCLUDE)[[:space:]]*[\"<']");
+        "^[[:space:]]*#?[[:space:]]*(include|include_next|import|INCLUDE)[[:space:]]*[\"<']", "-e",
+        "^[[:space:]]*#[[:space:]]*define[[:space:]]+[[:alnum:]_]+[[:space:]]+[\"<]");
     // Each is "FILE\0LINE\n".
     for (char *file = found.data, *stop = file + found.size, *end; file < stop; file = end + 1) {
         char *line = file + strlen(file) + 1;
@@ -25,7 +26,8 @@ void include_lines_visit(const char *root, include_visitor *visit, void *context
         if (!end)
             break;
         *end = 0;
-        visit(file, included_name(line), context);
+        bool is_macro = starts_with(line + strspn(line, " \t#"), "define");
+        visit(included_name(line), is_macro, context);
     }
     buffer_free(&found);
 }

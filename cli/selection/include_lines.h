@@ -2,9 +2,11 @@
 #ifndef PROFCTL_CLI_SELECTION_INCLUDE_LINES_H
 #define PROFCTL_CLI_SELECTION_INCLUDE_LINES_H
 
-// `file` is relative to the root. `name` is what it includes, less any leading ./ and ../, since
-// the directory that it starts from is not known.
-typedef void include_visitor(const char *file, const char *name, void *context);
+#include <stdbool.h>
+
+// `name` is what a line includes, less any leading ./ and ../, since the directory that it starts
+// from is not known. Or a macro is defined as it, perhaps for an #include.
+typedef void include_visitor(const char *name, bool is_macro, void *context);
 
 // Leaves out the files that git ignores.
 void include_lines_visit(const char *root, include_visitor *visit, void *context);

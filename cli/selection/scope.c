@@ -2,28 +2,35 @@
 
 #include "cli/base/file.h"
 #include "cli/base/process.h"
+#include "cli/selection/file_index.h"
 #include "cli/toolchain/depfile.h"
 #include "format/hash.h"
 #include "intercept/names.h"
 #include "select/path.h"
 
+#include <sys/stat.h>
+
 bool selects_anywhere(const struct selection *selection) {
-    return selection->origin == SELECTION_ALL || list_may_select_file(selection->list, NULL, NULL);
+    return selection->origin == SELECTION_ALL ||
+           (!selection->is_by_lines && list_may_select_file(selection->list, NULL, NULL));
+}
+
+static bool is_named_file(const struct selection *selection, const char *path) {
+    return file_index_find(selection->index, path).path != NULL;
 }
 
 static bool may_select(const struct selection *selection, const char *spelling, const char *path) {
+    if (selection->is_by_lines)
+        return is_named_file(selection, path);
     return selection->origin == SELECTION_ALL ||
            list_may_select_file(selection->list, spelling, path);
 }
 
-static const struct selected_file *named_file(const struct selection *selection, const char *path) {
-    return ARRAY_FIND(file, &selection->files, strcmp(file->path, path));
-}
-
 // The scan does not see the compiler's own headers, which such a rule could match.
 static bool may_concern_system_headers(const struct selection *selection) {
-    for (size_t i = 0; selection->origin == SELECTION_LIST && i < list_rule_count(selection->list);
-         i++) {
+    if (selection->is_by_lines || selection->origin != SELECTION_LIST)
+        return false;
+    for (size_t i = 0; i < list_rule_count(selection->list); i++) {
         const struct list_rule *rule = list_rule(selection->list, i);
         const char *colon = strchr(rule->text, ':');
         if (!colon || (rule->subject != LIST_FILES && rule->subject != LIST_LINES))
@@ -77,7 +84,9 @@ static bool has_only_c_sources(const struct call *call) {
 static void ask_preprocessor(const struct call *call, struct scope *scope) {
     struct strings argv = {0}, listed = {0};
     strings_add(&argv, call->compiler);
-    call_add_words(call, 1 << ROLE_OUTPUT | 1 << ROLE_STAGE | 1 << ROLE_DEPENDENCY, &argv);
+    call_add_words(call,
+                   1 << ROLE_OUTPUT | 1 << ROLE_STAGE | 1 << ROLE_DEPENDENCY | 1 << ROLE_DATABASE,
+                   &argv);
     strings_add_all(&argv, (char *[]){"-M", "-w", NULL});
     struct buffer rules = {0};
     if (process_output(argv.items, NULL, &rules, NULL)) {
@@ -96,7 +105,7 @@ static bool has_usable_depfile(const struct call *call) {
 // A report says "never compiled" of a changed header that no unit read, so that must be certain.
 static bool guesses_named_header(const struct selection *selection, const struct scope *scope) {
     ARRAY_EACH (file, &scope->reads)
-        if (!file->is_source && !file->is_named && named_file(selection, file->path))
+        if (!file->is_source && !file->is_named && is_named_file(selection, file->path))
             return true;
     return false;
 }
@@ -104,14 +113,11 @@ static bool guesses_named_header(const struct selection *selection, const struct
 // A header that includes a source is nearly always a test's own, and lies beside it. The dependency
 // file will tell of any other, at the price of a second compile.
 static bool can_skip_headers(const struct call *call, const struct selection *selection) {
-    ARRAY_EACH (file, &selection->files)
-        if (input_kind_of(file->path) == INPUT_OTHER)
-            return false;
     ARRAY_EACH (dir, &call->include_dirs)
         if (dir->is_system && call->depfile_omits_system)
             return false;
     return selection->origin == SELECTION_CHANGE && selection->mode <= MODE_HIT &&
-           has_usable_depfile(call);
+           !selection->selects_headers && has_usable_depfile(call);
 }
 
 void scope_find(const struct call *call, const struct selection *selection, struct scope *scope) {
@@ -139,13 +145,15 @@ static bool read_depfile(const struct call *call, struct strings *listed) {
 }
 
 // Resolving the links of each of hundreds of system headers would cost more than the whole scan.
-static bool may_be_missed_file(const struct selection *selection, const char *spelling) {
-    if (!after_prefix(spelling, "/usr/") || after_prefix(selection->root, "/usr/"))
+static bool may_be_missed_file(const struct selection *selection, const struct scope *scope,
+                               const char *spelling) {
+    struct stat status;
+    if (file_index_has_name(selection->index, name_of(spelling)))
         return true;
-    ARRAY_EACH (file, &selection->files)
-        if (equal(name_of(file->path), name_of(spelling)))
-            return true;
-    return false;
+    if (after_prefix(spelling, "/usr/") && !after_prefix(selection->root, "/usr/"))
+        return false;
+    return !scope->reads.skips_headers || input_kind_of(spelling) != INPUT_OTHER ||
+           (lstat(spelling, &status) == 0 && S_ISLNK(status.st_mode));
 }
 
 static char *list_of(const struct selection *selection, const struct scope *scope) {
@@ -165,9 +173,8 @@ bool scope_verify(const struct call *call, const struct selection *selection, st
     size_t scanned = scope->reads.count;
     struct strings relevant = {0};
     ARRAY_EACH (name, &listed) {
-        if (scope->reads.skips_headers && input_kind_of(*name) == INPUT_OTHER)
-            continue;
-        if (map_get_text(&scope->reads.seen, *name) || may_be_missed_file(selection, *name)) {
+        if (map_get_text(&scope->reads.seen, *name) ||
+            may_be_missed_file(selection, scope, *name)) {
             strings_add(&relevant, *name);
             reads_add(&scope->reads, *name);
         }
@@ -197,7 +204,23 @@ void scope_free(struct scope *scope) {
     strings_free(&scope->files);
 }
 
+static char *list_of_lines(const struct selection *selection, const struct strings *names) {
+    struct strings paths = {0};
+    for (size_t i = 1; i < names->count; i += 2)
+        if (is_named_file(selection, names->items[i]))
+            strings_add(&paths, names->items[i]);
+    strings_sort_unique(&paths);
+    struct buffer list = {0};
+    buffer_add_text(&list, "default:skip\n");
+    ARRAY_EACH (path, &paths)
+        buffer_add_text(&list, file_index_find(selection->index, *path).rule);
+    strings_free(&paths);
+    return buffer_take(&list);
+}
+
 char *scope_list(const struct selection *selection, const struct strings *names) {
+    if (selection->is_by_lines)
+        return list_of_lines(selection, names);
     if (selection->origin == SELECTION_ALL)
         return NULL;
     ARRAY(struct list_file) files = {0};
@@ -222,8 +245,8 @@ uint64_t scope_key(const struct selection *selection, const struct strings *name
         key = hash_text(key, list);
     // An edit that keeps a file's old time escapes the build tool, but not this.
     for (size_t i = 1; i < names->count; i += 2) {
-        const struct selected_file *file = named_file(selection, names->items[i]);
-        key = file ? hash_word(key, file->hash) : key;
+        struct indexed_file file = file_index_find(selection->index, names->items[i]);
+        key = file.path ? hash_word(key, file.hash) : key;
     }
     free(list);
     return key;

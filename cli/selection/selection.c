@@ -5,12 +5,15 @@
 #include "cli/base/tree.h"
 #include "cli/selection/change.h"
 #include "cli/selection/diff.h"
+#include "cli/selection/file_index.h"
 #include "cli/selection/git.h"
+#include "cli/toolchain/call.h"
 #include "format/hash.h"
 #include "select/path.h"
 #include "select/quote.h"
 
 #include <iconv.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static const char *const origin_options[] = {"base", "diff", "list", "all", NULL};
@@ -106,19 +109,91 @@ static bool select_list(struct selection *selection, const char *path, struct er
     return true;
 }
 
-static void write_rules(const struct selection *selection, struct buffer *text) {
-    ARRAY_EACH (file, &selection->files) {
-        const char *name = path_below(file->path, selection->root);
-        char *quoted = path_quote(name ? name : file->path);
-        buffer_printf(text, "line:%s", quoted);
-        free(quoted);
-        ARRAY_EACH (range, &file->lines) {
-            buffer_printf(text, "%c%u", range == file->lines.items ? ':' : ',', range->first);
-            if (range->last > range->first)
-                buffer_printf(text, "-%u", range->last);
-        }
-        buffer_add_byte(text, '\n');
+static void write_rule(const struct selected_file *file, const char *root, struct buffer *text) {
+    const char *name = path_below(file->path, root);
+    char *quoted = path_quote(name ? name : file->path);
+    buffer_printf(text, "line:%s", quoted);
+    free(quoted);
+    ARRAY_EACH (range, &file->lines) {
+        buffer_printf(text, "%c%u", range == file->lines.items ? ':' : ',', range->first);
+        if (range->last > range->first)
+            buffer_printf(text, "-%u", range->last);
     }
+    buffer_add_byte(text, '\n');
+}
+
+static void write_list(const struct selection *selection, struct buffer *text) {
+    buffer_add_text(text, "default:skip\n");
+    ARRAY_EACH (file, &selection->files)
+        write_rule(file, selection->root, text);
+}
+
+// As is a list that `profctl list` printed.
+static bool list_is_its_lines(const struct selection *selection) {
+    struct buffer text = {0};
+    write_list(selection, &text);
+    bool is_same = equal(text.data, selection->list_text);
+    buffer_free(&text);
+    return is_same;
+}
+
+static void add_to_index(const struct selected_files *files, const char *root,
+                         struct indexed_files *indexed) {
+    ARRAY_EACH (file, files) {
+        struct buffer rule = {0};
+        if (file->lines.count) {
+            write_rule(file, root, &rule);
+            ARRAY_ADD(indexed, {file->path, rule.data, file->hash});
+        }
+    }
+}
+
+void selection_index(struct selection *selection) {
+    selection->is_by_lines = selection->origin == SELECTION_CHANGE || list_is_its_lines(selection);
+    ARRAY_EACH (file, &selection->files)
+        selection->selects_headers |= input_kind_of(file->path) == INPUT_OTHER;
+    struct indexed_files indexed = {0};
+    add_to_index(&selection->files, selection->root, &indexed);
+    add_to_index(&selection->others, selection->root, &indexed);
+    struct buffer index = {0};
+    file_index_encode(&indexed, &index);
+    selection->index = buffer_span(&index);
+    ARRAY_EACH (file, &indexed)
+        free((char *)file->rule);
+    ARRAY_FREE(&indexed);
+}
+
+static int compare_files(const void *left, const void *right) {
+    return strcmp(((const struct selected_file *)left)->path,
+                  ((const struct selected_file *)right)->path);
+}
+
+void selected_files_sort(struct selected_files *files) {
+    ARRAY_SORT(files, compare_files);
+}
+
+void selected_file_examine(struct selected_file *file) {
+    struct source_facts facts = source_facts_of(file->path);
+    file->hash = file->hash ? file->hash : facts.hash;
+    file->omission = facts.refusal;
+    if (facts.refusal || file->lines.items[0].last < INT32_MAX)
+        return;
+    file->lines.items[0].last = facts.line_count;
+    file->omission = facts.line_count ? OMISSION_NONE : OMISSION_NO_NEW_LINES;
+}
+
+void selection_adopt(struct selection *selection, const struct map *compiled) {
+    size_t kept = 0;
+    ARRAY_EACH (file, &selection->others) {
+        if (file->lines.count && map_get_text(compiled, file->path))
+            selected_file_examine(file);
+        if (file->omission)
+            selection->others.items[kept++] = *file;
+        else
+            ARRAY_ADD(&selection->files, *file);
+    }
+    selection->others.count = kept;
+    selected_files_sort(&selection->files);
 }
 
 static bool select_change(struct selection *selection, const struct selection_request *request,
@@ -126,7 +201,8 @@ static bool select_change(struct selection *selection, const struct selection_re
     const struct arguments *arguments = request->arguments;
     selection->origin = SELECTION_CHANGE;
     const char *base = option_value(arguments, "base"), *diff = option_value(arguments, "diff");
-    struct change change = {.tree_is_optional = request->tree_is_optional};
+    struct change change = {.tree_is_optional = request->tree_is_optional,
+                            .sources = {.root = base ? repository->top : selection->root}};
     struct buffer text = {0};
     bool ok = base ? change_from_git(&change, repository, base, request->results_dir, error)
                    : read_input(diff, DIFF_SIZE_LIMIT, &text, error) &&
@@ -135,8 +211,7 @@ static bool select_change(struct selection *selection, const struct selection_re
     buffer_free(&text);
     if (!ok)
         return false;
-    buffer_add_text(&text, "default:skip\n");
-    write_rules(selection, &text);
+    write_list(selection, &text);
     return parse_list(selection, &text, error);
 }
 
@@ -187,17 +262,29 @@ bool selection_make(const struct selection_request *request, struct selection *s
     else if (ok)
         ok = list ? select_list(selection, list, error) : select_all(selection, error);
     repository_free(&repository);
-    if (!ok)
+    if (ok)
+        selection_index(selection);
+    else
         selection_free(selection);
     return ok;
 }
 
-void selection_free(struct selection *selection) {
-    ARRAY_EACH (file, &selection->files) {
+static void free_files(struct selected_files *files) {
+    ARRAY_EACH (file, files) {
         free(file->path);
         ARRAY_FREE(&file->lines);
     }
-    ARRAY_FREE(&selection->files);
+    ARRAY_FREE(files);
+}
+
+void selection_free(struct selection *selection) {
+    free_files(&selection->files);
+    free_files(&selection->others);
+    const struct span *index = &selection->index;
+    if (selection->mapping)
+        munmap(selection->mapping, index->data + index->size - (uint8_t *)selection->mapping);
+    else
+        free((void *)index->data);
     list_free(selection->list);
     free(selection->list_text);
     free(selection->list_name);

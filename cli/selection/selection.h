@@ -4,6 +4,7 @@
 #define PROFCTL_CLI_SELECTION_SELECTION_H
 
 #include "cli/base/command.h"
+#include "cli/selection/omission.h"
 #include "select/settings.h"
 
 enum selection_origin { SELECTION_CHANGE, SELECTION_LIST, SELECTION_ALL };
@@ -12,23 +13,39 @@ struct line_range {
     uint32_t first, last;
 };
 
-// A source file that a change touched, or that a list names in a line: rule.
+// A file that a change touched, or that a list names in a line: rule.
 struct selected_file {
     char *path;                     // canonical
     uint64_t hash;                  // file_hash when it was selected
     ARRAY(struct line_range) lines; // added or changed; sorted and disjoint
+    enum omission omission;
 };
+
+// Sorted by path.
+struct selected_files {
+    ARRAY_FIELDS(struct selected_file);
+};
+
+void selected_files_sort(struct selected_files *files);
+// Takes a changed file for a source: reads it, and sets its hash, its omission and its last line.
+void selected_file_examine(struct selected_file *file);
 
 struct selection {
     enum selection_origin origin;
     enum mode mode;
     enum hook hook;
     bool stock_runtime;
-    char *root;      // canonical: the top of the git work tree, or else the current directory
+    char *root;           // canonical: the top of the git work tree, or else the current directory
+    bool is_by_lines;     // it is the lines in `index` and no more, as that of a change is
+    bool selects_headers; // some of `files` is no unit
+    struct span index;    // see file_index.h: of `files`, and of the `others` that have lines
+    void *mapping;        // of a file that holds the index, or NULL if that is on the heap
+    // A selection by lines that was loaded for one compiler call has none of the rest.
     char *list_name; // the user's file under --list, for messages; else NULL
     char *list_text;
     struct list *list;
-    ARRAY(struct selected_file) files; // sorted by path
+    struct selected_files files;  // the sources
+    struct selected_files others; // the other files of a change, each with its omission
 };
 
 struct selection_request {
@@ -43,6 +60,12 @@ bool selection_is_given(const struct arguments *arguments);
 NEEDS_ERROR(3)
 bool selection_make(const struct selection_request *request, struct selection *selection,
                     struct error *error);
+
+// Sets `index` and the two fields before it, from the list and the files.
+void selection_index(struct selection *selection);
+// Makes sources of the `others` that are not code by their look, but are in the set of paths.
+struct map;
+void selection_adopt(struct selection *selection, const struct map *compiled);
 
 void selection_free(struct selection *selection);
 

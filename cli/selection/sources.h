@@ -1,4 +1,4 @@
-// Which files of a tree a compiler may read.
+// Which files of a tree a compiler is expected to read.
 #ifndef PROFCTL_CLI_SELECTION_SOURCES_H
 #define PROFCTL_CLI_SELECTION_SOURCES_H
 
@@ -8,14 +8,24 @@
 struct sources {
     const char *root;
     bool searched;
-    struct map included; // the names in the tree's #include lines
+    struct map included, defined; // the names in the tree's #include and #define lines
+    struct map kinds;             // by path
+    struct map build_trees;       // whether each directory is one
 };
 
-// By the ending of the name. If that says nothing, by whether the tree includes such a name.
-bool sources_contain(struct sources *sources, const char *name);
+enum file_kind {
+    FILE_SOURCE,
+    FILE_TEXT,
+    FILE_LARGE_TEXT, // not worth comparing or hashing on the chance that a compiler reads it
+    FILE_BINARY,
+};
+
+// By the ending of the name. If that leaves a doubt, by the look of the text and by whether the
+// tree includes such a name. The file need not exist.
+enum file_kind sources_kind_of(struct sources *sources, const char *path);
 void sources_free(struct sources *sources);
 
-// Whether a build or quilt made the untracked file `name` below `root`.
-bool is_by_product(const char *root, const char *name);
+// Whether a build or quilt made the untracked file `name` below the directory `top`.
+bool is_by_product(struct sources *sources, const char *top, const char *name);
 
 #endif

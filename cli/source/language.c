@@ -4,6 +4,9 @@
 
 #include <strings.h>
 
+#define FRAGMENTS "inc inl ipp tcc tpp txx icc def"
+#define GRAMMARS "y yy ypp yxx y++ l lpp lxx l++ lex"
+
 // A compiler driver goes by the exact case of an ending. A language is told in any case.
 static const struct {
     enum language language;
@@ -12,8 +15,7 @@ static const struct {
 } endings[] = {
     {LANGUAGE_C, FILE_ROLE_UNIT, "c cc cp cpp cxx c++ C CPP m mm M cppm"},
     {LANGUAGE_C, FILE_ROLE_HEADER, "h hh hpp hxx H h++"},
-    {LANGUAGE_C, FILE_ROLE_NONE,
-     "ccm cxxm ixx cu cuh hip hp inc inl ipp tcc tpp txx icc def y yy ypp l lpp"},
+    {LANGUAGE_C, FILE_ROLE_NONE, "ccm cxxm ixx cu cuh hip hp " FRAGMENTS " " GRAMMARS},
     {LANGUAGE_UNKNOWN, FILE_ROLE_PREPROCESSED, "i ii"},
     {LANGUAGE_FIXED_FORTRAN, FILE_ROLE_UNIT, "f for ftn fpp F FOR FTN FPP"},
     {LANGUAGE_FIXED_FORTRAN, FILE_ROLE_NONE, "f77"},
@@ -24,6 +26,12 @@ static const struct {
      "go rs java cmake mk am ac m4 build gn gni bzl bazel ninja patch diff po png "
      "jpg svg pdf s asm o d a so log gcno gcda profraw profdata info lcov list out tmp bak orig "
      "rej gitignore gitattributes"},
+    // These could pass for C.
+    {LANGUAGE_OTHER, FILE_ROLE_NONE,
+     "cs kt kts scala groovy gradle swift dart php pm t awk jsx tsx mjs cjs vue qml scss less zig "
+     "vala v sv svh vh pas sol glsl vert frag geom comp tesc tese hlsl wgsl metal cl proto thrift "
+     "fbs capnp idl aidl webidl td dts dtsi ld lds map sql nix dot cocci bt stp smpl mlir ino pde "
+     "golden expected snap stdout stderr"},
 };
 
 static bool has_word(const char *words, const char *word, size_t length,
@@ -50,6 +58,23 @@ enum language language_of(const char *path) {
         if (has_word(endings[i].words, dot + 1, name + length - dot - 1, strncasecmp))
             return endings[i].language;
     return LANGUAGE_UNKNOWN;
+}
+
+static bool has_ending(const char *path, const char *words) {
+    const char *dot = strrchr(lbasename(path), '.');
+    return dot && has_word(words, dot + 1, strlen(dot + 1), strncasecmp);
+}
+
+bool names_grammar(const char *path) {
+    return has_ending(path, GRAMMARS);
+}
+
+bool names_fragment(const char *path) {
+    return has_ending(path, FRAGMENTS) || language_of(path) < LANGUAGE_C;
+}
+
+bool names_build_output(const char *path) {
+    return has_ending(path, "o obj lo a la so d gch pch gcno gcda profraw profdata");
 }
 
 enum file_role file_role_of(const char *path) {

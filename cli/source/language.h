@@ -2,8 +2,10 @@
 #ifndef PROFCTL_CLI_SOURCE_LANGUAGE_H
 #define PROFCTL_CLI_SOURCE_LANGUAGE_H
 
+#include <stdbool.h>
+
 enum language {
-    LANGUAGE_UNKNOWN, // a source only if something includes it
+    LANGUAGE_UNKNOWN, // a source only if it looks like code, or something includes it
     LANGUAGE_OTHER,   // text, scripts, build files, assembly
     LANGUAGE_C,       // with C++, their headers, and grammars that carry them
     LANGUAGE_FIXED_FORTRAN,
@@ -12,6 +14,12 @@ enum language {
 
 // A template such as config.h.in has the language of what is made from it.
 enum language language_of(const char *path);
+
+// For yacc or lex.
+bool names_grammar(const char *path);
+// Whether a source of this name may be included in the middle of a function.
+bool names_fragment(const char *path);
+bool names_build_output(const char *path);
 
 // What GCC and clang take a file on their command line for.
 enum file_role { FILE_ROLE_NONE, FILE_ROLE_UNIT, FILE_ROLE_PREPROCESSED, FILE_ROLE_HEADER };

@@ -11,9 +11,11 @@
 
 static const char *const names[] = {
     [STORE_SELECTION] = "selection.json",
+    [STORE_SELECTION_INDEX] = "selection.index",
     [STORE_GENERATION] = "generation.json",
     [STORE_LISTS] = "lists",
     [STORE_STEPS] = "steps",
+    [STORE_FAILURES] = "failures",
     [STORE_UNITS] = "units",
     [STORE_COMPILERS] = "compilers",
     [STORE_WARM] = "warm",

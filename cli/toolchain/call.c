@@ -183,7 +183,7 @@ static bool parse_dependency_option(const struct parser *parser) {
     } else if (value_of(parser, "-MT") || value_of(parser, "-MQ")) {
         call->names_depfile_target = true;
     } else {
-        return value_of(parser, "-MJ") || equal(option, "-MP");
+        return equal(option, "-MP");
     }
     return true;
 }
@@ -244,6 +244,10 @@ static enum role parse_option(struct parser *parser) {
         (value = value_of(parser, "-o"))) {
         call->output = value;
         return ROLE_OUTPUT;
+    }
+    if ((value = value_of(parser, "-MJ"))) {
+        call->database = value;
+        return ROLE_DATABASE;
     }
     if (parse_dependency_option(parser))
         return ROLE_DEPENDENCY;

@@ -20,6 +20,7 @@ enum role {
     ROLE_OUTPUT,     // -o and its value
     ROLE_STAGE,      // -c and -S
     ROLE_DEPENDENCY, // -MD, -MF FILE and the like
+    ROLE_DATABASE,   // -MJ FILE
 };
 
 struct word {
@@ -52,6 +53,7 @@ struct call {
     bool writes_depfile, depfile_omits_system, names_depfile_target;
     bool passes_depfile_option; // through -Wp
     const char *depfile;        // NULL without -MF
+    const char *database;       // NULL without -MJ
 
     bool reads_standard_input, names_language, names_dump_files, has_remarks;
     bool has_own_profiling; // --coverage, -fprofile-generate and the like

@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SOURCE_SIZE_LIMIT = 1 << 30 };
+// Of a larger file, the compiler has to say what it includes.
+enum { SOURCE_SIZE_LIMIT = 64 << 20 };
 
 struct scan {
     const struct call *call;

@@ -1,6 +1,7 @@
 #include "cli/verdict/evidence.h"
 
 #include "cli/store/saved_selection.h"
+#include "cli/verdict/accounts.h"
 #include "cli/verdict/relocation.h"
 #include "select/path.h"
 
@@ -103,6 +104,7 @@ bool evidence_load(const char *dir, struct evidence *evidence, struct error *err
                            &evidence->coverage, error);
     if (!evidence->has_selection)
         infer_selection(evidence);
+    adopt_compiled_files(evidence);
     if (ok)
         index_by_file(evidence);
     if (ok && evidence->has_selection)

@@ -139,12 +139,6 @@ static bool has_state(const struct verdict_file *file, enum line_state state) {
 static void explain_misses(struct file_judge *judge) {
     const struct file_evidence *evidence = judge->evidence;
     struct verdict_file *file = &judge->file;
-    if (has_state(file, LINE_NEVER_COMPILED))
-        verdict_add_problem(
-            judge->verdict, SEVERITY_ERROR, "never_compiled", file->name,
-            "%s %s, but no compiler that profctl saw compiled it\n"
-            "have the command build it (see 'profctl help build'), or leave it out with --exclude",
-            file->name, judge->selection->origin == SELECTION_CHANGE ? "changed" : "is selected");
     if (!evidence->emitted_functions.count || !has_state(file, LINE_NOT_RUN) ||
         has_state(file, LINE_RAN))
         return;

@@ -1,6 +1,7 @@
 #include "cli/verdict/judge.h"
 
 #include "cli/base/parallel.h"
+#include "cli/verdict/accounts.h"
 #include "cli/verdict/excluded_paths.h"
 #include "cli/verdict/file_verdict.h"
 #include "cli/verdict/labels.h"
@@ -10,6 +11,7 @@ struct file_job {
     const struct file_evidence *evidence;
     const struct selection *selection;
     struct verdict part;
+    enum omission refusal;
 };
 
 static int compare_jobs(const void *left, const void *right) {
@@ -20,21 +22,33 @@ static int compare_jobs(const void *left, const void *right) {
 static void run_job(size_t index, size_t worker, void *jobs) {
     (void)worker;
     struct file_job *job = (struct file_job *)jobs + index;
+    // The files of a change were examined when it was selected.
+    if (job->selection->origin != SELECTION_CHANGE &&
+        (job->evidence->selected || job->evidence->covered))
+        job->refusal = source_facts_of(job->evidence->path).refusal;
+    if (job->refusal == OMISSION_LONE_CR || job->refusal == OMISSION_TOO_LARGE)
+        return;
+    job->refusal = OMISSION_NONE;
     judge_file(job->evidence, job->selection, &job->part);
+    ARRAY_EACH (file, &job->part.files)
+        mark_unread_code(job->evidence, file);
 }
 
 static void add_files(const struct evidence *evidence, const struct strings *excluded,
                       struct verdict *verdict) {
     ARRAY(struct file_job) jobs = {0};
-    ARRAY_EACH (entry, &evidence->files)
-        if (!path_is_excluded(((struct file_evidence *)entry->value)->path, excluded,
-                              &evidence->selection))
-            ARRAY_ADD(&jobs, {.evidence = entry->value, .selection = &evidence->selection});
-    if (verdict->origin == SELECTION_CHANGE)
-        verdict->excluded_files = evidence->files.count - jobs.count;
+    ARRAY_EACH (entry, &evidence->files) {
+        const struct file_evidence *file = entry->value;
+        if (!path_is_excluded(file->path, excluded, &evidence->selection))
+            ARRAY_ADD(&jobs, {.evidence = file, .selection = &evidence->selection});
+        else if (verdict->origin == SELECTION_CHANGE)
+            leave_out_file(verdict, file->path, OMISSION_EXCLUDED);
+    }
     ARRAY_SORT(&jobs, compare_jobs);
     parallel_for(jobs.count, run_job, jobs.items, "reading sources");
     ARRAY_EACH (job, &jobs) {
+        if (job->refusal)
+            leave_out_file(verdict, job->evidence->path, job->refusal);
         ARRAY_EACH (file, &job->part.files)
             ARRAY_ADD(&verdict->files, *file);
         ARRAY_EACH (problem, &job->part.problems)
@@ -142,6 +156,10 @@ static void add_absences(const struct evidence *evidence, const struct judging *
                             "%s holds no build to report on\n"
                             "use 'profctl cover', or 'profctl build' and then 'profctl run'",
                             judging->dir);
+    else if (!any_compile(evidence) && evidence->results.failures.count)
+        verdict_add_problem(verdict, SEVERITY_ERROR, "compile_failed", NULL,
+                            "the compiler failed before it had built any selected code\n"
+                            "its errors are in the output of the build");
     else if (!any_compile(evidence))
         verdict_add_problem(verdict, SEVERITY_ERROR, "no_build", NULL,
                             "profctl saw no compiler compile any selected code\n"
@@ -177,6 +195,8 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
         return;
     }
     add_files(evidence, judging->excluded, verdict);
+    explain_unread_files(evidence, verdict);
+    leave_out_other_files(&evidence->selection, judging->excluded, verdict);
     verdict_sum(verdict);
     if (judging->with_labels)
         labels_add(evidence, verdict, error);

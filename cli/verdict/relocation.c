@@ -39,6 +39,10 @@ void follow_moved_tree(const char *dir, struct evidence *evidence) {
             file->moved_path = moved_path(file->path, *root, new_root);
             file->path = file->moved_path ? file->moved_path : file->path;
         }
+        ARRAY_EACH (file, &evidence->selection.others)
+            if (path_below(file->path, *root))
+                file->path =
+                    reconcat(file->path, new_root, "/", path_below(file->path, *root), NULL);
         free(*root);
         *root = xstrdup(new_root);
     }

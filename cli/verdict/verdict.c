@@ -109,6 +109,9 @@ void verdict_free(struct verdict *verdict) {
         free(problem->file);
         free(problem->message);
     }
+    ARRAY_EACH (file, &verdict->left_out)
+        free(file->name);
+    ARRAY_FREE(&verdict->left_out);
     ARRAY_FREE(&verdict->files);
     ARRAY_FREE(&verdict->problems);
     ARRAY_FREE(&verdict->gates);

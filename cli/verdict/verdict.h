@@ -67,11 +67,18 @@ struct verdict_file {
     const char *name; // the end of `path`: relative to the root, if it lies below that
     char *note;       // why all of it was missed, such as "compiled, but never linked"; or NULL
     bool stale;       // it was edited, so its text may not fit these lines
+    bool is_unbuilt;  // it has code, and no compiler made anything of it
     ARRAY(struct verdict_line) lines;
     ARRAY(struct verdict_function) functions;
     ARRAY(struct covered_outcome) outcomes;
     ARRAY(uint32_t) line_labels; // places in the verdict's labels
     struct totals totals;
+};
+
+// A file that changed, or is selected, and whose lines are not judged.
+struct left_out_file {
+    char *name; // as in struct verdict_file
+    enum omission omission;
 };
 
 // Only an error makes the verdict incomplete, and its exit status 3.
@@ -97,9 +104,10 @@ struct verdict {
     enum selection_origin origin;
     enum mode mode;
     char *root;
-    ARRAY(struct verdict_file) files; // sorted by path
-    size_t excluded_files;            // how many of a change's files --exclude left out
-    struct strings labels;            // of `run --label`, sorted
+    ARRAY(struct verdict_file) files;     // sorted by path
+    ARRAY(struct left_out_file) left_out; // sorted by name
+    size_t excluded_files;                // how many of a change's files --exclude left out
+    struct strings labels;                // of `run --label`, sorted
     struct totals totals;
     ARRAY(struct problem) problems;
     ARRAY(struct gate) gates;

@@ -1,6 +1,7 @@
 #include "cli/warm/user_build.h"
 
 #include "cli/base/file.h"
+#include "cli/store/failures.h"
 #include "cli/store/paths.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
@@ -86,6 +87,8 @@ bool build_begin(const struct selection *selection, const char *dir, struct stri
                  claim(dir, scratch, error) && warm_prepare(selection, dir, error) &&
                  selection_save(selection, dir, error) &&
                  add_interception(selection, dir, environment, error);
+    if (begun)
+        failures_clear(dir);
     free(scratch);
     return begun;
 }

@@ -42,7 +42,7 @@ def test_committed_staged_unstaged_and_untracked(tree):
     touch(tree, "src/c.h", 20)
     tree.write("src/new.F90", "a\nb\nno final newline")
     tree.write("empty.c", "")
-    tree.write("binary.c", b"\0\1\n")
+    tree.write("binary.dat", b"\0\1\n")
     tree.write("notes.txt", "text\n")
     tree.sh("ln -s a.c link.c; mkfifo pipe.c; touch -d 2001-01-01 only_main.c")
     expected = ["a.c:3", "src/b.cpp:4-5,9", "src/c.h:20", "src/new.F90:1-3"]
@@ -52,7 +52,7 @@ def test_committed_staged_unstaged_and_untracked(tree):
     expect(snapshot(tree.path), before)
     expect(tree.rules("--base", "HEAD"), expected[1:])
     expect(tree.rules(*BASE, "--root", "src")[:2], [f"{tree.path}/a.c:3", "b.cpp:4-5,9"])
-    tree.git("add", "link.c", "binary.c")
+    tree.git("add", "link.c", "binary.dat")
     expect(tree.rules(*BASE), expected)
 
 

@@ -1,0 +1,128 @@
+#include "cli/verdict/accounts.h"
+
+#include "cli/base/file.h"
+#include "cli/selection/code_look.h"
+#include "cli/source/language.h"
+#include "cli/verdict/excluded_paths.h"
+
+static void add_files_of(struct step *step, struct map *files) {
+    ARRAY_EACH (path, &step->files)
+        *map_place_text(files, *path) = step;
+}
+
+void adopt_compiled_files(struct evidence *evidence) {
+    if (!evidence->selection.others.count)
+        return;
+    struct map compiled = {0};
+    ARRAY_EACH (step, &evidence->results.steps)
+        if (!step->is_configure_check)
+            add_files_of(step, &compiled);
+    selection_adopt(&evidence->selection, &compiled);
+    map_free(&compiled, NULL);
+}
+
+void leave_out_file(struct verdict *verdict, const char *path, enum omission omission) {
+    const char *name = name_in_report(path, verdict->root);
+    ARRAY_ADD(&verdict->left_out, {xstrdup(name), omission});
+    verdict->excluded_files += omission == OMISSION_EXCLUDED;
+    char *message = omission_message(omission, name);
+    if (message)
+        verdict_add_problem(verdict,
+                            omission_is_refusal(omission) ? SEVERITY_ERROR : SEVERITY_WARNING,
+                            omission_keys[omission], name, "%s", message);
+    free(message);
+}
+
+static int compare_left_out(const void *left, const void *right) {
+    return strcmp(((const struct left_out_file *)left)->name,
+                  ((const struct left_out_file *)right)->name);
+}
+
+void leave_out_other_files(const struct selection *selection, const struct strings *excluded,
+                           struct verdict *verdict) {
+    ARRAY_EACH (file, &selection->others) {
+        bool is_excluded = file->omission >= OMISSION_SUBMODULE &&
+                           path_is_excluded(file->path, excluded, selection);
+        leave_out_file(verdict, file->path, is_excluded ? OMISSION_EXCLUDED : file->omission);
+    }
+    ARRAY_SORT(&verdict->left_out, compare_left_out);
+}
+
+void mark_unread_code(const struct file_evidence *evidence, struct verdict_file *file) {
+    if (evidence->compiled || file->stale)
+        return;
+    struct buffer text = {0};
+    bool is_grammar = names_grammar(file->path);
+    if ((is_grammar || names_fragment(file->path)) &&
+        file_read(file->path, SOURCE_TEXT_LIMIT, &text, NULL)) {
+        struct line_looks looks = {.at = text.data, .end = text.data + text.size};
+        uint32_t number = 0;
+        ARRAY_EACH (line, &file->lines) {
+            enum line_look look = LOOK_EMPTY;
+            for (; number < line->number; number++)
+                is_grammar |= (look = next_line_look(&looks)) == LOOK_GRAMMAR;
+            if (line->state == LINE_NO_CODE &&
+                (is_grammar ? look != LOOK_EMPTY : look == LOOK_STATEMENT))
+                line->state = LINE_NEVER_COMPILED;
+        }
+    }
+    buffer_free(&text);
+}
+
+// What a failed call was given or was to make. NULL for a configure check, whose source is gone.
+static const char *subject_of(const struct step *failure, const char *root) {
+    if (!failure->sources.count)
+        return name_in_report(failure->output, root);
+    const char *source = failure->sources.items[0];
+    return file_is_regular(source) ? name_in_report(source, root) : NULL;
+}
+
+static bool is_never_compiled(const struct verdict_file *file) {
+    ARRAY_EACH (line, &file->lines)
+        if (line->state == LINE_NEVER_COMPILED)
+            return true;
+    return false;
+}
+
+static void explain_failure(struct verdict *verdict, struct verdict_file *file,
+                            const struct step *failure) {
+    ARRAY_EACH (line, &file->lines)
+        if (line->state == LINE_NEVER_COMPILED)
+            line->state = LINE_NOT_COMPILED;
+    const char *subject = subject_of(failure, verdict->root);
+    bool is_itself = strings_contain(&failure->sources, file->path);
+    verdict_add_problem(verdict, SEVERITY_ERROR, "compile_failed", file->name,
+                        "%s was not built: the compiler failed on %s%s\n"
+                        "its errors are in the output of the build",
+                        file->name, is_itself ? "it" : subject,
+                        is_itself ? "" : ", which reads it");
+}
+
+void explain_unread_files(const struct evidence *evidence, struct verdict *verdict) {
+    struct map failed = {0};
+    char *advice = NULL;
+    ARRAY_EACH (failure, &evidence->results.failures) {
+        const char *subject = subject_of(failure, verdict->root);
+        if (subject)
+            add_files_of(failure, &failed);
+        if (subject && !advice)
+            advice = xasprintf("the build may have stopped first, when the %s of %s failed",
+                               failure->sources.count ? "compile" : "link", subject);
+    }
+    ARRAY_EACH (file, &verdict->files) {
+        file->is_unbuilt = is_never_compiled(file);
+        const struct step *failure = map_get_text(&failed, file->path);
+        if (file->is_unbuilt && failure)
+            explain_failure(verdict, file, failure);
+        else if (file->is_unbuilt)
+            verdict_add_problem(verdict, SEVERITY_ERROR, "never_compiled", file->name,
+                                "%s %s, but no compiler that profctl saw compiled it\n%s",
+                                file->name,
+                                verdict->origin == SELECTION_CHANGE ? "changed" : "is selected",
+                                advice ? advice
+                                       : "have the command build it (see 'profctl help build'), "
+                                         "or leave it out with --exclude");
+    }
+    free(advice);
+    map_free(&failed, NULL);
+}
