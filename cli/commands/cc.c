@@ -2,6 +2,7 @@
 #include "cli/base/file.h"
 #include "cli/commands/by_hand.h"
 #include "cli/commands/options.h"
+#include "cli/launcher/database_entry.h"
 #include "cli/launcher/job.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
@@ -13,6 +14,13 @@
 #include <signal.h>
 #include <unistd.h>
 
+static bool has_autoconf_name(const struct call *call) {
+    ARRAY_EACH (word, &call->words)
+        if (word->role == ROLE_INPUT && after_prefix(name_of(word->text), "conftest."))
+            return true;
+    return false;
+}
+
 // Configure checks must see the compiler as it is: CMake, for one, copies what its check links.
 static bool is_configure_check(const struct call *call) {
     static const char *const places[] = {
@@ -23,8 +31,7 @@ static bool is_configure_check(const struct call *call) {
     bool is_check = false;
     for (size_t i = 0; i < LENGTH(places); i++)
         is_check |= strstr(path, places[i]) != NULL;
-    ARRAY_EACH (word, &call->words)
-        is_check |= word->role == ROLE_INPUT && after_prefix(name_of(word->text), "conftest.");
+    is_check |= has_autoconf_name(call) && access("confdefs.h", F_OK) == 0;
     free(path);
     free(cwd);
     free(output);
@@ -41,9 +48,13 @@ static bool passes_through(const struct call *call) {
 // `cc -c a.c b.c` makes an object for each source, and each has a selection of its own.
 static int run_jobs(const struct call *call, const struct selection *selection, const char *dir,
                     bool is_intercepted, struct error *error) {
+    // Away from Autoconf, that name may be a test's. A selection of files concerns no real check.
+    if (has_autoconf_name(call) && selects_anywhere(selection))
+        return run_compiler(call->original, NULL, VOICE_NORMAL);
     if (call->stage > STAGE_OBJECT || call->input_count == 1)
         return job_run(call, selection, dir, is_intercepted, error);
     int worst = 0;
+    struct buffer entries = {0};
     for (size_t i = 0; i < call->words.count && worst <= 128 && !error->message; i++) {
         if (call->words.items[i].role != ROLE_INPUT)
             continue;
@@ -55,9 +66,12 @@ static int run_jobs(const struct call *call, const struct selection *selection, 
                          ? run_compiler(argv.items, NULL, VOICE_NORMAL)
                          : job_run(&single, selection, dir, is_intercepted, error);
         worst = status > worst ? status : worst;
+        if (single.source_count)
+            database_entry_read(&single, &entries);
         call_free(&single);
         strings_free(&argv);
     }
+    database_entry_restore(call, &entries);
     return worst;
 }
 
@@ -70,7 +84,7 @@ static int launch(const struct arguments *arguments, const struct call *call,
                                : results_dir_for_launcher(arguments, selection_is_saved);
     struct selection selection = {0};
     bool is_new = false;
-    bool ready = is_intercepted ? selection_load(dir, &selection, error)
+    bool ready = is_intercepted ? selection_load_briefly(dir, &selection, error)
                                 : by_hand_selection(arguments, dir, &selection, &is_new, error) &&
                                       (!is_new || by_hand_save(&selection, dir, error));
     signal(SIGCHLD, SIG_DFL); // NOLINT(cert-err33-c): an ignored one would hide exit statuses

@@ -1,6 +1,7 @@
 #include "cli/launcher/compile.h"
 
 #include "cli/base/file.h"
+#include "cli/launcher/database_entry.h"
 #include "cli/launcher/draft.h"
 #include "cli/launcher/flags.h"
 #include "cli/launcher/link.h"
@@ -247,9 +248,13 @@ int compile_sources(struct job *job, struct error *error) {
     scope_find(job->call, job->selection, &job->scope);
     char *draft = draft_path(job);
     bool keeps_draft = false;
+    struct buffer entry = {0};
+    if (job->scope.files.count || job->step.links)
+        database_entry_make(job->call, &entry);
     int status = compile_once(job, draft, &keeps_draft, error);
     if (!status && !scope_verify(job->call, job->selection, &job->scope))
         status = compile_once(job, draft, &keeps_draft, error);
+    database_entry_restore(job->call, &entry);
     if (!status && !job_finish(job, keeps_draft ? draft : job->output, error))
         status = error->status;
     if (job->scope.files.count || keeps_draft)

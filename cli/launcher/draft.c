@@ -1,5 +1,6 @@
 #include "cli/launcher/draft.h"
 
+#include "cli/toolchain/profile_filters.h"
 #include "intercept/names.h"
 
 #include <signal.h>
@@ -52,7 +53,9 @@ static char *dump_prefix(const struct job *job) {
 void draft_add_words(const struct job *job, const char *draft, struct strings *argv) {
     const struct call *call = job->call;
     bool is_gcc = job->toolchain.family == FAMILY_GCC;
-    call_add_words(call, 1 << ROLE_OUTPUT, argv);
+    call_add_words(call, 1 << ROLE_OUTPUT | 1 << ROLE_DATABASE, argv);
+    if (job->selection->mode <= MODE_HIT)
+        drop_profile_filters(argv);
     strings_add_all(argv, (char *[]){"-o", (char *)draft, NULL});
     // Given -Wp,-MD, GCC's preprocessor never learns the name of the output.
     if (call->writes_depfile && !call->names_depfile_target &&

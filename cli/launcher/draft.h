@@ -11,7 +11,7 @@ char *draft_path(const struct job *job);
 void draft_guard(const char *draft);
 
 // Appends the call's words, changed to write the draft. Dependency files, notes and other side
-// files keep their names and contents.
+// files keep their names and contents. Options that would hide selected code are left out.
 void draft_add_words(const struct job *job, const char *draft, struct strings *argv);
 
 #endif

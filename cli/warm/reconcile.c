@@ -3,7 +3,9 @@
 #include "cli/base/map.h"
 #include "cli/elf/units.h"
 #include "cli/store/backdate.h"
+#include "cli/store/saved_selection.h"
 #include "cli/warm/other_trees.h"
+#include "select/path.h"
 
 #include <unistd.h>
 
@@ -11,11 +13,15 @@ static bool exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
-// A configure script removes both what it wrote and what it compiled.
-static bool looks_like_configure_check(const struct step *step,
+// A configure script removes both what it wrote and what it compiled. So may a test, but that one
+// reads selected code of the project, which stays.
+static bool looks_like_configure_check(const struct step *step, const struct selection *selection,
                                        const struct map *configure_check_outputs) {
     if (exists(step->output))
         return false;
+    ARRAY_EACH (file, &step->files)
+        if ((selection->is_by_lines || path_below(*file, selection->root)) && exists(*file))
+            return false;
     ARRAY_EACH (source, &step->sources)
         if (exists(*source))
             return false;
@@ -50,10 +56,11 @@ static bool backdate_again(const char *dir, struct step *step, struct error *err
     return step->backdate != NULL;
 }
 
-static bool revise(const char *dir, struct step *step, struct map *configure_check_outputs,
-                   struct error *error) {
+static bool revise(const char *dir, const struct selection *selection, struct step *step,
+                   struct map *configure_check_outputs, struct error *error) {
     enum fate fate = fate_of(step);
-    if (!step->is_configure_check && looks_like_configure_check(step, configure_check_outputs)) {
+    if (!step->is_configure_check &&
+        looks_like_configure_check(step, selection, configure_check_outputs)) {
         step->is_configure_check = true;
         *map_place_text(configure_check_outputs, step->output) = step;
     } else if (fate == FATE_REPLACED) {
@@ -91,11 +98,12 @@ static void describe_causes(const struct steps *steps, struct buffer *message) {
 bool steps_reconcile(const char *dir, bool stands_alone, struct error *error) {
     struct steps steps = {0};
     struct map configure_check_outputs = {0};
-    bool done = steps_load(dir, &steps, error);
+    struct selection selection;
+    bool done = selection_load_briefly(dir, &selection, error) && steps_load(dir, &steps, error);
     for (int links = 0; links < 2; links++)
         ARRAY_EACH (step, &steps)
             if (step->links == links)
-                done = done && revise(dir, step, &configure_check_outputs, error);
+                done = done && revise(dir, &selection, step, &configure_check_outputs, error);
     if (done && stands_alone)
         other_trees_forget(dir, &steps);
     struct buffer message = {0};
@@ -105,5 +113,6 @@ bool steps_reconcile(const char *dir, bool stands_alone, struct error *error) {
     buffer_free(&message);
     map_free(&configure_check_outputs, NULL);
     steps_free(&steps);
+    selection_free(&selection);
     return done;
 }
