@@ -7,11 +7,13 @@ find_program(PROFCTL_LIT NAMES lit.py lit HINTS ${llvm_prefixes} PATH_SUFFIXES b
              REQUIRED)
 find_program(PROFCTL_FILECHECK FileCheck HINTS ${llvm_prefixes} PATH_SUFFIXES bin REQUIRED)
 
+add_custom_target(unit-tests)
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source IN LISTS unit_tests)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(unit-${name} "${source}")
   target_link_libraries(unit-${name} PRIVATE profctl_cli)
+  add_dependencies(unit-tests unit-${name})
   add_test(NAME unit-${name} COMMAND unit-${name})
 endforeach()
 

@@ -62,6 +62,13 @@ config.available_features.update(f"{config.family}-{n}+" for n in range(11, conf
 if os.geteuid() == 0:
     config.available_features.add("root")
 
+# scripts/sanitize names a folder with another build of the command, and one for its reports.
+if sanitized := os.environ.get("PROFCTL_SANITIZED"):
+    config.available_features.add("sanitized")
+    path.insert(0, sanitized)
+    # The leak checker cannot work under strace. The unit tests and the fuzzers have it.
+    config.environment["ASAN_OPTIONS"] = f"detect_leaks=0:log_path='{sanitized}/reports/report'"
+
 config.substitutions += [(re.escape(name), value) for name, value in tools.items()]
 config.environment.update(
     PATH=os.pathsep.join([*path, os.environ["PATH"], os.path.dirname(config.filecheck)]),

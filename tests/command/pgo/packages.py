@@ -1,4 +1,6 @@
 # Real rpmbuild and dpkg-buildpackage make optimised packages that hold no instrumentation.
+# Most of its time is the packaging tools', and the other tests here cover the command.
+# UNSUPPORTED: sanitized
 # RUN: env PYTHONPATH=%project/tests/compilers/pgo/Inputs:%project/tests/tools \
 # RUN:   %python %s %t %cc %project
 import shutil

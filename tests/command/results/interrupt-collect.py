@@ -1,5 +1,7 @@
 # `collect` is killed at each system call that can change a file, and each of those and of its reads
 # is made to fail. It never passes with wrong results, and the next one ends as a first one would.
+# ASan's own system calls would be hit too.
+# UNSUPPORTED: sanitized
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s %S/../Inputs/v1/results
 import itertools
 import os

@@ -1,5 +1,7 @@
 # Files of 2 GB, sparse on disk, are read within an address space of 128 MB. One past the size limit
 # is refused at once.
+# ASan needs more address space than that.
+# UNSUPPORTED: sanitized
 # RUN: rm -rf %t && mkdir %t && cd %t && %python %s
 import json
 import resource

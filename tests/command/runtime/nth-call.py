@@ -1,5 +1,7 @@
 """Fails each system call that the runtime makes, in turn, and kills the program at each."""
 # REQUIRES: have-gcc-12 && have-clang-19
+# It is slow, and its subject is the runtime, which has no sanitized build.
+# UNSUPPORTED: sanitized
 # RUN: %python %s %{gcc-12} %t
 # RUN: %python %s %{clang-19} %t
 import collections
