@@ -34,6 +34,9 @@ void before_unit(void *, void *) {
     load_trained_profile();
     if (!is_profiling())
         return;
+    // In a build for a report, the user's own filters would make selected code look unbuilt.
+    if (user.digest && user.mode <= MODE_HIT)
+        flag_profile_filter_files = flag_profile_exclude_files = nullptr;
     withhold_profile_options();
     if (user.mode == MODE_HIT)
         keep_conditional_jumps();

@@ -25,8 +25,15 @@ else:
                     "-g -Xclang -mllvm -Xclang -profile-correlate=binary"]
 for options in filters:
     project.run("rm -f *.o *.gcda")
-    lines = project.cover(f"$CC {options} -c area.c main.c volume.c && $CC {options} *.o && ./a.out")
+    lines = project.cover(f"$CC {options} -c area.c main.c volume.c && "
+                          f"$CC {options} *.o && ./a.out")
     assert lines == {"area.c:4": False, "area.c:5": True}, (options, lines)
+
+if family == "gcc":
+    project.run("rm -r .profctl *.o && $CC $(profctl flags --cc $CC --base HEAD --compile) "
+                "@options -c area.c main.c volume.c && "
+                "$CC *.o $(profctl flags --cc $CC --link) && ./a.out")
+    same(project.report(), {"area.c:4": False, "area.c:5": True})
 
 for call in ["-c area.c -o x.o", "-c other.c", "-c area.c main.c volume.c",
              "area.c main.c volume.c", "other.c -o other"] if family == "clang" else []:
