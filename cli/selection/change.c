@@ -62,7 +62,8 @@ static void join_ranges(struct selected_file *file) {
 static void classify(struct change *change, struct selected_file *file) {
     enum file_kind kind = sources_kind_of(&change->sources, file->path);
     file->omission = kind == FILE_BINARY ? OMISSION_BINARY : OMISSION_NOT_CODE;
-    if (kind == FILE_TEXT && file_is_regular(file->path))
+    file->looks_like_code = kind == FILE_LIKE_CODE;
+    if ((kind == FILE_TEXT || kind == FILE_LIKE_CODE) && file_is_regular(file->path))
         file->hash = file_hash(file->path);
     if (kind == FILE_SOURCE)
         selected_file_examine(file);

@@ -31,7 +31,7 @@ static bool starts_with_any(const char *text, const char *const *starts) {
 static enum line_look look_of(const char *line) {
     static const char *const directives[] = {"#include", "#define", "#if",     "#el",
                                              "#endif",   "#undef",  "#pragma", NULL};
-    static const char *const jumps[] = {"return", "break;", "continue;", "goto", "throw", NULL};
+    static const char *const jumps[] = {"break;", "continue;", "goto", "throw", NULL};
     if (equal(line, "%%"))
         return LOOK_GRAMMAR;
     if (starts_with_any(line, directives) || equal(line, "else") || equal(line, "do"))
@@ -40,9 +40,12 @@ static enum line_look look_of(const char *line) {
     if (*line == '#' || *line == ';' || !strchr(";{}(),:\\&|", last))
         return LOOK_OTHER;
     const char *end = strrchr(line, ';');
-    bool acts = end && (strpbrk(line, "(=") || strstr(line, "++") || strstr(line, "--") ||
-                        strstr(line, "return") || starts_with_any(line, jumps));
-    return acts && !end[1 + strspn(end + 1, "}\\")] ? LOOK_STATEMENT : LOOK_SYNTAX;
+    if (!end || end[1 + strspn(end + 1, "};\\")])
+        return LOOK_SYNTAX;
+    if (strstr(line, "return") || starts_with_any(line, jumps) || line[strcspn(line, "(=")] == '(')
+        return LOOK_STATEMENT;
+    return strchr(line, '=') || strstr(line, "++") || strstr(line, "--") ? LOOK_ASSIGNMENT
+                                                                         : LOOK_SYNTAX;
 }
 
 enum line_look next_line_look(struct line_looks *looks) {
@@ -53,15 +56,38 @@ enum line_look next_line_look(struct line_looks *looks) {
     return look;
 }
 
-bool looks_like_code(const struct buffer *text) {
-    size_t counts[LOOK_GRAMMAR + 1] = {0};
+struct look_counts {
+    size_t of[LOOK_GRAMMAR + 1];
+};
+
+// A script has none.
+static struct look_counts count_looks(const struct buffer *text) {
+    struct look_counts counts = {0};
     struct line_looks looks = {.at = text->data, .end = text->data + text->size};
     looks.at += byte_order_mark_size(text->data, text->size);
-    if (starts_with(looks.at, "#!"))
-        return false;
-    while (looks.at < looks.end)
-        counts[next_line_look(&looks)]++;
-    return counts[LOOK_STATEMENT] &&
-           (counts[LOOK_GRAMMAR] ||
-            counts[LOOK_SYNTAX] + counts[LOOK_STATEMENT] >= 3 * counts[LOOK_OTHER]);
+    if (!starts_with(looks.at, "#!") && !starts_with(looks.at, "<?"))
+        while (looks.at < looks.end)
+            counts.of[next_line_look(&looks)]++;
+    return counts;
+}
+
+static bool is_code_with(const struct buffer *text, bool assignments_count) {
+    struct look_counts counts = count_looks(text);
+    size_t acting = counts.of[LOOK_STATEMENT] + counts.of[LOOK_ASSIGNMENT];
+    if (counts.of[LOOK_GRAMMAR])
+        return acting > 0;
+    return (assignments_count ? acting : counts.of[LOOK_STATEMENT]) &&
+           counts.of[LOOK_SYNTAX] + acting >= 3 * counts.of[LOOK_OTHER];
+}
+
+bool looks_like_code(const struct buffer *text) {
+    return is_code_with(text, true);
+}
+
+bool is_surely_code(const struct buffer *text) {
+    return is_code_with(text, false);
+}
+
+bool looks_like_grammar(const struct buffer *text) {
+    return count_looks(text).of[LOOK_GRAMMAR] > 0;
 }

@@ -6,11 +6,12 @@
 #include "cli/base/text.h"
 
 enum line_look {
-    LOOK_EMPTY,     // blanks and comments
-    LOOK_OTHER,     // prose, data, another language
-    LOOK_SYNTAX,    // it ends as a line of C does, or is a directive
-    LOOK_STATEMENT, // and it calls, assigns or jumps
-    LOOK_GRAMMAR,   // the %% between the sections of a grammar
+    LOOK_EMPTY,      // blanks and comments
+    LOOK_OTHER,      // prose, data, another language
+    LOOK_SYNTAX,     // it ends as a line of C does, or is a directive
+    LOOK_ASSIGNMENT, // a statement such as many files of settings have too
+    LOOK_STATEMENT,  // a call or a jump
+    LOOK_GRAMMAR,    // the %% between the sections of a grammar
 };
 
 // Starts with only `at` and `end` set.
@@ -22,7 +23,10 @@ struct line_looks {
 // Moves past one line.
 enum line_look next_line_look(struct line_looks *looks);
 
-// Whether the text is mostly C with some statement in it, or a grammar with actions.
+// Whether the text is a grammar with actions, or else mostly C with some statement in it.
 bool looks_like_code(const struct buffer *text);
+// The same, where assignments alone will not do.
+bool is_surely_code(const struct buffer *text);
+bool looks_like_grammar(const struct buffer *text);
 
 #endif

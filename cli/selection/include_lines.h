@@ -2,13 +2,16 @@
 #ifndef PROFCTL_CLI_SELECTION_INCLUDE_LINES_H
 #define PROFCTL_CLI_SELECTION_INCLUDE_LINES_H
 
-#include <stdbool.h>
+#include "cli/base/map.h"
 
-// `name` is what a line includes, less any leading ./ and ../, since the directory that it starts
-// from is not known. Or a macro is defined as it, perhaps for an #include.
-typedef void include_visitor(const char *name, bool is_macro, void *context);
+enum naming {
+    NAMED_BY_INCLUDE, // #include "a.inc"
+    NAMED_BY_MACRO,   // #define PART "a.inc", perhaps for an #include
+    NAMING_COUNT,
+};
 
-// Leaves out the files that git ignores.
-void include_lines_visit(const char *root, include_visitor *visit, void *context);
+// Adds the names to the set, less any leading ./ and ../, since the directory that they start from
+// is not known. Leaves out the files that git ignores, and those of other languages.
+void include_lines_find(const char *root, enum naming naming, struct map *names);
 
 #endif

@@ -19,7 +19,8 @@ static bool is_named_file(const struct selection *selection, const char *path) {
     return file_index_find(selection->index, path).path != NULL;
 }
 
-static bool may_select(const struct selection *selection, const char *spelling, const char *path) {
+bool selection_may_select(const struct selection *selection, const char *spelling,
+                          const char *path) {
     if (selection->is_by_lines)
         return is_named_file(selection, path);
     return selection->origin == SELECTION_ALL ||
@@ -50,7 +51,7 @@ static bool may_concern_system_headers(const struct selection *selection) {
 static void choose_files(const struct selection *selection, struct scope *scope) {
     strings_free(&scope->files);
     ARRAY_EACH (file, &scope->reads)
-        if (may_select(selection, file->spelling, file->path))
+        if (selection_may_select(selection, file->spelling, file->path))
             strings_add(&scope->files, file->path);
     strings_sort_unique(&scope->files);
 }

@@ -29,6 +29,9 @@ char *scope_list(const struct selection *selection, const struct strings *names)
 // Changes whenever a unit that read these files has to be compiled differently.
 uint64_t scope_key(const struct selection *selection, const struct strings *names);
 
+// False only if no code in this file can be selected.
+bool selection_may_select(const struct selection *selection, const char *spelling,
+                          const char *path);
 // Whether code can be selected by name or by default, in whatever file it is.
 bool selects_anywhere(const struct selection *selection);
 

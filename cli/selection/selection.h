@@ -19,6 +19,7 @@ struct selected_file {
     uint64_t hash;                  // file_hash when it was selected
     ARRAY(struct line_range) lines; // added or changed; sorted and disjoint
     enum omission omission;
+    bool looks_like_code; // of one that is no source: a warm tree compiles its readers again
 };
 
 // Sorted by path.

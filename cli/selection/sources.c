@@ -4,21 +4,16 @@
 #include "cli/base/tree.h"
 #include "cli/base/window.h"
 #include "cli/selection/code_look.h"
-#include "cli/selection/include_lines.h"
 #include "cli/selection/omission.h"
 #include "cli/source/language.h"
 
 enum { HEAD_SIZE = 16 << 10, SMALL_TEXT_LIMIT = 1 << 20 };
 
-static void add_name(const char *name, bool is_macro, void *context) {
-    struct sources *sources = context;
-    *map_place_text(is_macro ? &sources->defined : &sources->included, name) = sources;
-}
-
-static bool is_named_in(struct sources *sources, const struct map *names, const char *path) {
-    if (!sources->searched)
-        include_lines_visit(sources->root, add_name, sources);
-    sources->searched = true;
+static bool is_named(struct sources *sources, enum naming naming, const char *path) {
+    struct map *names = &sources->named[naming];
+    if (!sources->searched[naming])
+        include_lines_find(sources->root, naming, names);
+    sources->searched[naming] = true;
     for (const char *end = path; end; end = strchr(end, '/')) {
         end += *end == '/';
         if (map_get_text(names, end))
@@ -38,6 +33,19 @@ static uint64_t read_head(const char *path, struct buffer *head) {
     return size;
 }
 
+// Such as a.c~ or a.c.old beside a.c, or the a.i that was made from it.
+static bool is_copy_of_source(const char *path) {
+    const char *name = lbasename(path);
+    bool is_copy =
+        *name == '#' || ends_with(name, "~") || file_role_of(name) == FILE_ROLE_PREPROCESSED;
+    for (const char *dot = name; !is_copy && *dot && (dot = strchr(dot + 1, '.'));) {
+        char *original = xstrndup(path, dot - path);
+        is_copy = language_of(original) >= LANGUAGE_C && file_is_regular(original);
+        free(original);
+    }
+    return is_copy;
+}
+
 // A search of the tree is dear, so a name such as README.md gets one only if its text is code.
 static enum file_kind find_kind(struct sources *sources, const char *path) {
     enum language language = language_of(path);
@@ -46,21 +54,22 @@ static enum file_kind find_kind(struct sources *sources, const char *path) {
     struct buffer head = {0};
     uint64_t size = read_head(path, &head);
     bool is_binary = text_is_binary(&head), is_code = looks_like_code(&head);
-    bool is_program = starts_with(head.data, "\177ELF");
+    bool is_sure = is_code && is_surely_code(&head);
     buffer_free(&head);
-    bool is_source =
-        language == LANGUAGE_UNKNOWN
-            ? is_code || (!is_program && is_named_in(sources, &sources->included, path))
-            : is_code && (is_named_in(sources, &sources->included, path) ||
-                          is_named_in(sources, &sources->defined, path));
+    bool is_unknown = language == LANGUAGE_UNKNOWN && (is_code || !is_binary);
+    bool is_source = (is_unknown && is_sure && !is_copy_of_source(path)) ||
+                     ((is_unknown || is_code) && is_named(sources, NAMED_BY_INCLUDE, path)) ||
+                     (is_code && is_named(sources, NAMED_BY_MACRO, path));
     return is_source                 ? FILE_SOURCE
            : is_binary               ? FILE_BINARY
            : size > SMALL_TEXT_LIMIT ? FILE_LARGE_TEXT
+           : is_code                 ? FILE_LIKE_CODE
                                      : FILE_TEXT;
 }
 
 enum file_kind sources_kind_of(struct sources *sources, const char *path) {
-    static enum file_kind kinds[] = {FILE_SOURCE, FILE_TEXT, FILE_LARGE_TEXT, FILE_BINARY};
+    static enum file_kind kinds[] = {FILE_SOURCE, FILE_LIKE_CODE, FILE_TEXT, FILE_LARGE_TEXT,
+                                     FILE_BINARY};
     void **known = map_place_text(&sources->kinds, path);
     if (!*known)
         *known = &kinds[find_kind(sources, path)];
@@ -68,8 +77,8 @@ enum file_kind sources_kind_of(struct sources *sources, const char *path) {
 }
 
 void sources_free(struct sources *sources) {
-    map_free(&sources->included, NULL);
-    map_free(&sources->defined, NULL);
+    for (enum naming naming = 0; naming < NAMING_COUNT; naming++)
+        map_free(&sources->named[naming], NULL);
     map_free(&sources->kinds, NULL);
     map_free(&sources->build_trees, NULL);
 }

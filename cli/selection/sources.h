@@ -3,18 +3,20 @@
 #define PROFCTL_CLI_SELECTION_SOURCES_H
 
 #include "cli/base/map.h"
+#include "cli/selection/include_lines.h"
 
 // Starts with only `root` set.
 struct sources {
     const char *root;
-    bool searched;
-    struct map included, defined; // the names in the tree's #include and #define lines
-    struct map kinds;             // by path
-    struct map build_trees;       // whether each directory is one
+    bool searched[NAMING_COUNT];
+    struct map named[NAMING_COUNT];
+    struct map kinds;       // by path
+    struct map build_trees; // whether each directory is one
 };
 
 enum file_kind {
     FILE_SOURCE,
+    FILE_LIKE_CODE, // text that looks like code, though nothing else says that it is
     FILE_TEXT,
     FILE_LARGE_TEXT, // not worth comparing or hashing on the chance that a compiler reads it
     FILE_BINARY,

@@ -4,8 +4,7 @@
 
 #include <strings.h>
 
-#define FRAGMENTS "inc inl ipp tcc tpp txx icc def"
-#define GRAMMARS "y yy ypp yxx y++ l lpp lxx l++ lex"
+#define FRAGMENTS "inc inl ipp tcc tpp txx icc def y yy ypp yxx y++ l lpp lxx l++ lex"
 
 // A compiler driver goes by the exact case of an ending. A language is told in any case.
 static const struct {
@@ -15,7 +14,7 @@ static const struct {
 } endings[] = {
     {LANGUAGE_C, FILE_ROLE_UNIT, "c cc cp cpp cxx c++ C CPP m mm M cppm"},
     {LANGUAGE_C, FILE_ROLE_HEADER, "h hh hpp hxx H h++"},
-    {LANGUAGE_C, FILE_ROLE_NONE, "ccm cxxm ixx cu cuh hip hp " FRAGMENTS " " GRAMMARS},
+    {LANGUAGE_C, FILE_ROLE_NONE, "ccm cxxm ixx cu cuh hip hp " FRAGMENTS},
     {LANGUAGE_UNKNOWN, FILE_ROLE_PREPROCESSED, "i ii"},
     {LANGUAGE_FIXED_FORTRAN, FILE_ROLE_UNIT, "f for ftn fpp F FOR FTN FPP"},
     {LANGUAGE_FIXED_FORTRAN, FILE_ROLE_NONE, "f77"},
@@ -31,7 +30,7 @@ static const struct {
      "cs kt kts scala groovy gradle swift dart php pm t awk jsx tsx mjs cjs vue qml scss less zig "
      "vala v sv svh vh pas sol glsl vert frag geom comp tesc tese hlsl wgsl metal cl proto thrift "
      "fbs capnp idl aidl webidl td dts dtsi ld lds map sql nix dot cocci bt stp smpl mlir ino pde "
-     "golden expected snap stdout stderr"},
+     "test golden expected snap stdout stderr"},
 };
 
 static bool has_word(const char *words, const char *word, size_t length,
@@ -65,16 +64,12 @@ static bool has_ending(const char *path, const char *words) {
     return dot && has_word(words, dot + 1, strlen(dot + 1), strncasecmp);
 }
 
-bool names_grammar(const char *path) {
-    return has_ending(path, GRAMMARS);
-}
-
 bool names_fragment(const char *path) {
     return has_ending(path, FRAGMENTS) || language_of(path) < LANGUAGE_C;
 }
 
 bool names_build_output(const char *path) {
-    return has_ending(path, "o obj lo a la so d gch pch gcno gcda profraw profdata");
+    return has_ending(path, "o obj lo a la so d gch pch gcno gcda gcov profraw profdata");
 }
 
 enum file_role file_role_of(const char *path) {

@@ -15,9 +15,7 @@ enum language {
 // A template such as config.h.in has the language of what is made from it.
 enum language language_of(const char *path);
 
-// For yacc or lex.
-bool names_grammar(const char *path);
-// Whether a source of this name may be included in the middle of a function.
+// Whether a source of this name may have code outside any function, as a grammar has.
 bool names_fragment(const char *path);
 bool names_build_output(const char *path);
 

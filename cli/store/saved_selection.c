@@ -101,6 +101,8 @@ static void write_files(json_object *array, const struct selected_files *files) 
         json_set_text(entry, "lines", lines.size ? lines.data : "");
         if (file->omission)
             json_set_text(entry, "reason", omission_keys[file->omission]);
+        if (file->looks_like_code)
+            json_set_bool(entry, "looks_like_code", true);
         buffer_free(&lines);
     }
 }
@@ -145,6 +147,7 @@ static int read_choice(json_object *document, const char *key, const char *const
 static bool read_file_entry(json_object *entry, struct selected_file *file) {
     file->path = json_get_text(entry, "path");
     file->hash = json_get_id(entry, "hash");
+    file->looks_like_code = json_get_bool(entry, "looks_like_code");
     char *lines = json_get_text(entry, "lines");
     bool valid = file->path && lines;
     uint32_t previous = 0;

@@ -48,23 +48,26 @@ void leave_out_other_files(const struct selection *selection, const struct strin
     ARRAY_SORT(&verdict->left_out, compare_left_out);
 }
 
+static void mark_lines(struct verdict_file *file, const struct buffer *text, bool is_grammar) {
+    struct line_looks looks = {.at = text->data, .end = text->data + text->size};
+    uint32_t number = 0;
+    ARRAY_EACH (line, &file->lines) {
+        enum line_look look = LOOK_EMPTY;
+        for (; number < line->number; number++)
+            look = next_line_look(&looks);
+        if (line->state == LINE_NO_CODE &&
+            (is_grammar ? look != LOOK_EMPTY : look >= LOOK_ASSIGNMENT))
+            line->state = LINE_NEVER_COMPILED;
+    }
+}
+
 void mark_unread_code(const struct file_evidence *evidence, struct verdict_file *file) {
-    if (evidence->compiled || file->stale)
-        return;
     struct buffer text = {0};
-    bool is_grammar = names_grammar(file->path);
-    if ((is_grammar || names_fragment(file->path)) &&
+    if (!evidence->compiled && !file->stale && names_fragment(file->path) &&
         file_read(file->path, SOURCE_TEXT_LIMIT, &text, NULL)) {
-        struct line_looks looks = {.at = text.data, .end = text.data + text.size};
-        uint32_t number = 0;
-        ARRAY_EACH (line, &file->lines) {
-            enum line_look look = LOOK_EMPTY;
-            for (; number < line->number; number++)
-                is_grammar |= (look = next_line_look(&looks)) == LOOK_GRAMMAR;
-            if (line->state == LINE_NO_CODE &&
-                (is_grammar ? look != LOOK_EMPTY : look == LOOK_STATEMENT))
-                line->state = LINE_NEVER_COMPILED;
-        }
+        bool is_grammar = looks_like_grammar(&text);
+        if (is_grammar || looks_like_code(&text))
+            mark_lines(file, &text, is_grammar);
     }
     buffer_free(&text);
 }

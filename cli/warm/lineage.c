@@ -30,6 +30,9 @@ void lineage_finder_start(struct lineage_finder *finder, const struct selection 
                                       .tree = {.root = selection->root}};
     ARRAY_EACH (file, &selection->files)
         *map_place_text(&finder->selected_names, lbasename(file->path)) = finder;
+    ARRAY_EACH (file, &selection->others)
+        if (file->looks_like_code)
+            *map_place_text(&finder->selected_names, lbasename(file->path)) = finder;
 }
 
 void lineage_finder_free(struct lineage_finder *finder) {
@@ -61,7 +64,7 @@ static const char *selected_path(struct lineage_finder *finder, const char *cwd,
     void **verdict = map_place_text(&finder->verdicts, spelling);
     if (!*verdict) {
         char *path = *verdict = path_canonical_from(spelling, finder->selection->root);
-        if (!finder->selects_anywhere && !list_may_select_file(finder->selection->list, name, path))
+        if (!finder->selects_anywhere && !selection_may_select(finder->selection, name, path))
             *path = 0;
     }
     free(spelling);

@@ -1,6 +1,7 @@
 #include "cli/warm/warm.h"
 
 #include "cli/base/file.h"
+#include "cli/selection/scope.h"
 #include "cli/store/backdate.h"
 #include "cli/store/paths.h"
 #include "cli/store/pgo.h"
@@ -18,9 +19,7 @@ struct review {
 
 static bool is_still_selected(const struct review *review, const struct step *step) {
     for (size_t i = 0; i + 1 < step->reads.count; i += 2)
-        if (review->selection->origin == SELECTION_ALL ||
-            list_may_select_file(review->selection->list, step->reads.items[i],
-                                 step->reads.items[i + 1]))
+        if (selection_may_select(review->selection, step->reads.items[i], step->reads.items[i + 1]))
             return true;
     return false;
 }

@@ -63,6 +63,14 @@ def test_what_a_compiler_reads_is_judged():
             same((states, left_out(report)), ({f"{name}:3": "not_run"}, {}))
 
 
+def test_code_of_any_name_is_found_in_a_built_tree():
+    start({"part.txt": BODY, "part.c": "#include PART\n"})
+    project.edit("part.txt", "7", "8")
+    command = "make part.o CPPFLAGS='-I. -DPART=\\<part.txt\\>' && $CC caller.c part.o && ./a.out"
+    project.run(command)
+    same(cover(command, 0)[2], {"part.txt:3": "not_run"})
+
+
 def test_other_files_are_quiet_and_cost_nothing():
     start({"README.md": "Call\n\n    area(7);\n\nfirst.\n", "table.csv": "7,1\n", "Tool.java": BODY,
            "logo.png": "\0 7", "same.png": "\0", "gone.c": BODY, "old.c": CALLER * 2,
@@ -88,11 +96,15 @@ def test_other_files_are_quiet_and_cost_nothing():
 
 def test_unread_code_is_an_error():
     files = {"part.impl": BODY, "steps.inc": "total += 7;\n", "p.y": GRAMMAR, "scan.ll": GRAMMAR}
-    start({**files, "table.inc": "7, 1,\n", "q.y": GRAMMAR + "/* 7 */\n"})
-    for name in *files, "table.inc":
+    quiet = {"table.inc": "7, 1,\n", "page.inc": "<?php\n" + "$n = 7;\n" * 4, "area.c~": BODY,
+             "area.c.old": BODY, "area.i": BODY,
+             "keys.layout": "key = 7;\n", "board.dtsi": "reg = <7>;\n"}
+    start({**files, **quiet, "q.y": GRAMMAR + "/* 7 */\n", "top.dts": '#include "board.dtsi"\n'})
+    for name in *files, *quiet:
         project.edit(name, "7", "8")
     project.edit("q.y", "/* 7", "/* 8")
-    same(problems(cover("true", 3)[1]), [("error", "never_compiled", name) for name in sorted(files)])
+    same(problems(cover("true", 3)[1]),
+         [("error", "never_compiled", name) for name in sorted(files)])
 
 
 def test_a_grammar_is_read_through_its_line_directives():
