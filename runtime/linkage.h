@@ -41,11 +41,12 @@
     __asm__(".pushsection " section ",\"" flags "R\",%progbits,unique," #name "\n" contents        \
             "\n.popsection")
 
-// Declares NAME_begin and NAME_end. The empty piece makes every linker define them.
+// Declares NAME_begin and NAME_end. The empty piece makes every linker define them. On s390x the
+// compiler would take their addresses to be even, and the link would fail if one is not.
 #define SECTION_BOUNDS(name, section, flags, alignment)                                            \
     SECTION_PIECE(section, flags, 0, ".balign " #alignment);                                       \
-    extern char name##_begin[] HIDDEN_AS("__start_" section);                                      \
-    extern char name##_end[] HIDDEN_AS("__stop_" section)
+    extern char name##_begin[] HIDDEN_AS("__start_" section) __attribute__((aligned(1)));          \
+    extern char name##_end[] HIDDEN_AS("__stop_" section) __attribute__((aligned(1)))
 
 // The module's one .init_array entry, however many members ask for it. It runs before any
 // constructor of the user's, and after the sanitizers'.

@@ -17,7 +17,7 @@ INITIALIZER_ENTRY;
 // A marker's bytes.
 struct contents {
     struct sink sink;
-    char bytes[192];
+    char bytes[256]; // the largest has 160
 };
 
 static void store(struct sink *sink, const void *data, size_t size) {

@@ -18,3 +18,11 @@ done
 # Pages that are larger than the link allowed for: the counts are written at exit.
 profctl run -- "qemu-$3" -p 131072 ./program 7
 expect 7 collected_calls
+
+# In a static program, an ifunc resolver runs before there is an errno.
+forget
+use "$cc" --mode pgo
+compile -O2 "$inputs"/../../pgo/Inputs/resolvers/*.c
+link -static library.o cpu.o main.o -o program
+"qemu-$3" ./program
+expect 1 slots
