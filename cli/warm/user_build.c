@@ -32,17 +32,21 @@ static bool is_own_link(const char *link, const char *target) {
            readlink(link, found, sizeof found - 1) > 0 && equal(found, target);
 }
 
-// LD_PRELOAD has no quoting, so a library with an awkward path is named through a link.
+// LD_PRELOAD has no quoting, so a library with an awkward path is named through a link. The results
+// directory may have an awkward path too, or a file system with no links.
 static char *preloadable_name(const char *library, const char *dir, struct error *error) {
     if (fits_preload_variable(library))
         return xstrdup(library);
-    char *name =
-        xasprintf("%s/profctl-%u-%016" PRIx64 ".so", fits_preload_variable(dir) ? dir : P_tmpdir,
-                  geteuid(), hash_text(0, library));
-    if (symlink(library, name) == 0 || is_own_link(name, library))
-        return name;
-    error_set(error, STATUS_DATA, "cannot make the link %s: %s", name, strerror(errno));
-    free(name);
+    const char *folders[] = {dir, P_tmpdir};
+    for (size_t i = fits_preload_variable(dir) ? 0 : 1; i < LENGTH(folders); i++) {
+        char *name = xasprintf("%s/profctl-%u-%016" PRIx64 ".so", folders[i], geteuid(),
+                               hash_text(0, library));
+        if (symlink(library, name) == 0 || is_own_link(name, library))
+            return name;
+        if (i + 1 == LENGTH(folders))
+            error_set(error, STATUS_DATA, "cannot make the link %s: %s", name, strerror(errno));
+        free(name);
+    }
     return NULL;
 }
 
