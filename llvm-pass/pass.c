@@ -138,6 +138,11 @@ static void handle(enum pass_event event) {
         // A count that waits in a register for the end of a loop is lost in a kill.
         if (promises_counts())
             shim_default_option("do-counter-promotion", "false");
+        // A build for a report needs the tables that these would move out of the program.
+        if (settings.digest && settings.mode <= MODE_HIT) {
+            shim_forget_option("profile-correlate");
+            shim_forget_option("debug-info-correlate");
+        }
         if (!progress.frontend)
             middle_end_identify(&unit);
         break;

@@ -137,6 +137,11 @@ void shim_default_option(const char *name, const char *value) {
         option->addOccurrence(0, name, value);
 }
 
+void shim_forget_option(const char *name) {
+    if (cl::Option *option = cl::getRegisteredOptions().lookup(name))
+        option->reset();
+}
+
 void shim_each_argument(int count, const char *const *arguments,
                         void (*visit)(const char *argument, void *context), void *context) {
     BumpPtrAllocator memory;

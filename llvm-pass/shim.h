@@ -46,6 +46,8 @@ bool shim_inflate(const uint8_t *data, size_t size, uint8_t *out, size_t out_siz
 char *shim_demangle(const char *name);
 // Like -mllvm -NAME=VALUE, unless the user gave that option.
 void shim_default_option(const char *name, const char *value);
+// As if the user had not given -mllvm -NAME.
+void shim_forget_option(const char *name);
 // Visits the arguments with each @file expanded.
 void shim_each_argument(int count, const char *const *arguments,
                         void (*visit)(const char *argument, void *context), void *context);

@@ -15,8 +15,9 @@ if family == "gcc":
                "-fdisable-ipa-profile"]
 else:
     filters = ["-fprofile-list=own.list", "-Xclang -fprofile-list=own.list",
-               "-fprofile-instr-generate -fprofile-list=own.list",
-               "-g -mllvm -debug-info-correlate"]
+               "-fprofile-instr-generate -fprofile-list=own.list"]
+    if major < 19:
+        filters += ["-g -mllvm -debug-info-correlate"]
     if major >= 16:
         filters += ["-fprofile-function-groups=99 -fprofile-selected-function-group=1"]
     if major >= 19:
@@ -29,9 +30,9 @@ for options in filters:
                           f"$CC {options} *.o && ./a.out")
     assert lines == {"area.c:4": False, "area.c:5": True}, (options, lines)
 
-if family == "gcc":
+for options in [option for option in filters if "correlate" in option or option == "@options"]:
     project.run("rm -r .profctl *.o && $CC $(profctl flags --cc $CC --base HEAD --compile) "
-                "@options -c area.c main.c volume.c && "
+                f"{options} -c area.c main.c volume.c && "
                 "$CC *.o $(profctl flags --cc $CC --link) && ./a.out")
     same(project.report(), {"area.c:4": False, "area.c:5": True})
 
