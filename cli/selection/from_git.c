@@ -25,7 +25,7 @@ struct comparison {
     struct map submodules;  // of struct submodule
     struct map compared;    // the names of the files whose lines git is asked for
     struct strings doubted; // others, whose times git does not trust: each name, then its old id
-    struct strings huge;    // pathspecs that keep git from reading them
+    struct strings huge;    // pathspecs that keep git from reading large files
 };
 
 static bool compare(const struct repository *repository, const char *base, const char *results_dir,
@@ -181,9 +181,10 @@ static void add_changed_name(struct comparison *comparison, const char *entry, c
         return;
     }
     bool huge = is_huge(comparison, name);
-    if (huge)
+    bool is_file = starts_with(new_mode, "100");
+    if (huge || (is_file && kind_of(comparison, name) == FILE_LARGE_TEXT))
         strings_adopt(&comparison->huge, concat(":(exclude,literal)", name, NULL));
-    if (!huge && (!starts_with(new_mode, "100") || kind_of(comparison, name) <= FILE_TEXT)) {
+    if (!huge && (!is_file || kind_of(comparison, name) <= FILE_TEXT)) {
         *map_place_text(&comparison->compared, name) = comparison;
     } else if (status == 'M' && (int)strspn(old_id + id_length + 1, "0") == id_length) {
         strings_add(&comparison->doubted, name);
