@@ -29,20 +29,27 @@ bool is_compiled(const char *path) {
     return found;
 }
 
-// Each name must end a string in the file.
+bool part_has_name(int fd, int64_t start, int64_t size, const char *const *names) {
+    off_t end = lseek(fd, 0, SEEK_END);
+    if (start < 0 || start >= end || size <= 0)
+        return false;
+    size = size < end - start ? size : end - start;
+    char *bytes = mmap(NULL, start + size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (bytes == MAP_FAILED)
+        return false;
+    while (*names && !memmem(bytes + start, size, *names, strlen(*names) + 1))
+        names++;
+    munmap(bytes, start + size);
+    return *names != NULL;
+}
+
 static bool has_any_name(const char *path, const char *const *names) {
     int fd = open_quietly(path);
     if (fd < 0)
         return false;
-    off_t size = lseek(fd, 0, SEEK_END);
-    void *bytes = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+    bool found = part_has_name(fd, 0, lseek(fd, 0, SEEK_END), names);
     close(fd);
-    if (bytes == MAP_FAILED)
-        return false;
-    while (*names && !memmem(bytes, size, *names, strlen(*names) + 1))
-        names++;
-    munmap(bytes, size);
-    return *names != NULL;
+    return found;
 }
 
 bool is_instrumented(const char *path) {

@@ -3,6 +3,10 @@
 #define PROFCTL_INTERCEPT_CONTENTS_H
 
 #include <stdbool.h>
+#include <stdint.h>
+
+// Whether a string in this part of the open file ends with one of the names, which end with NULL.
+bool part_has_name(int fd, int64_t start, int64_t size, const char *const *names);
 
 // Whether a compiler made it, or it stands for what one made: an object, a library, a program,
 // bitcode, assembly, or libtool's description of an object.

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 
 #define INTERCEPTION_VARIABLE "PROFCTL_INTERCEPT"
+// Beside it for a program under test, which is only to see true times.
+#define OBSERVER_ENTRY "PROFCTL_OBSERVE=1"
 #define PRELOAD_VARIABLE "LD_PRELOAD"
 
 struct interception {

@@ -76,21 +76,38 @@ static bool text_at_has(int fd, off_t offset, const char *part) {
     return pread(fd, text, sizeof text - 1, offset) > 0 && strstr(text, part);
 }
 
-// A shared sanitizer runtime insists on being loaded first, and is therefore the first need.
-static bool needs_sanitizer(int fd, const union head *head) {
+// What a dynamic program needs from its libraries.
+struct needs {
+    off_t names, names_size; // in the file
+    off_t first_library;     // its name, or 0
+};
+
+static struct needs find_needs(int fd, const union head *head) {
     ElfW(Phdr) segment;
-    ElfW(Dyn) entries[64] = {0};
+    ElfW(Dyn) entries[128] = {0};
+    struct needs needs = {0};
     if (!find_segment(head, PT_DYNAMIC, 0, &segment) ||
-        pread(fd, entries, sizeof entries - sizeof *entries, (off_t)segment.p_offset) <= 0 ||
-        entries[0].d_tag != DT_NEEDED)
-        return false;
-    const ElfW(Dyn) *strings = entries;
-    while (strings->d_tag != DT_NULL && strings->d_tag != DT_STRTAB)
-        strings++;
-    if (!find_segment(head, PT_LOAD, strings->d_un.d_ptr, &segment))
-        return false;
-    ElfW(Off) table = strings->d_un.d_ptr - segment.p_vaddr + segment.p_offset;
-    return text_at_has(fd, (off_t)(table + entries[0].d_un.d_val), "san");
+        pread(fd, entries, sizeof entries - sizeof *entries, (off_t)segment.p_offset) <= 0)
+        return needs;
+    for (const ElfW(Dyn) *entry = entries; entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_STRSZ)
+            needs.names_size = (off_t)entry->d_un.d_val;
+        if (entry->d_tag == DT_STRTAB && find_segment(head, PT_LOAD, entry->d_un.d_ptr, &segment))
+            needs.names = (off_t)(entry->d_un.d_ptr - segment.p_vaddr + segment.p_offset);
+    }
+    if (needs.names && entries[0].d_tag == DT_NEEDED)
+        needs.first_library = needs.names + (off_t)entries[0].d_un.d_val;
+    return needs;
+}
+
+// "stat" also ends lstat, fstat and __xstat. A sanitizer that is linked in has a stat of its own.
+static bool asks_for_times(int fd, struct needs needs) {
+    static const char *const calls[] = {"stat",     "stat64", "statat",
+                                        "statat64", "statx",  "last_write_timeERKNS_7__cxx114pathE",
+                                        NULL};
+    static const char *const sanitizers[] = {"__sanitizer_set_report_path", NULL};
+    return needs.names && part_has_name(fd, needs.names, needs.names_size, calls) &&
+           !part_has_name(fd, needs.names, needs.names_size, sanitizers);
 }
 
 static bool is_installed(const struct interception *interception, const char *path,
@@ -141,16 +158,24 @@ static enum route route_binary(const struct interception *interception, const ch
     if (strcmp(name_of(real), "distccd") == 0)
         return ROUTE_UNTOUCHED;
     bool is_known = names_build_tool(real);
-    if ((!is_known && !is_installed(interception, path, real)) ||
-        head->elf.e_ident[EI_CLASS] != own_header.e_ident[EI_CLASS] ||
+    if (head->elf.e_ident[EI_CLASS] != own_header.e_ident[EI_CLASS] ||
         head->elf.e_machine != own_header.e_machine)
         return ROUTE_UNTOUCHED;
     ElfW(Phdr) loader;
     if (!find_segment(head, PT_INTERP, 0, &loader))
         return is_known ? ROUTE_TOOL : ROUTE_UNTOUCHED; // static: its children load the interposer
-    if (text_at_has(fd, (off_t)loader.p_offset, "musl") || needs_sanitizer(fd, head))
+    // A shared sanitizer runtime insists on being loaded first, and is therefore the first need.
+    struct needs needs = find_needs(fd, head);
+    if (text_at_has(fd, (off_t)loader.p_offset, "musl") ||
+        (needs.first_library && text_at_has(fd, needs.first_library, "san")))
         return ROUTE_UNTOUCHED;
-    return ROUTE_TOOL;
+    if (is_known || is_installed(interception, path, real))
+        return ROUTE_TOOL;
+    // With a loader of its own, it has a C library that the interposer may not fit.
+    char loader_name[sizeof "/lib"] = {0};
+    bool has_our_libc = pread(fd, loader_name, strlen("/lib"), (off_t)loader.p_offset) > 0 &&
+                        strcmp(loader_name, "/lib") == 0;
+    return has_our_libc && asks_for_times(fd, needs) ? ROUTE_OBSERVER : ROUTE_UNTOUCHED;
 }
 
 static enum route route_file(const struct interception *interception, const char *path,

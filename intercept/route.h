@@ -8,6 +8,7 @@
 
 enum route {
     ROUTE_UNTOUCHED, // a program under test, or one that cannot load the interposer
+    ROUTE_OBSERVER,  // a program under test that asks for the times of files
     ROUTE_TOOL,      // may start compilers, so it gets the interposer
     ROUTE_COMPILER,  // is handed to `profctl cc`
     ROUTE_LAUNCHER,  // is `profctl cc` already, and only needs the interception

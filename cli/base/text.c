@@ -105,3 +105,8 @@ void strings_free(struct strings *strings) {
 uint64_t hash_text(uint64_t seed, const char *text) {
     return text ? hash_bytes(seed, text, strlen(text)) : hash_word(seed, 0);
 }
+
+void strings_destroy(void *strings) {
+    strings_free(strings);
+    free(strings);
+}

@@ -41,5 +41,7 @@ void strings_add_all(struct strings *strings, char *const *null_terminated);
 bool strings_contain(const struct strings *strings, const char *text);
 void strings_sort_unique(struct strings *strings);
 void strings_free(struct strings *strings);
+// For map_free: also frees the structure itself.
+void strings_destroy(void *strings);
 
 #endif

@@ -32,8 +32,7 @@ static void add_names(const struct elf_file *file, const struct elf_section *tab
 static bool visit(const struct elf_file *file, void *context, struct error *error) {
     (void)error;
     struct source_names *found = context;
-    found->is_elf = true;
-    found->is_linked = file->type != ET_REL;
+    found->type = file->type != ET_REL ? ELF_LINKED : ELF_OBJECT;
     ARRAY_EACH (section, &file->sections)
         if (section->type == SHT_SYMTAB && section->link < file->sections.count)
             add_names(file, section, found);

@@ -7,8 +7,7 @@
 // Starts as all zeros.
 struct source_names {
     struct map names; // as keys, with no directories; none if the file was stripped
-    bool is_elf;      // or an archive that holds some
-    bool is_linked;   // a program or a shared library
+    enum { ELF_OTHER, ELF_OBJECT, ELF_LINKED } type; // of an archive, that of its last member
 };
 
 // Any other file, or a damaged one, names nothing.

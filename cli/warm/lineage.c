@@ -19,8 +19,20 @@ struct search {
     char *path;
     struct strings inputs;
     bool knows_headers; // they are among the inputs
+    bool has_names;
+    struct source_names elf; // see names_of
     struct lineage *lineage;
 };
+
+// Nearly all inputs are headers, and this spares them a search of the languages.
+static bool is_header(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return is_system_file(name) || (dot && dot[1] == 'h' && !strchr(dot, '/'));
+}
+
+static bool is_source(const char *name) {
+    return !is_header(name) && input_kind_of(name) != INPUT_OTHER;
+}
 
 void lineage_finder_start(struct lineage_finder *finder, const struct selection *selection,
                           const char *dir) {
@@ -28,8 +40,13 @@ void lineage_finder_start(struct lineage_finder *finder, const struct selection 
                                       .dir = dir,
                                       .selects_anywhere = selects_anywhere(selection),
                                       .tree = {.root = selection->root}};
-    ARRAY_EACH (file, &selection->files)
+    ARRAY_EACH (file, &selection->files) {
         *map_place_text(&finder->selected_names, lbasename(file->path)) = finder;
+        char *stem = with_extension(lbasename(file->path), "");
+        if (!is_source(file->path) && !is_header(file->path))
+            *map_place_text(&finder->grammars, stem) = file->path;
+        free(stem);
+    }
     ARRAY_EACH (file, &selection->others)
         if (file->looks_like_code)
             *map_place_text(&finder->selected_names, lbasename(file->path)) = finder;
@@ -37,22 +54,19 @@ void lineage_finder_start(struct lineage_finder *finder, const struct selection 
 
 void lineage_finder_free(struct lineage_finder *finder) {
     map_free(&finder->selected_names, NULL);
+    map_free(&finder->grammars, NULL);
     map_free(&finder->verdicts, free);
     source_tree_free(&finder->tree);
-}
-
-static bool is_source(const char *name) {
-    return input_kind_of(name) != INPUT_OTHER;
 }
 
 bool is_precompiled_header(const char *name) {
     return ends_with(name, ".gch") || ends_with(name, ".pch");
 }
 
-// Resolving the links of each of thousands of names would cost more than all the rest.
+// Resolving the links of each of thousands of headers would cost more than all the rest.
 static bool may_be_selected(const struct lineage_finder *finder, const char *name) {
     return finder->selection->origin != SELECTION_CHANGE ||
-           map_get_text(&finder->selected_names, lbasename(name));
+           map_get_text(&finder->selected_names, lbasename(name)) || is_source(name);
 }
 
 // The canonical path if the list can select code in the file, and else NULL. Where it can in any
@@ -72,7 +86,7 @@ static const char *selected_path(struct lineage_finder *finder, const char *cwd,
 }
 
 bool lineage_may_come_from(struct lineage_finder *finder, const char *cwd, const char *name) {
-    return is_source(name) || is_precompiled_header(name) || selected_path(finder, cwd, name);
+    return is_precompiled_header(name) || selected_path(finder, cwd, name);
 }
 
 static bool add_if_selected(struct search *search, const char *name) {
@@ -110,11 +124,21 @@ static void add_source(struct search *search, const char *name) {
     }
 }
 
+// A source that is nowhere was generated and then deleted, from a grammar that has its stem.
 static void add_source_by_name(struct search *search, const char *name) {
     struct strings paths = {0};
     source_tree_find(&search->finder->tree, search->tool->cwd, name, search->path, &paths);
-    ARRAY_EACH (path, &paths)
-        is_source(*path) ? add_source(search, *path) : (void)add_if_selected(search, *path);
+    char *stem = with_extension(lbasename(name), "");
+    const char *grammar = map_get_text(&search->finder->grammars, stem);
+    if (!paths.count && grammar)
+        add_if_selected(search, grammar);
+    ARRAY_EACH (path, &paths) {
+        if (is_source(*path))
+            add_source(search, *path);
+        else
+            add_if_selected(search, *path);
+    }
+    free(stem);
     strings_free(&paths);
 }
 
@@ -128,7 +152,7 @@ static bool exists(const struct search *search, const char *name) {
 // make may find an input through VPATH.
 static void add_inputs(struct search *search) {
     ARRAY_EACH (input, &search->inputs) {
-        if (!is_source(*input) && !may_be_selected(search->finder, *input))
+        if (!may_be_selected(search->finder, *input))
             continue;
         if (search->tool->kind != TOOL_NINJA && !is_system_file(*input) && !exists(search, *input))
             add_source_by_name(search, *input);
@@ -158,11 +182,20 @@ static bool read_depfile(struct search *search, char *path) {
 static void list_inputs(struct search *search) {
     const struct rule *rule = map_get_text(&search->tool->rules.by_target, search->target);
     search->knows_headers = rule && rule->has_depfile;
-    if (!search->knows_headers && !read_depfile(search, concat(search->path, ".d", NULL)))
-        read_depfile(search, with_extension(search->path, ".d"));
     build_tool_inputs(search->tool, search->target, &search->inputs);
     ARRAY_EACH (input, &search->inputs)
         search->knows_headers |= starts_with(*input, "/usr/include/");
+    if (!search->knows_headers && !read_depfile(search, concat(search->path, ".d", NULL)))
+        read_depfile(search, with_extension(search->path, ".d"));
+    strings_sort_unique(&search->inputs);
+}
+
+// Read on first need, since a library may have thousands of members.
+static const struct source_names *names_of(struct search *search) {
+    if (!search->has_names)
+        elf_source_names(search->path, &search->elf);
+    search->has_names = true;
+    return &search->elf;
 }
 
 static bool has_input_named(const struct search *search, const char *name) {
@@ -172,19 +205,14 @@ static bool has_input_named(const struct search *search, const char *name) {
     return false;
 }
 
-// When make first looks at a target it has not chosen a pattern rule, and so lacks its source. For
-// a program that has other inputs, that source has the program's name.
-static void add_implied_sources(struct search *search, const struct source_names *elf) {
+// A pattern rule makes x from x.c, if not from x.o.
+static void add_source_of_same_stem(struct search *search, const struct source_names *elf) {
     static const char *const extensions[] = {"", ".c", ".cc", ".cpp", ".cxx", ".C", ".f", ".f90"};
     char *stem = with_extension(lbasename(search->target), "");
     char *object = concat(stem, ".o", NULL);
-    bool takes_all = elf->names.count && (!search->inputs.count || !elf->is_linked);
-    for (size_t i = 0; takes_all && i < elf->names.count; i++)
-        if (!has_input_named(search, elf->names.items[i].key))
-            add_source_by_name(search, elf->names.items[i].key);
-    for (size_t i = 0; !takes_all && i < LENGTH(extensions); i++) {
+    for (size_t i = 0; i < LENGTH(extensions) && !has_input_named(search, object); i++) {
         char *name = concat(stem, extensions[i], NULL);
-        if (is_source(name) && !has_input_named(search, name) && !has_input_named(search, object) &&
+        if (is_source(name) && !has_input_named(search, name) &&
             (!elf->names.count || map_get_text(&elf->names, name)))
             add_source_by_name(search, name);
         free(name);
@@ -193,8 +221,19 @@ static void add_implied_sources(struct search *search, const struct source_names
     free(stem);
 }
 
+// The tool could not say which pattern or suffix rule it will choose, and so with which source.
+static void add_implied_sources(struct search *search) {
+    const struct source_names *elf = names_of(search);
+    if (elf->type != ELF_OBJECT || elf->names.count != 1)
+        add_source_of_same_stem(search, elf);
+    else if (!has_input_named(search, elf->names.items[0].key))
+        add_source_by_name(search, elf->names.items[0].key);
+}
+
+// An archive is left out, since each program that uses it would have all its members read.
 static bool awaits_pattern_rule(const struct search *search) {
-    if (search->knows_headers || search->tool->kind == TOOL_NINJA)
+    if (search->knows_headers || search->tool->kind == TOOL_NINJA ||
+        ends_with(search->target, ".a"))
         return false;
     char *command = build_tool_command(search->tool, search->target);
     // An inner make has rules of its own.
@@ -203,31 +242,28 @@ static bool awaits_pattern_rule(const struct search *search) {
     return awaits && (is_compiled(search->path) || !exists(search, search->target));
 }
 
-static const struct lineage *remembered_lineage(struct search *search, const char *input) {
-    void **place = map_place_text(&search->tool->lineages, input);
-    struct lineage *lineage = *place;
-    if (!lineage) {
-        lineage = *place = xcalloc(1, sizeof *lineage);
-        struct lineage found = {0}; // rules may have a cycle
-        char *path = path_join(search->tool->cwd, input);
-        if (is_precompiled_header(input) || (file_is_regular(path) && is_compiled(path)) ||
-            !exists(search, input))
-            lineage_find(search->finder, search->tool, input, &found);
-        *lineage = found;
-        free(path);
-    }
-    return lineage;
+static const struct lineage *lineage_of_input(struct search *search, const char *input) {
+    static const struct lineage none;
+    char *path = path_join(search->tool->cwd, input);
+    bool may_be_made = map_get_text(&search->tool->lineages, input) ||
+                       is_precompiled_header(input) || !exists(search, input) ||
+                       (file_is_regular(path) && is_compiled(path));
+    free(path);
+    return may_be_made ? lineage_find(search->finder, search->tool, input) : &none;
 }
 
 // make skips an out-of-date .SECONDARY object unless the program is out of date too. A prerequisite
 // that the target does not name is not part of it: a shared library, or one that only comes first.
-static void add_compiled_inputs(struct search *search, const struct source_names *elf) {
+static void add_compiled_inputs(struct search *search) {
     ARRAY_EACH (input, &search->inputs) {
         bool is_part = is_precompiled_header(*input);
-        if (!is_part && (is_source(*input) || search->knows_headers || is_system_file(*input)))
+        if (!is_part && (search->knows_headers || is_header(*input) || is_source(*input)))
             continue;
-        const struct lineage *inner = remembered_lineage(search, *input);
-        search->lineage->is_direct |= is_part && inner->files.count;
+        const struct lineage *inner = lineage_of_input(search, *input);
+        if (!inner->files.count)
+            continue;
+        const struct source_names *elf = names_of(search);
+        search->lineage->is_direct |= is_part;
         is_part |= !elf->names.count || !inner->names.count;
         ARRAY_EACH (name, &inner->names)
             is_part |= map_get_text(&elf->names, *name) != NULL;
@@ -254,66 +290,77 @@ static bool take_from_step(const struct search *search) {
 }
 
 static void take_from_evidence(struct search *search) {
-    struct source_names elf = {0};
     list_inputs(search);
     add_inputs(search);
-    if (!search->knows_headers || search->lineage->files.count)
-        elf_source_names(search->path, &elf);
     if (awaits_pattern_rule(search))
-        add_implied_sources(search, &elf);
-    for (size_t i = 0; search->lineage->files.count && i < elf.names.count; i++)
-        if (is_source(elf.names.items[i].key))
-            strings_add(&search->lineage->names, elf.names.items[i].key);
-    add_compiled_inputs(search, &elf);
-    map_free(&elf.names, NULL);
+        add_implied_sources(search);
+    for (size_t i = 0; search->lineage->files.count && i < names_of(search)->names.count; i++)
+        if (is_source(search->elf.names.items[i].key))
+            strings_add(&search->lineage->names, search->elf.names.items[i].key);
+    add_compiled_inputs(search);
 }
 
-static void end_search(struct search *search) {
-    strings_free(&search->inputs);
-    free(search->path);
-}
-
-void lineage_find(struct lineage_finder *finder, struct build_tool *tool, const char *target,
-                  struct lineage *lineage) {
+const struct lineage *lineage_find(struct lineage_finder *finder, struct build_tool *tool,
+                                   const char *target) {
+    void **place = map_place_text(&tool->lineages, target);
+    if (*place)
+        return *place;
+    // Rules may have a cycle, so the entry stays empty until the search ends.
+    struct lineage *entry = *place = xcalloc(1, sizeof *entry), found = {0};
     struct search search = {.finder = finder,
                             .tool = tool,
                             .target = target,
                             .path = path_canonical_from(target, tool->cwd),
-                            .lineage = lineage};
+                            .lineage = &found};
     if (!take_from_step(&search))
         take_from_evidence(&search);
-    strings_sort_unique(&lineage->files);
-    strings_sort_unique(&lineage->names);
-    end_search(&search);
+    strings_sort_unique(&found.files);
+    strings_sort_unique(&found.names);
+    *entry = found;
+    map_free(&search.elf.names, NULL);
+    strings_free(&search.inputs);
+    free(search.path);
+    return entry;
 }
 
-bool lineage_is_direct(struct lineage_finder *finder, struct build_tool *tool, const char *target) {
-    struct lineage lineage = {0};
-    struct search search = {.finder = finder,
-                            .tool = tool,
-                            .target = target,
-                            .path = path_join(tool->cwd, target),
-                            .lineage = &lineage};
-    list_inputs(&search);
-    add_inputs(&search);
-    ARRAY_EACH (input, &search.inputs)
-        if (is_precompiled_header(*input))
-            lineage.is_direct |= remembered_lineage(&search, *input)->files.count > 0;
-    end_search(&search);
-    lineage_free(&lineage);
-    return lineage.is_direct;
+bool lineage_may_be_direct(struct lineage_finder *finder, const struct build_tool *tool,
+                           const struct rule *rule) {
+    ARRAY_EACH (input, &rule->inputs) {
+        bool may_name_others = !rule->has_depfile || map_get_text(&tool->rules.by_target, *input);
+        if (lineage_may_come_from(finder, tool->cwd, *input) ||
+            (may_name_others && is_source(*input)))
+            return true;
+    }
+    return false;
 }
 
-void lineage_free(struct lineage *lineage) {
-    strings_free(&lineage->files);
-    strings_free(&lineage->names);
+void lineage_own_files(struct lineage_finder *finder, struct build_tool *tool, const char *target,
+                       struct strings *files) {
+    struct strings inputs = {0};
+    build_tool_inputs(tool, target, &inputs);
+    ARRAY_EACH (input, &inputs) {
+        const char *path = selected_path(finder, tool->cwd, *input);
+        if (path && finder->selection->origin == SELECTION_CHANGE)
+            strings_add(files, path);
+    }
+    strings_free(&inputs);
 }
 
-static void free_remembered(void *lineage) {
-    lineage_free(lineage);
+static void free_lineage(void *value) {
+    struct lineage *lineage = value;
+    if (lineage) {
+        strings_free(&lineage->files);
+        strings_free(&lineage->names);
+    }
     free(lineage);
 }
 
-void lineages_free(struct map *lineages) {
-    map_free(lineages, free_remembered);
+void lineage_forget(struct build_tool *tool, const char *target) {
+    void **place = map_place_text(&tool->lineages, target);
+    free_lineage(*place);
+    *place = NULL;
+}
+
+void lineage_forget_all(struct build_tool *tool) {
+    map_free(&tool->lineages, free_lineage);
 }

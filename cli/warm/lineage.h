@@ -11,7 +11,6 @@
 #include "cli/warm/build_tool.h"
 #include "cli/warm/source_tree.h"
 
-// Starts as all zeros.
 struct lineage {
     struct strings files; // canonical and sorted
     struct strings names; // of the main sources that read them, with no directories
@@ -23,6 +22,7 @@ struct lineage_finder {
     const char *dir;
     bool selects_anywhere;
     struct map selected_names; // of a change's files, with no directories
+    struct map grammars;       // the paths of selected files that are no C, by their stems
     struct map verdicts;       // by absolute spelling: the canonical path if selected, or else ""
     struct source_tree tree;
 };
@@ -33,17 +33,21 @@ void lineage_finder_free(struct lineage_finder *finder);
 
 bool is_precompiled_header(const char *name);
 
-// Whether an input of this name can tell anything. Most headers cannot.
+// Whether the file is selected, or may stand for selected ones.
 bool lineage_may_come_from(struct lineage_finder *finder, const char *cwd, const char *name);
 
-// Takes for granted that the target's rule compiles or links.
-void lineage_find(struct lineage_finder *finder, struct build_tool *tool, const char *target,
-                  struct lineage *lineage);
-// Whether one of Ninja's rules reads selected files itself. Opens no target.
-bool lineage_is_direct(struct lineage_finder *finder, struct build_tool *tool, const char *target);
+// Takes for granted that the target's rule compiles or links. The tool keeps the answer.
+const struct lineage *lineage_find(struct lineage_finder *finder, struct build_tool *tool,
+                                   const char *target);
+// False if one of Ninja's rules cannot be compiling selected files. Reads no file.
+bool lineage_may_be_direct(struct lineage_finder *finder, const struct build_tool *tool,
+                           const struct rule *rule);
+// Appends the changed files among the target's own inputs.
+void lineage_own_files(struct lineage_finder *finder, struct build_tool *tool, const char *target,
+                       struct strings *files);
 
-void lineage_free(struct lineage *lineage);
-// For a map whose values are lineages.
-void lineages_free(struct map *lineages);
+// For a target that has been made again.
+void lineage_forget(struct build_tool *tool, const char *target);
+void lineage_forget_all(struct build_tool *tool);
 
 #endif

@@ -23,26 +23,51 @@ void rules_free(struct rules *rules) {
     *rules = (struct rules){0};
 }
 
-// A word that starts with "./" is a program of the project's own, whatever its name.
-static bool has_call(const char *command, bool (*names_program)(const char *path)) {
+void join_continued_lines(char *text) {
+    while ((text = strstr(text, "\\\n")))
+        memset(text, ' ', 2);
+}
+
+// What may stand before the program in a call: `if X=1 ccache gcc`, `sh libtool --mode=link gcc`.
+static bool leads_call(const char *word) {
+    static const char *const leaders[] = {"if",      "then", "else", "do",    "{",
+                                          "!",       "env",  "exec", "time",  "nice",
+                                          "libtool", "sh",   "bash", "cmake", NULL};
+    return !*word || *word == '-' || strchr(word, '=') || names_wrapper(word) ||
+           name_index(leaders, name_of(word)) >= 0;
+}
+
+static bool has_call(const char *command, bool (*is_wanted)(const char *program)) {
     static const char *const makes_no_code[] = {
         "-E", "-M", "-MM", "-fsyntax-only", "--analyze", "--version", "-dumpversion", NULL};
     char *text = xstrdup(command), *calls = text;
+    join_continued_lines(text);
     bool found = false;
     for (char *words; !found && (words = strsep(&calls, "\n;&|`"));) {
-        bool is_idle = false;
+        words += strspn(words, " \t@+-");
+        const char *program = NULL;
         for (char *word; (word = strsep(&words, " \t\"'()@"));) {
-            found |= !starts_with(word, "./") && names_program(word);
-            is_idle |= name_index(makes_no_code, word) >= 0;
+            if (program) {
+                found &= name_index(makes_no_code, word) < 0;
+            } else if (!leads_call(word)) {
+                program = word;
+                found = is_wanted(program);
+            }
         }
-        found &= !is_idle;
     }
     free(text);
     return found;
 }
 
+// One in the current directory is the project's own, whatever its name.
+static bool is_compiler(const char *program) {
+    static const char *const variables[] = {"CC", "CXX", "FC", "{CC}", "{CXX}", "{FC}", NULL};
+    return *program == '$' ? name_index(variables, program + strspn(program, "$")) >= 0
+                           : !starts_with(program, "./") && names_compiler(program);
+}
+
 bool command_compiles(const char *command) {
-    return has_call(command, names_compiler);
+    return has_call(command, is_compiler);
 }
 
 bool command_builds(const char *command) {

@@ -35,6 +35,7 @@ struct rule *rules_add(struct rules *rules);
 void rule_free(struct rule *rule);
 void rules_free(struct rules *rules);
 
+void join_continued_lines(char *text);
 // Whether a shell command makes code with a compiler.
 bool command_compiles(const char *command);
 // Whether it starts make or Ninja.

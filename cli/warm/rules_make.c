@@ -98,8 +98,7 @@ static void read_file(struct reader *reader, const char *name, int depth) {
     char *path = path_join(reader->cwd, name);
     struct buffer text = {0};
     if (depth && file_is_regular(path) && file_read(path, RULES_SIZE_LIMIT, &text, NULL)) {
-        for (char *splice = text.data; (splice = strstr(splice, "\\\n"));)
-            memset(splice, ' ', 2);
+        join_continued_lines(text.data);
         for (char *rest = text.data, *line; (line = strsep(&rest, "\n"));)
             read_line(reader, line, depth);
     }

@@ -1,5 +1,6 @@
 #include "cli/warm/server.h"
 
+#include "cli/base/error.h"
 #include "cli/store/saved_selection.h"
 #include "cli/warm/view.h"
 
@@ -91,7 +92,7 @@ static void *serve(void *context) {
     return NULL;
 }
 
-struct server *server_start(const char *name, const char *dir, struct error *error) {
+struct server *server_start(const char *name, const char *dir) {
     struct server *server = xcalloc(1, sizeof *server);
     server->dir = dir;
     server->listener = question_listen(name);
@@ -105,25 +106,25 @@ struct server *server_start(const char *name, const char *dir, struct error *err
     pthread_sigmask(SIG_SETMASK, &original, NULL);
     if (!cause)
         return server;
-    error_set(error, STATUS_DATA, "cannot listen to the build tools: %s", strerror(cause));
+    notify("cannot listen to the build tools: %s\nbuild from clean", strerror(cause));
     if (server->listener >= 0)
         close(server->listener);
     free(server);
     return NULL;
 }
 
-void server_stop(struct server *server) {
+void server_stop(struct server *server, bool succeeded) {
     if (!server)
         return;
     shutdown(server->listener, SHUT_RDWR);
     pthread_join(server->thread, NULL);
     close(server->listener);
-    view_finish(&server->viewer);
+    view_finish(&server->viewer, succeeded);
     ARRAY_EACH (tool, &server->tools) {
         free(tool->cwd);
         free(tool->rules_file);
         rules_free(&tool->rules);
-        lineages_free(&tool->lineages);
+        lineage_forget_all(tool);
         strings_free(&tool->unlogged);
     }
     ARRAY_FREE(&server->tools);

@@ -3,16 +3,16 @@
 #ifndef PROFCTL_CLI_WARM_SERVER_H
 #define PROFCTL_CLI_WARM_SERVER_H
 
-#include "cli/base/error.h"
+#include <stdbool.h>
 
 struct server;
 
 // A name that no other process has.
 char *server_name(void);
 
-// Goes by the selection that is saved in `dir`. NULL if it fails.
-struct server *server_start(const char *name, const char *dir, struct error *error);
-// Takes NULL too.
-void server_stop(struct server *server);
+// Goes by the selection that is saved in `dir`. If it fails it says so, and returns NULL.
+struct server *server_start(const char *name, const char *dir);
+// Takes NULL too. `succeeded` is said of the command.
+void server_stop(struct server *server, bool succeeded);
 
 #endif

@@ -84,6 +84,8 @@ static void scan(struct source_tree *tree, const char *cwd, const char *path, bo
     char *folder = path_parent(path), *rest = NULL;
     if (file_is_regular(path) && file_read(path, SOURCE_SIZE_LIMIT, &text, NULL))
         rest = text.data + (starts_with(text.data, "\xef\xbb\xbf") ? 3 : 0);
+    if (rest && !with_headers && !strstr(rest, "#line") && !strstr(rest, "# "))
+        rest = NULL;
     struct map seen = {0};
     for (char *line; (line = strsep(&rest, "\r\n"));) {
         char *name = name_in_line(line, with_headers);
@@ -113,14 +115,9 @@ const struct strings *source_tree_named(struct source_tree *tree, const char *cw
     return *found;
 }
 
-static void free_paths(void *paths) {
-    strings_free(paths);
-    free(paths);
-}
-
 void source_tree_free(struct source_tree *tree) {
     strings_free(&tree->walked);
-    map_free(&tree->by_name, free_paths);
-    map_free(&tree->named[0], free_paths);
-    map_free(&tree->named[1], free_paths);
+    map_free(&tree->by_name, strings_destroy);
+    map_free(&tree->named[0], strings_destroy);
+    map_free(&tree->named[1], strings_destroy);
 }

@@ -117,7 +117,9 @@ static void route_command(const struct interception *interception, struct string
     const char *preloads = getenv(PRELOAD_VARIABLE);
     if (route == ROUTE_UNTOUCHED) {
         strings_add(environment, INTERCEPTION_VARIABLE);
-    } else if (route == ROUTE_TOOL) {
+    } else if (route == ROUTE_TOOL || route == ROUTE_OBSERVER) {
+        if (route == ROUTE_OBSERVER)
+            strings_add(environment, OBSERVER_ENTRY);
         strings_adopt(environment, concat(PRELOAD_VARIABLE "=", preloads ? preloads : "",
                                           preloads ? ":" : "", interception->library, NULL));
     } else if (route == ROUTE_COMPILER) {
@@ -141,15 +143,13 @@ bool build_run_command(struct user_command *command, struct error *error) {
     }
     struct interception interception;
     struct server *server = NULL;
-    bool intercepts = interception_text && interception_decode(interception_text, &interception);
-    if (intercepts) {
+    if (interception_text && interception_decode(interception_text, &interception)) {
         route_command(&interception, &words, &environment);
-        server = server_start(interception.server, interception.dir, error);
+        server = server_start(interception.server, interception.dir);
     }
-    struct user_command routed = {
-        .words = words.items, .environment = &environment, .status = STATUS_DATA};
-    bool started = (server || !intercepts) && user_command_run(&routed, error);
-    server_stop(server);
+    struct user_command routed = {.words = words.items, .environment = &environment};
+    bool started = user_command_run(&routed, error);
+    server_stop(server, routed.status == 0);
     command->status = routed.status;
     command->interrupted = routed.interrupted;
     free(interception_text);

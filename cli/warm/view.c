@@ -16,10 +16,12 @@ struct subject {
     struct build_tool *tool;
     const char *name;
     char *path;
-    bool is_backdated, is_compiled;
+    struct timespec true_time;
+    bool is_backdated, is_compiled, is_empty;
+    bool is_new;      // the command has made it
     bool is_logged;   // `step` made the file as it is now
     struct step step; // zeros if it has none
-    struct lineage lineage;
+    const struct lineage *lineage;
 };
 
 static bool hooks_every_module(const struct selection *selection) {
@@ -53,19 +55,30 @@ void view_greet(struct viewer *viewer, struct build_tool *tool, struct strings *
         const struct rule *rule = entry->value;
         if ((rule->command && hooks_every_module(viewer->finder.selection)) ||
             ((rule->command || rule->has_depfile) &&
-             lineage_is_direct(&viewer->finder, tool, entry->key)))
+             lineage_may_be_direct(&viewer->finder, tool, rule)))
             strings_add(listed, entry->key);
     }
     strings_sort_unique(listed);
 }
 
+static void note_unclear_rule(struct viewer *viewer, const struct subject *subject) {
+    struct unclear_rule rule = {.target = xstrdup(subject->path),
+                                .time = subject->true_time,
+                                .is_new = subject->is_new,
+                                .is_empty = subject->is_empty};
+    lineage_own_files(&viewer->finder, subject->tool, subject->name, &rule.files);
+    unclear_rules_add(&viewer->unclear, rule);
+}
+
 // A manual page may depend on a source as an object does. Only the rule tells them apart.
 static void find_lineage(struct viewer *viewer, struct subject *subject, bool counts_inner_builds) {
     char *command = subject->is_compiled ? NULL : build_tool_command(subject->tool, subject->name);
-    bool compiles =
-        !command || command_compiles(command) || (counts_inner_builds && command_builds(command));
-    if (compiles && !is_precompiled_header(subject->name))
-        lineage_find(&viewer->finder, subject->tool, subject->name, &subject->lineage);
+    if (command && !command_compiles(command) && !(counts_inner_builds && command_builds(command)))
+        note_unclear_rule(viewer, subject);
+    else if (!is_precompiled_header(subject->name))
+        subject->lineage = lineage_find(&viewer->finder, subject->tool, subject->name);
+    if (subject->is_new && subject->lineage->is_direct)
+        unclear_rules_explain(&viewer->unclear, &subject->lineage->files);
     free(command);
 }
 
@@ -79,41 +92,57 @@ static struct source_names kind_of(const struct subject *subject) {
 
 // The launcher has backdated what a compiler wrote, but the rule's target may be another file: a
 // stripped copy, a flash image, an empty file that says "done".
+static void backdate_new_target(const struct viewer *viewer, struct subject *subject) {
+    const struct strings *files = &subject->lineage->files;
+    if (subject->is_backdated || subject->is_logged || viewer->finder.selection->mode == MODE_USE ||
+        !(kind_of(subject).type != ELF_OTHER ? is_instrumented(subject->path) : files->count > 0))
+        return;
+    char *backdate = backdate_create(viewer->finder.dir, subject->path, files, NULL);
+    subject->is_backdated = backdate != NULL;
+    free(backdate);
+}
+
+// The files that it was wrongly thought to read count too, or else it would be made every time.
+static void log_new_target(const struct viewer *viewer, const struct subject *subject) {
+    if (subject->is_logged && subject->step.files.count && !subject->step.links)
+        return;
+    struct strings files = {0};
+    const struct strings *doubts = map_get_text(&viewer->doubted, subject->path);
+    for (size_t i = 0; doubts && i < doubts->count; i++)
+        strings_add(&files, doubts->items[i]);
+    ARRAY_EACH (file, &subject->lineage->files)
+        strings_add(&files, *file);
+    strings_sort_unique(&files);
+    if (files.count && !target_holds(viewer->finder.dir, subject->path, &files))
+        target_save(viewer->finder.dir, subject->path, &files);
+    strings_free(&files);
+}
+
 static enum view note_new_target(struct viewer *viewer, struct subject *subject) {
-    const char *dir = viewer->finder.dir;
-    struct strings *files = &subject->lineage.files;
+    lineage_forget(subject->tool, subject->name);
     find_lineage(viewer, subject, true);
-    if (!subject->is_backdated && !subject->is_logged &&
-        viewer->finder.selection->mode != MODE_USE &&
-        (kind_of(subject).is_elf ? is_instrumented(subject->path) : files->count > 0)) {
-        char *backdate = backdate_create(dir, subject->path, files, NULL);
-        subject->is_backdated = backdate != NULL;
-        free(backdate);
-    }
-    const struct lineage *doubts = map_get_text(&viewer->doubted, subject->path);
-    for (size_t i = 0; doubts && i < doubts->files.count; i++)
-        strings_add(files, doubts->files.items[i]);
-    strings_sort_unique(files);
-    bool step_tells = subject->is_logged && subject->step.files.count && !subject->step.links;
-    if (files->count && !step_tells && !target_holds(dir, subject->path, files))
-        target_save(dir, subject->path, files);
+    backdate_new_target(viewer, subject);
+    log_new_target(viewer, subject);
     const char *logged_name = restat_target(subject->tool, subject->name);
-    if (!logged_name || !subject->is_backdated || !subject->lineage.is_direct)
+    if (!logged_name || !subject->is_backdated || !subject->lineage->is_direct)
         return VIEW_TRUE;
     strings_add(&subject->tool->unlogged, logged_name);
     return VIEW_TRUE_THEN_TELL;
 }
 
 static bool is_outdated(struct viewer *viewer, struct subject *subject) {
-    if (subject->is_logged && subject->step.compiles && !subject->step.links)
+    const struct build_tool *tool = subject->tool;
+    if ((subject->is_logged && subject->step.compiles && !subject->step.links) ||
+        (tool->kind == TOOL_NINJA && !map_get_text(&tool->rules.by_target, subject->name)))
         return false;
-    find_lineage(viewer, subject, subject->is_backdated);
-    const struct strings *files = &subject->lineage.files;
-    if (files->count)
-        return !target_holds(viewer->finder.dir, subject->path, files);
-    return !subject->is_logged &&
-           (subject->is_backdated ||
-            (hooks_every_module(viewer->finder.selection) && kind_of(subject).is_linked));
+    // An empty file only says that its rule has run, and an inner build does no more than it must.
+    find_lineage(viewer, subject, subject->is_backdated || subject->is_empty);
+    const struct strings *files = &subject->lineage->files;
+    bool is_suspect =
+        files->count || (!subject->is_logged &&
+                         (subject->is_backdated || (hooks_every_module(viewer->finder.selection) &&
+                                                    kind_of(subject).type == ELF_LINKED)));
+    return is_suspect && !target_holds(viewer->finder.dir, subject->path, files);
 }
 
 // File times lag behind the clock by a tick.
@@ -127,29 +156,42 @@ static enum view outdate(struct viewer *viewer, struct subject *subject) {
     if (subject->tool->kind == TOOL_OTHER_MAKE)
         wait_for_second_after(viewer->began);
     const char *logged_name = restat_target(subject->tool, subject->name);
-    if (logged_name && subject->lineage.is_direct)
+    if (logged_name && subject->lineage->is_direct)
         build_tool_disown(subject->tool, logged_name);
     void **doubts = map_place_text(&viewer->doubted, subject->path);
     if (!*doubts) {
-        *doubts = xmemdup(&subject->lineage, sizeof subject->lineage, sizeof subject->lineage);
-        subject->lineage = (struct lineage){0};
+        *doubts = xcalloc(1, sizeof(struct strings));
+        ARRAY_EACH (file, &subject->lineage->files)
+            strings_add(*doubts, *file);
     }
     return logged_name ? VIEW_MISSING : VIEW_ANCIENT;
 }
 
+// The clock alone would not do on a file system with whole seconds, or with a clock of its own.
+static bool is_made_by_command(struct viewer *viewer, const char *path, const struct stat *status) {
+    uint64_t state = output_state(path);
+    void **first = map_place_text(&viewer->first_states, path);
+    if (!*first)
+        *first = xmemdup(&state, sizeof state, sizeof state);
+    return *(uint64_t *)*first != state ||
+           (is_later(status->st_mtim, viewer->began) && is_later(status->st_ctim, viewer->began));
+}
+
 enum view view_choose(struct viewer *viewer, struct build_tool *tool, const char *name) {
     const char *dir = viewer->finder.dir;
+    static const struct lineage none;
     struct subject subject = {
-        .tool = tool, .name = name, .path = path_canonical_from(name, tool->cwd)};
+        .tool = tool, .name = name, .path = path_canonical_from(name, tool->cwd), .lineage = &none};
     struct stat status = {0};
     stat(subject.path, &status);
     subject.is_backdated =
         backdate_resolve(dir, &status.st_mtim) && backdate_meet(dir, subject.path);
+    subject.true_time = status.st_mtim;
+    subject.is_empty = status.st_size == 0;
     subject.is_compiled = is_compiled(subject.path);
     subject.is_logged = step_load(dir, subject.path, &subject.step) &&
                         subject.step.output_state == output_state(subject.path);
-    bool is_new =
-        is_later(status.st_mtim, viewer->began) && is_later(status.st_ctim, viewer->began);
+    bool is_new = subject.is_new = is_made_by_command(viewer, subject.path, &status);
     enum view view = VIEW_TRUE;
     if (is_new && tool->kind == TOOL_NINJA && equal(name, tool->rules_file))
         view = VIEW_TRUE_THEN_GREET;
@@ -158,15 +200,16 @@ enum view view_choose(struct viewer *viewer, struct build_tool *tool, const char
     else if (is_outdated(viewer, &subject))
         view = outdate(viewer, &subject);
     viewer->has_coarse_tool |= tool->kind == TOOL_OTHER_MAKE && is_new && subject.is_backdated;
-    lineage_free(&subject.lineage);
     step_free(&subject.step);
     free(subject.path);
     return view;
 }
 
-void view_finish(struct viewer *viewer) {
-    // So it is in the plain build that follows.
+void view_finish(struct viewer *viewer, bool succeeded) {
+    unclear_rules_settle(&viewer->unclear, viewer->finder.dir, succeeded);
+    // The plain build that follows must not make its first target in this second either.
     if (viewer->has_coarse_tool)
         wait_for_second_after((struct timespec){.tv_sec = time(NULL)});
-    lineages_free(&viewer->doubted);
+    map_free(&viewer->first_states, free);
+    map_free(&viewer->doubted, strings_destroy);
 }

@@ -85,6 +85,8 @@ static int compare_with_listed(const void *path, const void *listed) {
 }
 
 static bool is_worth_asking(const char *path, struct timespec time) {
+    if (tool.kind == TOOL_GNU_MAKE && gnu_make_is_expanding())
+        return false;
     if (backdate_resolve(interception.dir, &time))
         return true;
     if (tool.kind == TOOL_NINJA)

@@ -6,13 +6,18 @@
 #include "intercept/preload/preload.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 static char *const *arguments;
+static char standard_output[PATH_MAX]; // by the end, it is closed
 static struct timespec began;
 
 void copies_start(char *const *argv) {
     arguments = argv;
     clock_gettime(CLOCK_REALTIME_COARSE, &began); // the clock that files are dated by
+    struct stat status;
+    if (fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode) && !status.st_size)
+        (void)!readlink("/proc/self/fd/1", standard_output, sizeof standard_output - 1);
 }
 
 // The change time is the one that `cp -p` and `mv` renew too.
@@ -23,10 +28,16 @@ static bool was_touched(const char *path) {
                                                   : status.st_ctim.tv_nsec >= began.tv_nsec);
 }
 
-__attribute__((destructor)) static void backdate_copies(void) {
+static void backdate_if_instrumented(const char *path) {
     char name[BACKDATE_NAME_SIZE];
+    if (was_touched(path) && !backdate_meet(interception.dir, path) && is_compiled(path) &&
+        is_instrumented(path))
+        backdate_apply(interception.dir, path, ERA_1980, name);
+}
+
+__attribute__((destructor)) static void backdate_copies(void) {
     for (char *const *path = arguments; path && *path; path++)
-        if (was_touched(*path) && !backdate_meet(interception.dir, *path) && is_compiled(*path) &&
-            is_instrumented(*path))
-            backdate_apply(interception.dir, *path, ERA_1980, name);
+        backdate_if_instrumented(*path);
+    if (*standard_output)
+        backdate_if_instrumented(standard_output);
 }

@@ -43,9 +43,10 @@ static size_t count_words(char *const *words) {
 }
 
 static int perform_intercepted(const struct request *request, const char *path, char *const *argv,
-                               char *const *environment, bool with_interposer) {
+                               char *const *environment, enum route route) {
+    bool with_interposer = route == ROUTE_TOOL || route == ROUTE_OBSERVER;
     size_t count = count_words(environment), kept = 0;
-    char *entries[count + 3];
+    char *entries[count + 4];
     const char *preloads = NULL;
     for (size_t i = 0; i < count; i++) {
         const char *value = after_prefix(environment[i], PRELOAD_VARIABLE "=");
@@ -62,6 +63,8 @@ static int perform_intercepted(const struct request *request, const char *path, 
     stpcpy(end, interception.library);
     if (with_interposer)
         entries[kept++] = preload;
+    if (route == ROUTE_OBSERVER)
+        entries[kept++] = OBSERVER_ENTRY;
     entries[kept++] = (char *)interception_entry;
     entries[kept] = NULL;
     return perform(request, path, argv, entries);
@@ -76,23 +79,29 @@ static int launch_compiler(const struct request *request, const char *path, char
     words[2] = "--";
     words[3] = (char *)path;
     memcpy(words + 4, argv + 1, count * sizeof *argv);
-    return perform_intercepted(request, interception.launcher, words, environment, false);
+    return perform_intercepted(request, interception.launcher, words, environment, ROUTE_LAUNCHER);
 }
 
-static int start_program(const struct request *request, const char *name, char *const *argv,
-                         char *const *environment) {
+__attribute__((noinline)) static int start_routed(const struct request *request, const char *name,
+                                                  char *const *argv, char *const *environment) {
     int saved_errno = errno;
     char found[PATH_MAX];
     const char *path = request->searches ? found : name;
     enum route route = ROUTE_UNTOUCHED;
-    if (interception.dir && count_words(argv) && (!request->searches || route_search(name, found)))
+    if (count_words(argv) && (!request->searches || route_search(name, found)))
         route = route_program(&interception, path, argv);
     errno = saved_errno;
     if (route == ROUTE_UNTOUCHED)
         return perform(request, name, argv, environment);
     if (route == ROUTE_COMPILER)
         return launch_compiler(request, path, argv, environment);
-    return perform_intercepted(request, name, argv, environment, route == ROUTE_TOOL);
+    return perform_intercepted(request, name, argv, environment, route);
+}
+
+// A program under test may call this on a stack of one page, as googletest's death tests do.
+static int start_program(const struct request *request, const char *name, char *const *argv,
+                         char *const *environment) {
+    return (interception_entry ? start_routed : perform)(request, name, argv, environment);
 }
 
 static const struct request by_path = {0}, by_search = {.searches = true};
@@ -166,7 +175,7 @@ static char *append_quoted(char *end, const char *text) {
 // system and popen start their shell from inside libc, out of reach. That shell is given a command
 // that starts another, in the interception. NULL if the command should be left alone.
 static char *command_intercepted(const char *command) {
-    if (!interception.dir || !command || access(interception.library, R_OK) != 0)
+    if (!interception_entry || !command || access(interception.library, R_OK) != 0)
         return NULL;
     char *text =
         malloc(4 * (strlen(interception_entry) + strlen(interception.library) + strlen(command)) +

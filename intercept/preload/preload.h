@@ -25,7 +25,7 @@
 
 // All NULL outside an interception, and then every hook does nothing.
 extern struct interception interception;
-extern const char *interception_entry; // NAME=VALUE
+extern const char *interception_entry; // NAME=VALUE; NULL in a program under test too
 
 void exec_start(void);
 void copies_start(char *const *argv);
@@ -36,6 +36,8 @@ enum view build_tool_view(const char *path, struct timespec time);
 
 // False in any other program, and then the rest must not be called.
 bool gnu_make_start(void);
+// Whether it looks at a file for $(wildcard) or the like, and may not have all its rules yet.
+bool gnu_make_is_expanding(void);
 bool gnu_make_has_rule(const char *name);
 // These write the answers to MESSAGE_INPUTS and MESSAGE_RECIPE.
 void gnu_make_inputs(const char *name, FILE *words);

@@ -2,8 +2,8 @@
 #include "intercept/preload/preload.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 struct interception interception;
@@ -33,25 +33,31 @@ static void restore_preloads(void) {
         (*entry)[kept] = 0;
 }
 
+// A program under test may have a malloc of its own, whose calls would count as its coverage.
+static char *copy_of(const char *text) {
+    size_t size = strlen(text) + 1;
+    char *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return copy == MAP_FAILED ? NULL : memcpy(copy, text, size);
+}
+
 // glibc passes the arguments of main.
 __attribute__((constructor)) static void start(int argc, char **argv) {
     char **entry = find_entry(INTERCEPTION_VARIABLE "=");
     if (!entry)
         return;
     int saved_errno = errno;
-    size_t size = strlen(*entry) + 1;
-    char *copies = malloc(2 * size);
+    char *fields = copy_of(*entry);
     struct interception found;
-    if (copies) {
-        interception_entry = memcpy(copies, *entry, size);
-        memcpy(copies + size, *entry, size);
-    }
-    if (copies && interception_decode(copies + size + sizeof INTERCEPTION_VARIABLE, &found)) {
+    if (fields && interception_decode(fields + sizeof INTERCEPTION_VARIABLE, &found)) {
         interception = found;
+        // A program that sets its title writes over the strings of the environment.
+        interception_entry = find_entry(OBSERVER_ENTRY) ? NULL : copy_of(*entry);
         remove_entry(entry);
         restore_preloads();
         exec_start();
-        if (argc) {
+        if ((entry = find_entry(OBSERVER_ENTRY))) {
+            remove_entry(entry);
+        } else if (argc) {
             build_tool_start(argv);
             copies_start(argv + 1);
         }

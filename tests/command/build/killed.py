@@ -56,6 +56,17 @@ for tool in ["make", "ninja"]:
         project.run(f"find . -name main -type f ! -perm -100 -delete; {tool}")
         same(contents(), plain)
 
+# The build dies between writing a copy and looking at it.
+for copy in ["strip -o copy tmp", "cat tmp > copy", "cp -p tmp copy"]:
+    project.write("copy.mk", f"copy: area.c\n\t$(CC) area.c volume.c main.c -o tmp\n\t{copy}\n"
+                             "\trm tmp\n\t$(END)\n")
+    project.run("rm -f copy && make -f copy.mk")
+    killed = subprocess.run(["profctl", "build", "--base", "HEAD", "--",
+                             "make -s -f copy.mk END='kill -9 0'"], start_new_session=True)
+    same(killed.returncode, -signal.SIGKILL)
+    project.run("profctl inspect --expect-plain copy", status=1)
+    project.run("make -f copy.mk && profctl inspect --expect-plain copy && rm copy")
+
 # A signal that can be caught leaves no draft behind.
 project.run("rm -f area.profctl-o")
 project.write("ccache", '#!/bin/sh\n"$@"\nkill $PPID\n')

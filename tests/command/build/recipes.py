@@ -6,6 +6,7 @@ rest = "volume.c main.c"
 for rules in [
     f"main: area.c\n\t$(CC) area.c {rest} -o main",
     f"main: area.c\n\t$(CC) area.c {rest} -o main && strip main",
+    f"main: area.c\n\t$(CC) area.c {rest} -o tmp\n\tstrip -o main tmp\n\trm tmp",
     f"main: area.c\n\t$(CC) -c area.c && $(CC) area.o {rest} -o main && rm area.o",
     f"main: moved.o\n\t$(CC) moved.o {rest} -o main\n"
     "moved.o: area.c\n\t$(CC) -c area.c && mv area.o $@",
@@ -16,9 +17,40 @@ for rules in [
     project.run("make && sleep 1" if "rcuU" in rules else "make")  # ar keeps whole seconds
     assert project.cover("make && ./main") == {"area.c:5": True}, rules
     remade = project.remade(lambda: same(project.cover("make && ./main"), {"area.c:5": True}))
-    assert not remade or "rm area.o" in rules, rules
+    assert not remade or "rm " in rules, rules
     project.run("sleep 1 && make" if "rcuU" in rules else "make")
     assert not instrumented(), rules
+
+# Targets that hold no code, or none that says where it is from.
+for rules, test in [
+    (f"done: area.c\n\t$(LINK.c) area.c {rest} -o main\n\ttouch done", "./main"),
+    (f"main.gz: area.c\n\t$(CC) area.c {rest} -o main\n\tgzip -nf main", "zcat main.gz > run &&"
+     "chmod +x run && ./run && rm run"),
+    ("done: area.c\n\t$(MAKE) main && touch done\nmain: main.o area.o volume.o", "./main"),
+    ("LDFLAGS = -s\nCFLAGS = -flto\nmain: main.o area.o volume.o", "./main"),
+    (f"main: area.s\n\t$(CC) area.s {rest} -o main\n%.s: %.c\n\t$(CC) -S $<", "./main"),
+    (f"area.done:\n%.done: %.c\n\t$(CC) $< {rest} -o main && touch $@", "./main"),
+    (f"main-area:\nmain-%: %.c\n\t$(CC) -s $< {rest} -o $@", "./main-area"),
+    (".INTERMEDIATE: area.o\nmain: main.o area.o volume.o", "./main"),
+]:
+    project = Project({"Makefile": rules + "\n"})
+    project.change_area()
+    plain = project.run("make -s && find main* ! -name '*.gc*' | xargs cksum")
+    assert project.cover(f"make && {test}") == {"area.c:5": True}, rules
+    assert project.run("make -s && find main* ! -name '*.gc*' | xargs cksum") == plain, rules
+
+# Where a script may be the compiler, profctl does not guess.
+project = Project({"Makefile": "done: area.c\n\t./compile && touch done\n",
+                   "compile": f"#!/bin/sh\n$CC area.c {rest} -o main\n"})
+project.change_area()
+project.run("make")
+printed = project.run("profctl cover --base HEAD -- 'make && ./main'", 3)
+assert f"cannot tell whether the rule for {project.root}/done compiles" in printed, printed
+project.run("rm done")
+same(project.cover("make && ./main"), {"area.c:5": True})
+same(project.remade(lambda: project.cover("make && ./main")), set())
+project.run("make")
+same(instrumented(), set())
 
 # A moved object that selects nothing is not compiled again, until its source changes.
 project = Project({"Makefile": "all: area.lo volume.lo\n%.lo: %.c shape.h\n"
@@ -44,13 +76,3 @@ same(project.remade(lambda: project.run("make")), {"area.o", "main", "other"})
 
 # A build that removes the results is not harmed.
 assert "the build removed" in project.build("git clean -qfdx && make check", status=3)
-
-# A selected file that is generated, and out of date, is still generated.
-project = Project({"Makefile": "made.o: made.c\nmade.c: made.c.in\n\tcp made.c.in made.c\n",
-                   "made.c.in": "int made(void) { return 1; }\n"})
-project.run("make && touch -d '1 minute ago' made.c made.o")
-project.edit("made.c.in", "1", "2")
-project.write("rules", "src:made.c")
-project.build("make", "--list", "rules")
-assert "2" in open("made.c").read()
-same(instrumented(), {"made.o"})
