@@ -8,6 +8,8 @@
 // The C library unrolls bounds, so nested ones would take it minutes and gigabytes, and it recurses
 // on groups.
 enum { UNROLLED_LENGTH_LIMIT = 1 << 16, GROUP_DEPTH_LIMIT = 64 };
+// If a loop can match nothing, as in (a?|b?)+, it tries each way through the whole expression.
+enum { LENGTH_LIMIT_WITH_EMPTY_LOOP = 48 };
 
 static const char operators[] = ".[]()|+?{}^$*\\";
 
@@ -67,6 +69,49 @@ char *expression_required_text(const char *pattern) {
     return select_allocated(strndup(best, best_length));
 }
 
+static bool is_endless_repetition(const char *at) {
+    if (*at != '{')
+        return *at == '+';
+    at += 1 + strspn(at + 1, "0123456789");
+    return at[0] == ',' && at[1] == '}';
+}
+
+// Whether something that can match nothing is repeated without end. translate() has checked the
+// rest.
+static bool has_empty_loop(const char *pattern) {
+    // In each open group, what can match nothing: an earlier branch, and this one but its last
+    // atom.
+    struct {
+        bool branch, start;
+    } empty[GROUP_DEPTH_LIMIT] = {{false, true}}, *group = empty;
+    bool atom_is_empty = true;
+    for (const char *at = pattern; *at; at++) {
+        bool is_bound = *at == '{' && is_digit(at[1]);
+        if (is_bound || strchr("?*+", *at)) {
+            if (atom_is_empty && (*at == '*' || is_endless_repetition(at)))
+                return true;
+            atom_is_empty |= is_bound ? strtoul(at + 1, NULL, 10) == 0 : *at != '+';
+            at += is_bound ? strspn(at + 1, "0123456789,") : 0;
+            at += is_bound && at[1] == '}';
+            continue;
+        }
+        group->start &= atom_is_empty;
+        atom_is_empty = strchr("(|^$", *at);
+        if (*at == '(' || *at == '|') {
+            bool has_empty_branch = *at == '|' && (group->branch || group->start);
+            group += *at == '(';
+            group->branch = has_empty_branch;
+            group->start = true;
+        } else if (*at == ')') {
+            atom_is_empty = group->branch || group->start;
+            group--;
+        } else {
+            at = *at == '[' ? bracket_end(at) : at + (*at == '\\');
+        }
+    }
+    return false;
+}
+
 // Where the dialects differ: \w and its like are plain letters, and so is a { with no number.
 static const char *translate(const char *pattern, FILE *out) {
     unsigned long long lengths[GROUP_DEPTH_LIMIT] = {0}, last_atom = 1;
@@ -115,6 +160,8 @@ static const char *translate(const char *pattern, FILE *out) {
         if ((lengths[depth] += atom) > UNROLLED_LENGTH_LIMIT)
             return "it is too long once its repetitions are written out";
     }
+    if (lengths[0] > LENGTH_LIMIT_WITH_EMPTY_LOOP && has_empty_loop(pattern))
+        return "it repeats a part that can match nothing";
     return NULL;
 }
 

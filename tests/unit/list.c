@@ -146,9 +146,13 @@ static void test_errors(void) {
         {V1 "fun:(a", "x.list:2: bad pattern '(a': "},
         {V1 "fun:(a)\\2", "x.list:2: bad pattern '(a)\\2': back-references"},
         {V1 "fun:((a{255}){255}){255}", "x.list:2: bad pattern '((a{255}){255}){255}': it is too"},
+        {V1 "fun:(a|b|){20}+", "x.list:2: bad pattern '(a|b|){20}+': it repeats a part that"},
+        {V1 "fun:(a?b?){2,}c{40}", "x.list:2: bad pattern '(a?b?){2,}c{40}': it repeats a part"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++)
         check_refused(cases[i][0], strlen(cases[i][0]), cases[i][1]);
+    CHECK(selects_name(V1 "fun:(a?|b)+", "ab", NULL));
+    CHECK(selects_name(V1 "fun:(a?[|]|\\(?b+)+(c|){0,40}", "a|bc", NULL));
     check_refused("fun:a\0b", 7, "x.list:1: this is not a text file");
     char *message = NULL;
     CHECK(!list_load("/dev/zero", root, &message));
