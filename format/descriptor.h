@@ -4,6 +4,9 @@
 // relocation. The linker gathers them in one section for each compiler family, possibly with zero
 // words between them. The runtime copies that section into each slot, so a slot can be read
 // without its binary. A unit with no counters has no descriptor.
+//
+// Pointers are therefore relative. If a field at byte 40 of the section holds 8152, it points 8192
+// bytes past the section's start, both in memory and in a slot's copy.
 #ifndef PROFCTL_FORMAT_DESCRIPTOR_H
 #define PROFCTL_FORMAT_DESCRIPTOR_H
 
@@ -23,8 +26,8 @@
 #define GCOV_HOOK_SYMBOL "__profctl_gcov_hook"
 #define LLVM_HOOK_SYMBOL "__llvm_profile_initialize"
 
-// A hidden pointer in the runtime, which is null until the hook has run. Units that profile indirect
-// calls test it before they touch thread-local storage.
+// A hidden pointer in the runtime, which is null until the hook has run. Units that profile
+// indirect calls test it before they touch thread-local storage.
 #define GCOV_VALUE_TABLE_SYMBOL "__profctl_gcov_value_table"
 
 // Set if witnesses are present, and in units built for PGO training.

@@ -1,4 +1,12 @@
 // clang's coverage mapping: which stretch of source each counter, or sum of counters, stands for.
+//
+//     int abs(int n) {      region 1:16 to 5:2     counter 0
+//         if (n < 0)
+//             return -n;    region 3:9 to 3:18     counter 1
+//         return n;         region 4:5 to 4:13     the expression counter 0 - counter 1
+//     }
+//
+// A macro that the function uses has a view of its own, with regions in the macro's definition.
 #ifndef PROFCTL_FORMAT_MAPPING_H
 #define PROFCTL_FORMAT_MAPPING_H
 

@@ -4,6 +4,11 @@
 // Integers are in the target's byte order, which `version` reveals. Layouts do not depend on the
 // word size. A GCC slot (a journal) starts with its slot_header. A clang slot is a valid raw
 // profile, whose slot_header starts the padding between the data records and the counters.
+//
+// A process may die at any moment, so its slot must be readable with no last step. It adds to
+// `started` when it takes the slot, and to `finished` at a clean exit. With 3 started, 2 finished
+// and no live owner, a reader knows that one run was cut short, and that the counters hold all
+// three.
 #ifndef PROFCTL_FORMAT_SLOT_H
 #define PROFCTL_FORMAT_SLOT_H
 

@@ -5,6 +5,10 @@
 // The area is a value_area, two pools of nodes, the buckets of each pool, and the earliest times.
 // One pool holds the current run's values and the other those of all earlier runs, because the
 // stock runtimes weigh a run by itself before they merge it. A reader needs only the nodes.
+//
+// The stock runtimes keep such nodes on the heap, where a kill loses them. Here they lie in the
+// slot. If `handler(x)` called f 90 times and g 10 times, that site has the nodes (f, 90) and (g,
+// 10).
 #ifndef PROFCTL_FORMAT_VALUES_H
 #define PROFCTL_FORMAT_VALUES_H
 

@@ -1,4 +1,8 @@
 // How counters are updated, and where they lie.
+//
+// A count must be in the mapped file when the process dies. In `while (more()) n++;` GCC may keep
+// the loop's counter in a register and store it after the loop, so a kill would lose every turn.
+// Each update is therefore made to reach memory, in a section that the runtime maps.
 #ifndef PROFCTL_GCC_PLUGIN_COUNTERS_H
 #define PROFCTL_GCC_PLUGIN_COUNTERS_H
 

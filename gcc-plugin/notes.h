@@ -1,4 +1,7 @@
 // The .gcno that GCC wrote for this unit.
+//
+// If the selected f() has the unselected g() inlined, the notes of f list lines of g. gcov would
+// show g with only the calls from f, as if no other had happened. So those lines are taken out.
 #ifndef PROFCTL_GCC_PLUGIN_NOTES_H
 #define PROFCTL_GCC_PLUGIN_NOTES_H
 

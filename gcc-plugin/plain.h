@@ -1,4 +1,8 @@
 // Takes back what the profile options changed, for code that the list did not select.
+//
+// The options change more than counters. With `-g --coverage`, the debug information names
+// --coverage, so even a unit with no counter would differ from a plain one. And -fprofile-use would
+// unroll the loops of a function that gets no profile.
 #ifndef PROFCTL_GCC_PLUGIN_PLAIN_H
 #define PROFCTL_GCC_PLUGIN_PLAIN_H
 

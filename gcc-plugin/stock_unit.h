@@ -1,4 +1,11 @@
 // The tables and constructors that GCC makes for libgcov, once it has instrumented the unit.
+//
+// GCC tells a plugin nothing about its counters, so the plugin reads them out of these tables:
+//
+//     gcov_info -> a gcov_fn_info for parse() -> {3, &__gcov0.parse}
+//
+// The descriptor then says the same without relocations, and the tables and constructors are
+// removed.
 #ifndef PROFCTL_GCC_PLUGIN_STOCK_UNIT_H
 #define PROFCTL_GCC_PLUGIN_STOCK_UNIT_H
 

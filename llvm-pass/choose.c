@@ -1,3 +1,12 @@
+// Decides which functions get counters. The list decides first, but a function that no rule names
+// may still be needed:
+//
+//     1   #define CHECK(x) if (!(x)) abort()
+//     2   void f() { CHECK(ready); }
+//     3   void g() { run([] { step(); }); }
+//
+// A rule for line 1 selects f, since only f can count that line. `fun:g` also selects the lambda,
+// whose lines would otherwise show the count of g.
 #include "llvm-pass/shim.h"
 #include "llvm-pass/unit.h"
 

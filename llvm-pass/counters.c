@@ -1,3 +1,9 @@
+// Works on the counters once LLVM has made them. LLVM updates one as
+//
+//     %n = load @__profc_f        %m = add %n, 1        store %m, @__profc_f
+//
+// Two threads can lose a count there, and an optimiser may keep it in a register, where a kill
+// loses it. So each update is made to reach memory at once, and atomic where counts must be exact.
 #include "format/descriptor.h"
 #include "llvm-pass/unit.h"
 

@@ -1,3 +1,9 @@
+// Source-based coverage. clang has instrumented every function before any pass runs, so the pass
+// cannot choose what to add, and must take away. For an unselected f it erases all three of
+//
+//     call @llvm.instrprof.increment(@__profn_f, ...)      each count
+//     @__profn_f                                           its name
+//     @__covrec_HASH                                       its mapping
 #include "llvm-pass/shim.h"
 #include "llvm-pass/unit.h"
 

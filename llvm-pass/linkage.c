@@ -1,6 +1,8 @@
 // Of the copies of an inline function, a linker keeps the first, which may be from a unit that was
 // compiled plainly. A strong symbol outranks those copies, and a group of its own keeps it from
 // being discarded with them or clashing with another instrumented copy.
+//
+// In `clang++ plain.o selected.o`, max<int> would otherwise come from plain.o, and never count.
 #include "format/descriptor.h"
 #include "llvm-pass/unit.h"
 

@@ -1,3 +1,8 @@
+// The kinds of instrumentation that one of LLVM's own passes adds, after some optimisation. That
+// pass takes no list, but skips a function with a certain attribute. So for an unselected g:
+//
+//     before that pass    g gets the attribute, and a mark that tells it from the user's own
+//     after it            both are removed, so that g is inlined and optimised as usual
 #include "llvm-pass/shim.h"
 #include "llvm-pass/unit.h"
 #include "llvm-pass/versions.h"

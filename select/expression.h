@@ -1,5 +1,12 @@
 // The patterns of a list that starts with #!special-case-list-v1: extended regular expressions in
 // LLVM's dialect that match the whole text, and in which every * stands for .*
+//
+// The C library does the matching, but its dialect differs, and some patterns take it minutes. So
+// each is first made a glob, translated or refused:
+//
+//     parse_*       the glob parse_*
+//     (get|set)_*   an expression, in which * becomes .*
+//     ((a{200}){200}){200}     refused
 #ifndef PROFCTL_SELECT_EXPRESSION_H
 #define PROFCTL_SELECT_EXPRESSION_H
 

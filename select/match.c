@@ -1,4 +1,8 @@
 // From a function to the rules that match it, and the one that decides.
+//
+// Several rules may match, and their order in the list means nothing. Each has a rank, from the
+// table of prefixes in parse.c, and the lowest wins. With `src:parser/*` and `!fun:*_dump`, both
+// match tree_dump() in parser/tree.c, and `!fun` decides.
 #include "format/affix.h"
 #include "select/memory.h"
 #include "select/path.h"

@@ -1,5 +1,8 @@
 // A set of patterns, each of which stands for a rule. A search costs about as much for 100,000
 // patterns as for ten, because it tries only those whose plain text occurs in the subject.
+//
+// For that, each pattern is filed under a few bytes of its text: `json::*::parse` perhaps under
+// "::parse". A search looks up each short substring of the subject, and matches only what it finds.
 #ifndef PROFCTL_SELECT_PATTERNS_H
 #define PROFCTL_SELECT_PATTERNS_H
 

@@ -1,4 +1,12 @@
 // The line: rules.
+//
+// A function is selected if any range overlaps it, and ranges may overlap each other. They are
+// sorted by their first lines, and each notes the furthest line that it or an earlier one reaches:
+//
+//     ranges  1-90  10-12  40-41        furthest  90  90  90
+//
+// For a function on lines 50-60, the search goes back from 40-41 for as long as `furthest` is at
+// least 50, and so finds 1-90.
 #include "format/search.h"
 #include "select/glob.h"
 #include "select/memory.h"

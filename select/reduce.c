@@ -1,4 +1,10 @@
 // The part of a list that concerns some files, in a form that depends on nothing else.
+//
+// Each unit is compiled with such a part, and a compiler cache hashes it. So a change to another
+// file must leave its text as it was. For a.c:
+//
+//     line:b.c:7                default:skip
+//     line:a.c:12,10-11   ->    line:a.c:10-12
 #include "format/search.h"
 #include "select/memory.h"
 #include "select/path.h"

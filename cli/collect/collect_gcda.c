@@ -1,4 +1,9 @@
 // A unit's .gcda is its descriptor, filled in with the counts of every module that holds the unit.
+//
+// libgcov adds to the file as each process exits; here the whole sum is written at once. If util.o
+// is linked into app and into test, and f() ran twice in one and three times in the other,
+// util.gcda says 5. It goes beside util.gcno, where gcov looks, if that is from the same compile.
+// Else both files go to collected/.
 #include "cli/base/file.h"
 #include "cli/base/parallel.h"
 #include "cli/collect/collect_values.h"

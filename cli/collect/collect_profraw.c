@@ -1,5 +1,10 @@
 // A module's ordinary raw profile is its first slot without profctl's block, and with the counters
 // of all its slots.
+//
+//     a slot:       header | data records | profctl's block | counters | names
+//     the profile:  header | data records | sums of the counters | names
+//
+// Counters are combined a chunk at a time, so that a large profile needs little memory.
 #include "cli/base/parallel.h"
 #include "cli/collect/collect_values.h"
 #include "cli/collect/collection.h"

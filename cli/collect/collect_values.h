@@ -1,5 +1,10 @@
 // The value profiles in what `collect` writes: those of all slots, merged as libgcov and
 // llvm-profdata would merge the runs.
+//
+// Unlike counters, they cannot be added place by place, since each slot keeps the values that it
+// saw most often. At one indirect call:
+//
+//     slot 1: f 90, g 10        slot 2: h 50, f 5        merged: f 95, h 50, g 10
 #ifndef PROFCTL_CLI_COLLECT_COLLECT_VALUES_H
 #define PROFCTL_CLI_COLLECT_COLLECT_VALUES_H
 

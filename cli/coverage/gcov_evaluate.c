@@ -1,4 +1,12 @@
 // Turns GCC's graphs and witnesses into lines, functions and branches, one unit at a time.
+//
+// A graph counts blocks, and one line can have several blocks in several functions. The result must
+// be what gcov prints. In
+//
+//     7   template <class T> T twice(T x) { return x + x; }
+//
+// each instance has a share of line 7. If twice<int> ran twice and twice<long> once, the line gets
+// 3.
 #include "cli/base/text.h"
 #include "cli/coverage/gcov_graph.h"
 #include "format/gcda.h"

@@ -1,5 +1,10 @@
-// GCC counts only the arcs outside a spanning tree. The others follow, since what flows into a
-// block flows out of it.
+// GCC counts only the arcs outside a spanning tree of a function's blocks. This works out the
+// others, since what flows into a block flows out of it. For `if (x) f(); else g();`
+//
+//     test -> f   counted: 3        f -> end      so 3
+//     test -> g   counted: 7        g -> end      so 7, and entry -> test is 10
+//
+// It also finds how often control came to a line, which for a loop on one line includes each turn.
 #include "cli/base/text.h"
 #include "cli/coverage/gcov_graph.h"
 

@@ -1,4 +1,9 @@
 // Gathers the functions of clang's units into instances, and has each evaluated.
+//
+// Every unit that uses an inline function has a mapping for it, but the linker keeps one set of
+// counters. If a.cpp and b.cpp both use max() from util.h, its counts may be under a.cpp alone.
+// Judged by itself, b.cpp would say that max() never ran. So copies with the same mapping become
+// one instance, and their counts are summed before any line is worked out.
 #include "cli/base/text.h"
 #include "cli/coverage/llvm_instance.h"
 

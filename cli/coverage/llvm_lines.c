@@ -1,5 +1,10 @@
 // From nested regions to lines, by llvm-cov's rules: a line has the largest count among the region
 // that runs into it from above and the regions that start on it.
+//
+//     3   if (n < 0) {       the function's region (10) runs in, and the block's (2) starts: 10
+//     4       n = -n;        only the block's: 2
+//     5   }                  the block's runs in: 2
+//     6   return n;          the function's again: 10
 #include "cli/base/text.h"
 #include "cli/coverage/llvm_instance.h"
 

@@ -1,3 +1,11 @@
+// Branches and MC/DC conditions, from one instance of a clang function.
+//
+// A branch has its two counts in the mapping. For MC/DC, clang keeps only one bit for each path
+// through a decision, so this must number the paths as clang did. `a && b` has three:
+//
+//     a false: false          a true, b false: false          a true, b true: true
+//
+// If the last two ran, b is covered, since it alone changed the result. a also needs the first.
 #include "cli/base/text.h"
 #include "cli/coverage/llvm_instance.h"
 

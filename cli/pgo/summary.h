@@ -1,5 +1,8 @@
 // The training summary: how many processes ran and how they ended, the share of functions that they
 // reached, the hottest ones, and what was then compiled with the profile.
+//
+// Profiles count modules and units, and users think of processes and functions. One run of app with
+// libz.so is two runs of modules, and one process. An inline function in 40 units is one function.
 #ifndef PROFCTL_CLI_PGO_SUMMARY_H
 #define PROFCTL_CLI_PGO_SUMMARY_H
 

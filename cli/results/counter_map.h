@@ -1,5 +1,11 @@
 // Where a module's counters are in each of its profiles, and which function of which unit each
 // belongs to. It is worked out once, from the first profile.
+//
+// A profile is a flat run of numbers, and a report needs them by function. A map may say:
+//
+//     3 counters at byte 4096: unit 9f2c, function parse        1 at byte 4120: unit 9f2c, main
+//
+// All profiles of a module have one layout, so summing 1,000 of them parses only one.
 #ifndef PROFCTL_CLI_RESULTS_COUNTER_MAP_H
 #define PROFCTL_CLI_RESULTS_COUNTER_MAP_H
 

@@ -4,6 +4,9 @@
 // Such a unit still counts if its sources are unchanged and it ran under the current selection: a
 // test may well overwrite a binary that has run. Otherwise its counts are left out, which is a
 // problem if its successor has not run since.
+//
+//     test.sh builds t from a.c, runs it, then builds t from b.c     a.c's counts still hold
+//     the user runs t, edits a.c and builds t again                  they are stale until t runs
 #ifndef PROFCTL_CLI_RESULTS_CURRENT_UNITS_H
 #define PROFCTL_CLI_RESULTS_CURRENT_UNITS_H
 

@@ -1,6 +1,10 @@
 // What a results directory holds: its profiles grouped by module, how their runs ended, and what is
 // lost or damaged. `run`, `collect`, `check` and `report` all start from a profile index, so they
 // agree. Taking one writes nothing, reads no counts, and is safe beside running programs.
+//
+// The same counts can be there twice, as when a shard is collected again. So slots go by their ids:
+//
+//     parser_test:  slot 1 (12 clean runs), slot 2 (1 cut short), a copy of slot 2 (left out)
 #ifndef PROFCTL_CLI_RESULTS_PROFILE_INDEX_H
 #define PROFCTL_CLI_RESULTS_PROFILE_INDEX_H
 

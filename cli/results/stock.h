@@ -1,4 +1,8 @@
 // Profiles that libgcov and compiler-rt wrote. They name no units, so they have to be matched.
+//
+//     /tmp/x/b/parse.gcda     the unit with its stamp, and of several the one whose path ends alike
+//     4711.profraw            the units of the link with its build id; with no id, the units whose
+//                             functions are all in it
 #ifndef PROFCTL_CLI_RESULTS_STOCK_H
 #define PROFCTL_CLI_RESULTS_STOCK_H
 

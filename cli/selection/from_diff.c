@@ -1,4 +1,9 @@
 // Lays the patches of a diff over the tree: which file each one means, and in which order they fit.
+//
+// A diff's line numbers are wrong once another patch has moved the lines. Say that one patch adds
+// line 10 of a.c, and a second then adds 5 lines at the top. The selection must be 1-5 and 15. So
+// the patches are undone in memory, newest first (patched_file.h), and each notes where the lines
+// that it added are in the tree today.
 #include "cli/base/file.h"
 #include "cli/selection/patched_file.h"
 #include "cli/source/language.h"

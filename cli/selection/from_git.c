@@ -1,4 +1,7 @@
-// Compares a work tree, and those of its submodules, with a commit.
+// Compares a work tree, and those of its submodules, with a commit. `git diff` would not do: it
+// obeys the user's settings, and shows no edit after `git update-index --assume-unchanged a.c`. So
+// this clears such marks in a copy of the index, and asks git's plumbing for the changed names,
+// then their lines.
 #include "cli/base/file.h"
 #include "cli/selection/change.h"
 #include "cli/selection/diff.h"

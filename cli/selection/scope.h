@@ -1,5 +1,11 @@
 // The part of a selection that concerns one unit. A unit is compiled with a list that holds only
 // this part, so that changes elsewhere neither rebuild it nor cost it a compiler cache's hit.
+//
+//     the selection:  line:a.c:10   line:b.c:20   line:util.h:5
+//     a.c, which includes util.h, gets:  line:a.c:10   line:util.h:5
+//
+// The list is needed before the compiler has said which headers it reads. So a scan of the #include
+// lines guesses them, and the dependency file is checked afterwards.
 #ifndef PROFCTL_CLI_SELECTION_SCOPE_H
 #define PROFCTL_CLI_SELECTION_SCOPE_H
 
