@@ -19,7 +19,8 @@ enum tool_kind {
 enum message_type {
     // A tool's first question. The number is its kind, and the words are its directory and its -f.
     // The answer's number stands for the tool in later ones. To Ninja, its words are the sorted
-    // files that are worth a question, besides the backdated ones.
+    // files that are worth a question, besides the backdated ones. To GNU make, its word is the
+    // second of the oldest change: an object from before it is out of date if it is concerned.
     MESSAGE_HELLO,
     MESSAGE_TIME,   // of the file in the word; the answer's number is a view
     MESSAGE_LOGGED, // Ninja has written its log

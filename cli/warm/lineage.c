@@ -5,6 +5,7 @@
 #include "cli/selection/scope.h"
 #include "cli/store/backdate.h"
 #include "cli/toolchain/depfile.h"
+#include "intercept/backdate.h"
 #include "intercept/contents.h"
 #include "intercept/names.h"
 #include "select/path.h"
@@ -34,14 +35,23 @@ static bool is_source(const char *name) {
     return !is_header(name) && input_kind_of(name) != INPUT_OTHER;
 }
 
+static void add_selected_name(struct lineage_finder *finder, const char *path) {
+    *map_place_text(&finder->selected_names, lbasename(path)) = finder;
+    struct timespec time;
+    if (time_on_disk(path, &time) && time.tv_sec < finder->oldest_change)
+        finder->oldest_change = time.tv_sec;
+}
+
 void lineage_finder_start(struct lineage_finder *finder, const struct selection *selection,
                           const char *dir) {
     *finder = (struct lineage_finder){.selection = selection,
                                       .dir = dir,
                                       .selects_anywhere = selects_anywhere(selection),
                                       .tree = {.root = selection->root}};
+    if (selection->origin == SELECTION_CHANGE && selection->hook != HOOK_ALWAYS)
+        finder->oldest_change = time(NULL);
     ARRAY_EACH (file, &selection->files) {
-        *map_place_text(&finder->selected_names, lbasename(file->path)) = finder;
+        add_selected_name(finder, file->path);
         char *stem = with_extension(lbasename(file->path), "");
         if (!is_source(file->path) && !is_header(file->path))
             *map_place_text(&finder->grammars, stem) = file->path;
@@ -49,7 +59,7 @@ void lineage_finder_start(struct lineage_finder *finder, const struct selection 
     }
     ARRAY_EACH (file, &selection->others)
         if (file->looks_like_code)
-            *map_place_text(&finder->selected_names, lbasename(file->path)) = finder;
+            add_selected_name(finder, file->path);
 }
 
 void lineage_finder_free(struct lineage_finder *finder) {
@@ -242,12 +252,24 @@ static bool awaits_pattern_rule(const struct search *search) {
     return awaits && (is_compiled(search->path) || !exists(search, search->target));
 }
 
+// An object that is older than every change, and whose headers are listed, holds none of the change
+// or else is about to be made again.
+static bool predates_change(const struct lineage_finder *finder, const char *path) {
+    struct timespec time;
+    char *depfile = with_extension(path, ".d");
+    bool predates = time_on_disk(path, &time) && !may_be_backdate(time) &&
+                    time.tv_sec < finder->oldest_change && access(depfile, F_OK) == 0;
+    free(depfile);
+    return predates;
+}
+
 static const struct lineage *lineage_of_input(struct search *search, const char *input) {
     static const struct lineage none;
     char *path = path_join(search->tool->cwd, input);
     bool may_be_made = map_get_text(&search->tool->lineages, input) ||
-                       is_precompiled_header(input) || !exists(search, input) ||
-                       (file_is_regular(path) && is_compiled(path));
+                       is_precompiled_header(input) ||
+                       (!predates_change(search->finder, path) &&
+                        (!exists(search, input) || (file_is_regular(path) && is_compiled(path))));
     free(path);
     return may_be_made ? lineage_find(search->finder, search->tool, input) : &none;
 }

@@ -11,6 +11,8 @@
 #include "cli/warm/build_tool.h"
 #include "cli/warm/source_tree.h"
 
+#include <time.h>
+
 struct lineage {
     struct strings files; // canonical and sorted
     struct strings names; // of the main sources that read them, with no directories
@@ -21,6 +23,7 @@ struct lineage_finder {
     const struct selection *selection;
     const char *dir;
     bool selects_anywhere;
+    time_t oldest_change;      // no changed file is from an earlier second; 0 for a list
     struct map selected_names; // of a change's files, with no directories
     struct map grammars;       // the paths of selected files that are no C, by their stems
     struct map verdicts;       // by absolute spelling: the canonical path if selected, or else ""

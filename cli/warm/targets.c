@@ -40,7 +40,7 @@ void targets_review(const char *dir, const struct steps *kept, const struct step
     }
     ARRAY_EACH (step, dropped) {
         add_keys(&outdated, &step->files);
-        if (step->links)
+        if (step->links && (step->backdate || step->outcome != STEP_PLAIN))
             *map_place_text(&outdated, step->output) = step;
         // It may live on under another name, and the report needs the step of its link.
         lost_module |= step->links && step->units.count && !output_state(step->output);

@@ -46,6 +46,8 @@ static bool header_matters(const char *name, void *context) {
 void view_greet(struct viewer *viewer, struct build_tool *tool, struct strings *listed) {
     if (tool->kind == TOOL_OTHER_MAKE)
         rules_read_makefile(&tool->rules, tool->cwd, tool->rules_file);
+    if (tool->kind == TOOL_GNU_MAKE)
+        strings_adopt(listed, xasprintf("%lld", (long long)viewer->finder.oldest_change));
     if (tool->kind != TOOL_NINJA)
         return;
     rules_read_ninja(&tool->rules, tool->cwd, tool->rules_file, header_matters,

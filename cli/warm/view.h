@@ -16,7 +16,7 @@ struct viewer {
     bool has_coarse_tool; // one that compares whole seconds has met a backdate
 };
 
-// Reads the tool's rules. For Ninja, appends the sorted names that are worth a question.
+// Reads the tool's rules. Appends the words of the answer to MESSAGE_HELLO.
 void view_greet(struct viewer *viewer, struct build_tool *tool, struct strings *listed);
 // Also backdates and logs the file, if the tool has just made it from selected code.
 enum view view_choose(struct viewer *viewer, struct build_tool *tool, const char *name);

@@ -85,24 +85,27 @@ static int compare_with_listed(const void *path, const void *listed) {
 }
 
 static bool is_worth_asking(const char *path, struct timespec time) {
-    if (tool.kind == TOOL_GNU_MAKE && gnu_make_is_expanding())
-        return false;
     if (backdate_resolve(interception.dir, &time))
         return true;
+    if (!tool.greeting.words || (tool.kind != TOOL_NINJA && is_system_file(path)))
+        return false;
     if (tool.kind == TOOL_NINJA)
         return tool.listed_count && bsearch(path, tool.listed, tool.listed_count,
                                             sizeof *tool.listed, compare_with_listed);
-    return !is_system_file(path) &&
-           (tool.kind == TOOL_OTHER_MAKE || gnu_make_has_rule(path) || is_compiled(path));
+    if (tool.kind == TOOL_OTHER_MAKE)
+        return true;
+    if (time.tv_sec < atoll(tool.greeting.words) && gnu_make_has_depfile(path))
+        return false;
+    return gnu_make_has_rule(path) || is_compiled(path);
 }
 
 enum view build_tool_view(const char *path, struct timespec time) {
-    if (tool.kind == TOOL_NINJA && !tool.has_greeted)
-        greet();
-    if (!tool.kind || !is_worth_asking(path, time))
+    if (!tool.kind || (tool.kind == TOOL_GNU_MAKE && gnu_make_is_expanding()))
         return VIEW_TRUE;
     if (!tool.has_greeted)
         greet();
+    if (!is_worth_asking(path, time))
+        return VIEW_TRUE;
     if (!tool.greeting.words)
         return VIEW_ON_DISK;
     struct message answer =

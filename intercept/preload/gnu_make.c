@@ -124,6 +124,13 @@ bool gnu_make_has_rule(const char *name) {
                                     : foresee_rule(name, false).rule != NULL;
 }
 
+bool gnu_make_has_depfile(const char *name) {
+    char depfile[PATH_MAX];
+    const char *dot = strrchr(name_of(name), '.');
+    return dot && snprintf(depfile, sizeof depfile, "%.*s.d", (int)(dot - name), name) > 0 &&
+           find_target(depfile);
+}
+
 void gnu_make_inputs(const char *name, FILE *words) {
     const struct target *target = *name ? find_target(name) : NULL;
     struct match match = target && target->recipe ? (struct match){0} : foresee_rule(name, true);

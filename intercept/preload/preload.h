@@ -39,6 +39,8 @@ bool gnu_make_start(void);
 // Whether it looks at a file for $(wildcard) or the like, and may not have all its rules yet.
 bool gnu_make_is_expanding(void);
 bool gnu_make_has_rule(const char *name);
+// Whether it has included x.d for x.o.
+bool gnu_make_has_depfile(const char *name);
 // These write the answers to MESSAGE_INPUTS and MESSAGE_RECIPE.
 void gnu_make_inputs(const char *name, FILE *words);
 void gnu_make_recipe(const char *name, FILE *words);

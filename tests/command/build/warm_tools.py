@@ -23,6 +23,14 @@ check({"meson.build": "project('shapes', 'c')\n"
                       "test('main', executable('main', 'main.c', link_with: shapes))\n"},
       "meson setup b", "ninja -C b", "b/main", {"area.c.o", "libshapes.so", "main"})
 
+# Objects from long before the change are left to make, which knows their headers.
+project = Project()
+project.run("make && touch -d '1 minute ago' *")
+project.edit("shape.h", "n * 2", "n + n")
+project.run("make main.o volume.o")
+same(project.remade(lambda: same(project.cover("make check"), {"shape.h:4": True})),
+     {"area.o", "main.o", "volume.o", "main"})
+
 # The inner make runs each time, and the outer one knows only the library.
 check({"Makefile": "main: main.o lib/shapes.a\nlib/shapes.a: FORCE\n\t$(MAKE) -C lib\nFORCE:\n",
        "lib/Makefile": "VPATH = ..\nshapes.a: area.o volume.o\n\tar rc $@ $?\n"},
