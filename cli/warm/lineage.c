@@ -25,14 +25,20 @@ struct search {
     struct lineage *lineage;
 };
 
-// Nearly all inputs are headers, and this spares them a search of the languages.
 static bool is_header(const char *name) {
     const char *dot = strrchr(name, '.');
     return is_system_file(name) || (dot && dot[1] == 'h' && !strchr(dot, '/'));
 }
 
-static bool is_source(const char *name) {
-    return !is_header(name) && input_kind_of(name) != INPUT_OTHER;
+// The answer for each extension is kept, since this is asked of every input of every rule.
+static bool is_source(struct lineage_finder *finder, const char *name) {
+    const char *extension = strrchr(name, '.');
+    if (!extension || strchr(extension, '/'))
+        return false;
+    void **kind = map_place_text(&finder->extensions, extension);
+    if (!*kind)
+        *kind = input_kind_of(name) == INPUT_OTHER ? "" : "source";
+    return *(const char *)*kind;
 }
 
 static void add_selected_name(struct lineage_finder *finder, const char *path) {
@@ -53,7 +59,7 @@ void lineage_finder_start(struct lineage_finder *finder, const struct selection 
     ARRAY_EACH (file, &selection->files) {
         add_selected_name(finder, file->path);
         char *stem = with_extension(lbasename(file->path), "");
-        if (!is_source(file->path) && !is_header(file->path))
+        if (!is_source(finder, file->path) && !is_header(file->path))
             *map_place_text(&finder->grammars, stem) = file->path;
         free(stem);
     }
@@ -64,6 +70,7 @@ void lineage_finder_start(struct lineage_finder *finder, const struct selection 
 
 void lineage_finder_free(struct lineage_finder *finder) {
     map_free(&finder->selected_names, NULL);
+    map_free(&finder->extensions, NULL);
     map_free(&finder->grammars, NULL);
     map_free(&finder->verdicts, free);
     source_tree_free(&finder->tree);
@@ -74,15 +81,15 @@ bool is_precompiled_header(const char *name) {
 }
 
 // Resolving the links of each of thousands of headers would cost more than all the rest.
-static bool may_be_selected(const struct lineage_finder *finder, const char *name) {
+static bool may_be_selected(struct lineage_finder *finder, const char *name) {
     return finder->selection->origin != SELECTION_CHANGE ||
-           map_get_text(&finder->selected_names, lbasename(name)) || is_source(name);
+           map_get_text(&finder->selected_names, lbasename(name)) || is_source(finder, name);
 }
 
 // The canonical path if the list can select code in the file, and else NULL. Where it can in any
 // file, a unit's source stands for its headers.
 static const char *selected_path(struct lineage_finder *finder, const char *cwd, const char *name) {
-    if (!may_be_selected(finder, name) || (finder->selects_anywhere && !is_source(name)))
+    if (!may_be_selected(finder, name) || (finder->selects_anywhere && !is_source(finder, name)))
         return NULL;
     char *spelling = path_join(cwd, name);
     void **verdict = map_place_text(&finder->verdicts, spelling);
@@ -143,7 +150,7 @@ static void add_source_by_name(struct search *search, const char *name) {
     if (!paths.count && grammar)
         add_if_selected(search, grammar);
     ARRAY_EACH (path, &paths) {
-        if (is_source(*path))
+        if (is_source(search->finder, *path))
             add_source(search, *path);
         else
             add_if_selected(search, *path);
@@ -166,7 +173,7 @@ static void add_inputs(struct search *search) {
             continue;
         if (search->tool->kind != TOOL_NINJA && !is_system_file(*input) && !exists(search, *input))
             add_source_by_name(search, *input);
-        else if (is_source(*input))
+        else if (is_source(search->finder, *input))
             add_source(search, *input);
         else
             add_if_selected(search, *input);
@@ -222,7 +229,7 @@ static void add_source_of_same_stem(struct search *search, const struct source_n
     char *object = concat(stem, ".o", NULL);
     for (size_t i = 0; i < LENGTH(extensions) && !has_input_named(search, object); i++) {
         char *name = concat(stem, extensions[i], NULL);
-        if (is_source(name) && !has_input_named(search, name) &&
+        if (is_source(search->finder, name) && !has_input_named(search, name) &&
             (!elf->names.count || map_get_text(&elf->names, name)))
             add_source_by_name(search, name);
         free(name);
@@ -279,7 +286,8 @@ static const struct lineage *lineage_of_input(struct search *search, const char 
 static void add_compiled_inputs(struct search *search) {
     ARRAY_EACH (input, &search->inputs) {
         bool is_part = is_precompiled_header(*input);
-        if (!is_part && (search->knows_headers || is_header(*input) || is_source(*input)))
+        if (!is_part &&
+            (search->knows_headers || is_header(*input) || is_source(search->finder, *input)))
             continue;
         const struct lineage *inner = lineage_of_input(search, *input);
         if (!inner->files.count)
@@ -317,7 +325,7 @@ static void take_from_evidence(struct search *search) {
     if (awaits_pattern_rule(search))
         add_implied_sources(search);
     for (size_t i = 0; search->lineage->files.count && i < names_of(search)->names.count; i++)
-        if (is_source(search->elf.names.items[i].key))
+        if (is_source(search->finder, search->elf.names.items[i].key))
             strings_add(&search->lineage->names, search->elf.names.items[i].key);
     add_compiled_inputs(search);
 }
@@ -350,7 +358,7 @@ bool lineage_may_be_direct(struct lineage_finder *finder, const struct build_too
     ARRAY_EACH (input, &rule->inputs) {
         bool may_name_others = !rule->has_depfile || map_get_text(&tool->rules.by_target, *input);
         if (lineage_may_come_from(finder, tool->cwd, *input) ||
-            (may_name_others && is_source(*input)))
+            (may_name_others && is_source(finder, *input)))
             return true;
     }
     return false;

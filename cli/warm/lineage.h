@@ -26,6 +26,7 @@ struct lineage_finder {
     time_t oldest_change;      // no changed file is from an earlier second; 0 for a list
     struct map selected_names; // of a change's files, with no directories
     struct map grammars;       // the paths of selected files that are no C, by their stems
+    struct map extensions;     // "" for those that are not of a source
     struct map verdicts;       // by absolute spelling: the canonical path if selected, or else ""
     struct source_tree tree;
 };

@@ -35,11 +35,16 @@ static const char *skip_blanks(const char *at) {
     return at;
 }
 
-static const char *next_line(const char *at) {
-    bool is_comment = at[strspn(at, " ")] == '#';
-    while (*(at += strcspn(at, is_comment ? "\n" : "$\n")) == '$')
-        at += splice_length(at) ? splice_length(at) : 1 + (at[1] != 0);
-    return at + (*at != 0);
+// A line goes on after an odd number of dollar signs, unless it is a comment.
+static const char *next_line(const char *line) {
+    for (const char *end = line; *(end = strchrnul(end, '\n')); end++) {
+        const char *last = end - (end > line && end[-1] == '\r'), *first = last;
+        while (first > line && first[-1] == '$')
+            first--;
+        if ((last - first) % 2 == 0 || line[strspn(line, " ")] == '#')
+            return end + 1;
+    }
+    return line + strlen(line);
 }
 
 static size_t name_length(const char *at, bool may_have_dots) {
