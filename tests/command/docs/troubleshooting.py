@@ -1,4 +1,4 @@
-"""Each message that docs/troubleshooting.md quotes is still in the source, and they are in order."""
+"""The messages that docs/troubleshooting.md quotes are still in the source, and are sorted."""
 # RUN: %python %s %project
 import re
 import sys
