@@ -36,6 +36,7 @@ profctl_find_toolchains()
 
 add_subdirectory(format)
 add_subdirectory(select)
+add_subdirectory(witness)
 add_subdirectory(gcc-plugin)
 add_subdirectory(llvm-pass)
 add_subdirectory(runtime)

@@ -66,6 +66,12 @@ void buffer_add_u64(struct buffer *buffer, uint64_t value) {
     buffer_add_u32(buffer, value >> 32);
 }
 
+void buffer_add_uleb(struct buffer *buffer, uint64_t value) {
+    for (; value > 127; value >>= 7)
+        buffer_add_byte(buffer, (value & 127) | 128);
+    buffer_add_byte(buffer, value);
+}
+
 struct span buffer_span(const struct buffer *buffer) {
     return (struct span){(const uint8_t *)(buffer->data ? buffer->data : ""), buffer->size};
 }

@@ -31,6 +31,7 @@ __attribute__((format(printf, 2, 3))) void buffer_printf(struct buffer *buffer, 
 // Little-endian.
 void buffer_add_u32(struct buffer *buffer, uint32_t value);
 void buffer_add_u64(struct buffer *buffer, uint64_t value);
+void buffer_add_uleb(struct buffer *buffer, uint64_t value);
 struct span buffer_span(const struct buffer *buffer);
 // Hands the contents to the caller, never NULL, and leaves the buffer empty.
 char *buffer_take(struct buffer *buffer);

@@ -171,16 +171,10 @@ const char *mapping_decode(struct span bytes, size_t file_count, struct mapping 
     return NULL;
 }
 
-static void add_uleb(struct buffer *out, uint64_t value) {
-    for (; value > 127; value >>= 7)
-        buffer_add_byte(out, (value & 127) | 128);
-    buffer_add_byte(out, value);
-}
-
 void mapping_encode(const struct mapping *mapping, struct buffer *out) {
-    add_uleb(out, mapping->view_count);
+    buffer_add_uleb(out, mapping->view_count);
     for (size_t i = 0; i < mapping->view_count; i++)
-        add_uleb(out, mapping->views[i].file);
+        buffer_add_uleb(out, mapping->views[i].file);
     buffer_add(out, mapping->body.data, mapping->body.size);
 }
 

@@ -7,7 +7,7 @@
 
 static const char magic[8] = {'P', 'C', 'T', 'L', 'U', 'N', 'I', 'T'};
 
-enum tag { TAG_PROPERTY = 1, TAG_FILE, TAG_FUNCTION, TAG_WITNESSES, TAG_NOTES };
+enum tag { TAG_PROPERTY = 1, TAG_FILE, TAG_FUNCTION, TAG_WITNESSES, TAG_NOTES, TAG_FACTS };
 
 #define PROPERTY(name) {#name, offsetof(struct record, name)}
 static const struct {
@@ -62,13 +62,8 @@ void record_encode(struct record *record, struct buffer *out) {
         add_function(&chunk, &record->functions[i]);
         end_chunk(&body, TAG_FUNCTION, &chunk);
     }
-    for (size_t i = 0; i < record->witness_count; i++) {
-        buffer_add_u32(&chunk, record->witnesses[i].index);
-        buffer_add_u32(&chunk, record->witnesses[i].file);
-        buffer_add_u32(&chunk, record->witnesses[i].line);
-        buffer_add_u32(&chunk, record->witnesses[i].column);
-    }
-    end_chunk(&body, TAG_WITNESSES, &chunk);
+    buffer_add(&chunk, record->facts.data, record->facts.size);
+    end_chunk(&body, TAG_FACTS, &chunk);
     buffer_add(&chunk, record->notes.data, record->notes.size);
     end_chunk(&body, TAG_NOTES, &chunk);
 
@@ -87,7 +82,8 @@ const char *record_peek(struct span header, size_t *size, uint64_t *id) {
         return "not a unit record";
     struct cursor in = cursor_over(header);
     cursor_span(&in, sizeof magic);
-    if (cursor_u32(&in) != RECORD_VERSION)
+    uint32_t version = cursor_u32(&in);
+    if (!version || version > RECORD_VERSION)
         return "a unit record from a newer profctl";
     *size = cursor_u32(&in);
     *id = cursor_u64(&in);
@@ -175,6 +171,8 @@ const char *record_decode(struct span bytes, struct record *record) {
             read_witnesses(&chunk, record);
         else if (tag == TAG_NOTES)
             record->notes = payload;
+        else if (tag == TAG_FACTS)
+            record->facts = payload;
         if (in.failed || chunk.failed) {
             record_free(record);
             return "a malformed unit record";

@@ -9,7 +9,8 @@
 #include "format/bytes.h"
 
 #define RECORD_SECTION ".profctl.record"
-#define RECORD_VERSION 1
+// Version 2 has facts in place of witnessed lines, and of the proofs in clang's notes.
+#define RECORD_VERSION 2
 #define RECORD_HEADER_SIZE 24
 #define RECORD_SIZE_LIMIT (1U << 30)
 
@@ -36,12 +37,13 @@ struct record_function {
     const char *name; // mangled
     uint32_t file, first_line, last_line, flags;
     // What finds its counters. clang: the name's MD5 and the structural hash. GCC: 0, since the
-    // notes have the idents; in training there are none, and the key is the ident.
+    // notes have the idents; in training there are none, and the key is the ident. In a GCC record
+    // with facts, the key is one more than the witness of the function's entry.
     uint64_t key, hash;
     struct span mapping; // clang's coverage mapping; its file numbers index `files`
 };
 
-// Control reached this line if byte `index` of the unit's witnesses is set.
+// Only in version 1: control reached this line if byte `index` of the unit's witnesses is set.
 struct record_witness {
     uint32_t index, file, line;
     uint32_t column; // 0 if unknown
@@ -61,6 +63,7 @@ struct record {
     const char *gcda_path;
     const char *stem;  // in training, GCC's name for side files, which goes into its idents
     struct span notes; // GCC's .gcno
+    struct span facts; // in hit mode; see format/facts.h
     struct record_file *files;
     struct record_function *functions;
     struct record_witness *witnesses;

@@ -28,7 +28,7 @@ bool is_element_of(tree reference, const char *prefix) {
            starts_with(IDENTIFIER_POINTER(DECL_NAME(array)), prefix);
 }
 
-static bool is_arc_counter(tree reference) {
+bool is_arc_counter(tree reference) {
     return is_element_of(reference, "__gcov0");
 }
 

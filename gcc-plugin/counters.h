@@ -21,6 +21,7 @@ tree new_variable(const char *name, tree element, size_t count);
 void keep_in_section(tree variable, const char *section, unsigned alignment);
 // Whether it is an element of an array whose name starts so.
 bool is_element_of(tree reference, const char *prefix);
+bool is_arc_counter(tree reference);
 void replace_statement(gimple_stmt_iterator &at, gimple *replacement);
 
 // The two ends of the unit's part of a section that the user named; otherwise null.

@@ -4,6 +4,7 @@
 
 // GCC's headers poison names that these use.
 #include <algorithm>
+#include <array>
 #include <map>
 #include <memory>
 #include <set>
@@ -15,6 +16,7 @@
 // clang-format off
 #include <gcc-plugin.h>
 #include <tree.h>
+#include <cp/cp-tree.h>
 #include <memmodel.h>
 #include <gimple.h>
 #include <gimple-iterator.h>
@@ -31,6 +33,7 @@
 #include <diagnostic.h>
 #include <file-prefix-map.h>
 #include <fold-const.h>
+#include <internal-fn.h>
 #include <langhooks.h>
 #include <opts.h>
 #include <output.h>
@@ -52,12 +55,25 @@ extern "C" {
 #include "format/record.h"
 #include "select/path.h"
 #include "select/settings.h"
+#include "witness/plan.h"
 }
 
 // These belong to some front ends or to later versions, and are null elsewhere.
 extern cpp_reader *parse_in __attribute__((weak));
 void deps_add_dep(class mkdeps *, const char *) __attribute__((weak));
+// NOLINTBEGIN(readability-redundant-declaration): GCC 11 lacks them, and others need them weak.
 tree coro_get_ramp_function(tree) __attribute__((weak));
+tree coro_get_actor_function(tree) __attribute__((weak));
+// NOLINTEND(readability-redundant-declaration)
+
+// Where the macro was named.
+inline location_t expansion_point(const line_map_macro *map) {
+#if BUILDING_GCC_MAJOR >= 14
+    return map->get_expansion_point_location();
+#else
+    return map->expansion;
+#endif
+}
 
 // The name of a source file after -fprofile-prefix-map.
 inline const char *profile_file_name(const char *name) {

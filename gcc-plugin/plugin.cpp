@@ -6,10 +6,12 @@
 #include "gcc-plugin/descriptor.h"
 #include "gcc-plugin/early_calls.h"
 #include "gcc-plugin/filter.h"
-#include "gcc-plugin/jumps.h"
+#include "gcc-plugin/marks.h"
 #include "gcc-plugin/plain.h"
 #include "gcc-plugin/selection.h"
+#include "gcc-plugin/tail_calls.h"
 #include "gcc-plugin/trained.h"
+#include "gcc-plugin/unfolded.h"
 #include "gcc-plugin/unit_record.h"
 #include "gcc-plugin/witness_cost.h"
 #include "gcc-plugin/witnesses.h"
@@ -30,7 +32,16 @@ bool is_profiling() {
     return !in_lto_p && (wants_counters() || flag_test_coverage || flag_branch_probabilities);
 }
 
-void before_unit(void *, void *) {
+void before_genericizing(void *data, void *) {
+    // C++ notes where the function ends only after this, and the parser stands there.
+    function *body = DECL_STRUCT_FUNCTION(static_cast<tree>(data));
+    if (body && !body->function_end_locus)
+        body->function_end_locus = input_location;
+    mark_function(static_cast<tree>(data));
+    remove_shields(static_cast<tree>(data));
+}
+
+void before_unit(void *, void *data) {
     load_trained_profile();
     if (!is_profiling())
         return;
@@ -38,8 +49,14 @@ void before_unit(void *, void *) {
     if (user.digest && user.mode <= MODE_HIT)
         flag_profile_filter_files = flag_profile_exclude_files = nullptr;
     withhold_profile_options();
-    if (user.mode == MODE_HIT)
-        keep_conditional_jumps();
+    if (user.mode != MODE_HIT || !wants_counters() || lang_GNU_Fortran())
+        return;
+    const auto *plugin = static_cast<const char *>(data);
+    watch_preprocessor();
+    prepare_marks(plugin);
+    register_callback(plugin, PLUGIN_PRE_GENERICIZE, before_genericizing, nullptr);
+    if (!pch_file && !flag_modules)
+        keep_conditions_unfolded(plugin);
 }
 
 // A list with a digest belongs to the command: it never changes, and may be removed at any time.
@@ -63,15 +80,12 @@ void before_pass(void *data, void *) {
     if (!is_profiling())
         return;
     strengthen_for_output(is("final"));
-    keep_jump_blocks(user.mode == MODE_HIT && is("cfg") && selection_of(current_function_decl));
     if (is("lower")) {
         // A finished program is not to name the results directory.
         if (selection_of(current_function_decl) && !user.trained_path)
             disclose_profile_options();
-    } else if (is("einline") && optimize && witness_variable()) {
-        confirm_witnesses();
+        mark_case_labels();
     } else if (is("profile") && pass->type == SIMPLE_IPA_PASS) {
-        for_each_body([](cgraph_node *) { confirm_witnesses(); });
         hide_unselected_functions();
         choose_counter_updates();
         show_trained_names();
@@ -82,12 +96,15 @@ void before_optimization(void *, void *) {
     if (!is_profiling())
         return;
     has_selection = finish_selection();
-    if (has_selection && user.mode == MODE_HIT && wants_counters())
+    resume_folding();
+    if (user.mode == MODE_HIT)
         insert_witnesses();
     if (has_selection)
         return;
     // The launcher wants to know of selected code that was never needed, and then compiles again.
-    if (!selected_functions().empty() && wants_counters() && getenv(RECORD_COPY_VARIABLE))
+    // So it must if the plugin prepared code for witnesses that was not selected after all.
+    if ((!selected_functions().empty() || has_held_back_folding() || unit_plan.fact_count) &&
+        wants_counters() && getenv(RECORD_COPY_VARIABLE))
         emit_record({}, {});
     compile_plainly();
 }
@@ -98,6 +115,8 @@ void after_profile_pass() {
     if (!wants_counters())
         return;
     for_each_body([](cgraph_node *function) {
+        if (user.mode == MODE_HIT)
+            count_before_tail_calls();
         rewrite_counter_updates();
         guard_thread_storage(function);
         if (flag_sanitize & SANITIZE_THREAD)
@@ -232,7 +251,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return 0;
     read_options(*plugin);
-    register_callback(name, PLUGIN_START_UNIT, before_unit, nullptr);
+    register_callback(name, PLUGIN_START_UNIT, before_unit, const_cast<char *>(name));
     register_callback(name, PLUGIN_INCLUDE_FILE, add_list_to_dependencies, nullptr);
     register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, after_parsing_function, nullptr);
     register_callback(name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);

@@ -2,6 +2,8 @@
 
 #include "gcc-plugin/selection.h"
 
+#include "gcc-plugin/marker.h"
+
 namespace profctl {
 
 static std::vector<std::unique_ptr<Selected>> selected;
@@ -99,19 +101,43 @@ static const Selected *selected_maker(tree function) {
     return found == selected_by_name.end() ? nullptr : found->second;
 }
 
-// gcov leaves out what the compiler wrote: implicit members, thunks and static initializers.
-static bool is_users_code(tree function) {
+bool is_users_code(tree function) {
     return !DECL_ARTIFICIAL(function) || DECL_LAMBDA_FUNCTION_P(function) ||
            DECL_FUNCTION_VERSIONED(function);
 }
 
 static const Selected *add_selected(tree function, const Subject &subject,
                                     std::vector<Range> ranges) {
-    selected.push_back(std::make_unique<Selected>(
-        Selected{subject.mangled, std::move(ranges), !TREE_PUBLIC(function), true}));
+    selected.push_back(std::make_unique<Selected>(Selected{subject.mangled, std::move(ranges),
+                                                           !TREE_PUBLIC(function), true,
+                                                           is_users_code(function)}));
     selected_by_name.emplace(subject.mangled, selected.back().get());
     selected_origins.insert(DECL_UID(DECL_ORIGIN(function)));
     return selected.back().get();
+}
+
+// GCC writes the functions that hold the initializers of globals and members.
+static bool holds_initializers(tree function) {
+    const char *name = DECL_NAME(function) ? IDENTIFIER_POINTER(DECL_NAME(function)) : "";
+    return user.mode == MODE_HIT &&
+           (DECL_CXX_CONSTRUCTOR_P(function) || starts_with(name, "__static_initialization") ||
+            starts_with(name, "__tls_init"));
+}
+
+static const Selected *decide_by_initializers(tree function) {
+    std::vector<Range> ranges;
+    if (!was_marked(function))
+        return nullptr;
+    for (Line line : outlying_lines(function, {}))
+        if (Range range = {line.source, line.number, line.number};
+            is_selected_outside_functions(range))
+            ranges.push_back(range);
+    return ranges.empty() ? nullptr
+                          : add_selected(function, subject_of(function), std::move(ranges));
+}
+
+static bool is_default(list_decision decision) {
+    return !decision.line || starts_with(decision.rule, "default:");
 }
 
 static const Selected *decide(tree function) {
@@ -122,12 +148,14 @@ static const Selected *decide(tree function) {
         if (const Selected *maker = selected_maker(function))
             return add_selected(function, subject_of(function), maker->ranges);
         if (!is_pgo())
-            return nullptr;
+            return holds_initializers(function) ? decide_by_initializers(function) : nullptr;
     }
     tree parent = decl_function_context(function);
     bool is_in_selected = parent && selection_of(parent);
     std::set<Line> outlying = outlying_lines(function, range);
-    if (!range.source->may_be_selected && outlying.empty() && !is_in_selected && !user.explain)
+    bool expands = user.mode == MODE_HIT && expands_selected_macro(function);
+    if (!range.source->may_be_selected && outlying.empty() && !is_in_selected && !expands &&
+        !user.explain)
         return nullptr;
 
     Subject subject = subject_of(function);
@@ -154,6 +182,9 @@ static const Selected *decide(tree function) {
         settings_explain(&user, &described, true,
                          is_in_selected ? "it is defined inside a selected function"
                                         : "it has code on a listed line outside its definition");
+    else if (list_decision own = decide_quietly(subject, range);
+             expands && own.action != LIST_ALLOW && is_default(own))
+        settings_explain(&user, &described, true, "it expands a selected macro");
     else if (settings_decide(&user, is_pgo() ? LIST_IR : LIST_FRONTEND, &described) != LIST_ALLOW)
         return nullptr;
     return add_selected(function, subject, std::move(ranges));
@@ -166,14 +197,65 @@ const Selected *selection_of(tree function) {
     return place->second;
 }
 
-bool is_listed(tree function) {
-    for (; function; function = decl_function_context(function)) {
+// A template has no mangled name, and that of a function in a class may still change.
+static Subject early_subject(tree function) {
+    return {lang_hooks.decl_printable_name(function, 1), ""};
+}
+
+// A function around this one is still being parsed.
+static bool is_listed(tree function, unsigned last, bool may_mangle) {
+    for (; function; function = decl_function_context(function), last = UINT_MAX) {
         Range range = range_of(function);
-        if (range.source && range.source->may_be_selected &&
-            decide_quietly(subject_of(function), range).action == LIST_ALLOW)
+        range.last = std::max(range.last, may_mangle ? 0 : last);
+        if (!range.source || !range.source->may_be_selected)
+            continue;
+        if (!user.list ||
+            decide_quietly(may_mangle ? subject_of(function) : early_subject(function), range)
+                    .action == LIST_ALLOW)
             return true;
     }
     return false;
+}
+
+bool is_listed_definition(tree function) {
+    return is_listed(function, line_at(input_location).number, false);
+}
+
+bool parsed_code_may_be_selected() {
+    static unsigned known_function;
+    static bool is_known_listed;
+    tree function = current_function_decl;
+    if (function && DECL_UID(function) != std::exchange(known_function, DECL_UID(function)))
+        is_known_listed = is_listed(function, UINT_MAX, false);
+    if ((function && is_known_listed) || expands_selected_macro(NULL_TREE))
+        return true;
+    Line line = line_at(input_location);
+    return is_selected_outside_functions({line.source, line.number, line.number});
+}
+
+// Whether it has code on a selected line outside its definition.
+static bool has_selected_outlier(tree function) {
+    Range own = is_users_code(function) ? range_of(function) : Range{};
+    auto visit = [](tree *slot, int *goes_on, void *own) -> tree {
+        *goes_on = !TYPE_P(*slot) && !DECL_P(*slot);
+        tree field = TREE_CODE(*slot) == EXPR_STMT ? defaulted_member(*slot) : NULL_TREE;
+        location_t location = field ? DECL_SOURCE_LOCATION(field) : EXPR_LOCATION(*slot);
+        Line line = line_at(location);
+        bool is_outside = line.source && line.source->may_be_selected &&
+                          !static_cast<Range *>(own)->contains(line);
+        return is_outside && !in_system_header_at(location) &&
+                       is_selected_outside_functions({line.source, line.number, line.number})
+                   ? *slot
+                   : NULL_TREE;
+    };
+    return walk_tree_without_duplicates(&DECL_SAVED_TREE(function), visit, &own);
+}
+
+bool may_be_selected(tree function, bool may_mangle) {
+    if (!is_users_code(function))
+        return holds_initializers(function) && has_selected_outlier(function);
+    return is_listed(function, 0, may_mangle) || expands_selected_macro(function) ||
+           (!DECL_IN_SYSTEM_HEADER(function) && !may_mangle && has_selected_outlier(function));
 }
 
 void note_definition(tree function) {
@@ -187,8 +269,7 @@ void note_definition(tree function) {
     Line end = line_at(input_location);
     if (end.source == range.source && range.last == range.first)
         range.last = std::max(range.last, end.number);
-    // A template has no mangled name.
-    Definition definition = {{lang_hooks.decl_printable_name(function, 1), ""}, range};
+    Definition definition = {early_subject(function), range};
     if (decide_quietly(definition.subject, range).action == LIST_ALLOW)
         definitions.push_back(definition);
 }
@@ -217,7 +298,7 @@ bool finish_selection() {
         Line first = {unused.range.source, unused.range.first};
         if (!is_selected_line(first) && seen.insert(first).second)
             selected.push_back(std::make_unique<Selected>(
-                Selected{unused.subject.mangled, {unused.range}, false, false}));
+                Selected{unused.subject.mangled, {unused.range}, false, false, true}));
     }
     return any;
 }

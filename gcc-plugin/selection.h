@@ -11,7 +11,8 @@ struct Selected {
     // Its definition, then the selected lines that its statements have elsewhere.
     std::vector<Range> ranges;
     bool is_local;
-    bool has_body; // false for one that was parsed and never needed
+    bool has_body;   // false for one that was parsed and never needed
+    bool is_written; // and not made by the compiler
 
     bool contains(Line line) const {
         return std::any_of(ranges.begin(), ranges.end(),
@@ -23,8 +24,16 @@ struct Selected {
 // statements are all its own.
 const Selected *selection_of(tree function);
 
-// Whether the list names the function or one around it. For use before it has statements.
-bool is_listed(tree function);
+// gcov leaves out what the compiler wrote: implicit members, thunks and static initializers.
+bool is_users_code(tree function);
+
+// Three early guesses, for hit mode. Each may say yes of code that is not selected in the end.
+// Of a function that has just been parsed, which may be a template.
+bool is_listed_definition(tree function);
+// Of what is being parsed now, whose end is not known.
+bool parsed_code_may_be_selected();
+// Of a function with its whole tree. Mangling its name is safe only once the unit is parsed.
+bool may_be_selected(tree function, bool may_mangle);
 
 // Remembers a definition, which GCC drops without a trace if nothing uses it.
 void note_definition(tree function);

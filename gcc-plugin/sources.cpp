@@ -5,6 +5,12 @@ namespace profctl {
 static std::map<std::string, Source, std::less<>> sources;
 static std::map<std::string, const Source *, std::less<>> by_name_in_notes;
 
+static std::vector<const Source *> by_number = {nullptr};
+
+const Source *source_numbered(unsigned number) {
+    return by_number[number];
+}
+
 const Source *source_named(const char *spelling) {
     static const Source *last;
     if (last && last->spelling == spelling)
@@ -14,7 +20,8 @@ const Source *source_named(const char *spelling) {
         return last = &found->second;
 
     Source &source = sources[spelling];
-    source.number = sources.size();
+    source.number = by_number.size();
+    by_number.push_back(&source);
     source.spelling = spelling;
     source.path = take_string(path_canonical(spelling, get_src_pwd()));
     source.in_notes = profile_file_name(spelling);

@@ -35,6 +35,7 @@ struct Range {
 };
 
 const Source *source_named(const char *spelling);
+const Source *source_numbered(unsigned number);
 // Null if no location was seen in such a file.
 const Source *source_in_notes(const char *name);
 

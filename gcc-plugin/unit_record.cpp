@@ -1,6 +1,6 @@
 #include "gcc-plugin/unit_record.h"
 
-#include "gcc-plugin/selection.h"
+#include "gcc-plugin/places.h"
 #include "gcc-plugin/witnesses.h"
 
 #include <version.h>
@@ -101,34 +101,35 @@ void add_to_object(const buffer &encoded) {
 
 uint64_t emit_record(const StockUnit &unit, const Notes &notes) {
     Files files;
-    std::set<Line> measured = notes.lines;
-    std::vector<record_witness> witnesses;
-    for (const auto &[line, index] : witnessed_lines()) {
-        // Without optimisation gcov has every line that has code, and hit mode has no others.
-        if (!optimize && !notes.lines.count(line))
-            continue;
-        witnesses.push_back({index, files.number_of(line.source), line.number, 0});
-        measured.insert(line);
-    }
+    const std::set<Line> &measured = notes.lines;
+    buffer facts = {};
+    plan_encode(
+        &unit_plan,
+        [](uint32_t source, void *files) {
+            return static_cast<Files *>(files)->number_of(source_numbered(source));
+        },
+        &files, &facts);
 
     std::vector<record_function> functions;
     for (const auto &function : selected_functions()) {
-        bool is_unused = !function->has_body ||
-                         (!notes.bytes.empty() && !has_line_in(measured, function->ranges[0]));
+        uint32_t entry = entry_witness(function.get());
+        bool is_unused = !function->has_body || (!notes.bytes.empty() && entry == NO_WITNESS &&
+                                                 !has_line_in(measured, function->ranges[0]));
         for (const Range &range : function->ranges) {
             bool is_part = &range != function->ranges.data();
             uint32_t flags =
                 (function->is_local ? RECORD_FUNCTION_LOCAL : 0) |
                 (is_part ? RECORD_FUNCTION_PART : 0) |
                 (is_unused && !has_line_in(measured, range) ? RECORD_FUNCTION_UNUSED : 0);
-            functions.push_back({function->name.c_str(),
-                                 files.number_of(range.source),
-                                 range.first,
-                                 range.last,
-                                 flags,
-                                 0,
-                                 0,
-                                 {}});
+            functions.push_back(
+                {function->name.c_str(),
+                 files.number_of(range.source),
+                 range.first,
+                 range.last,
+                 flags,
+                 entry == NO_WITNESS || !function->is_written ? 0 : entry + uint64_t{1},
+                 0,
+                 {}});
         }
     }
     bool is_training = user.mode == MODE_PGO || flag_profile_values;
@@ -154,14 +155,14 @@ uint64_t emit_record(const StockUnit &unit, const Notes &notes) {
     contents.file_count = files.entries.size();
     contents.functions = functions.data();
     contents.function_count = functions.size();
-    contents.witnesses = witnesses.data();
-    contents.witness_count = witnesses.size();
+    contents.facts = buffer_span(&facts);
 
     buffer encoded = {};
     record_encode(&contents, &encoded);
     add_to_object(encoded);
     append_to_copy(encoded);
     buffer_free(&encoded);
+    buffer_free(&facts);
     return contents.id;
 }
 

@@ -1,6 +1,6 @@
 #include "gcc-plugin/witness_cost.h"
 
-#include "gcc-plugin/witness_plan.h"
+#include "gcc-plugin/stretches.h"
 #include "gcc-plugin/witnesses.h"
 
 namespace profctl {

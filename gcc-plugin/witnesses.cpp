@@ -1,7 +1,8 @@
 #include "gcc-plugin/witnesses.h"
 
 #include "gcc-plugin/counters.h"
-#include "gcc-plugin/witness_plan.h"
+#include "gcc-plugin/marks.h"
+#include "gcc-plugin/stretches.h"
 
 namespace profctl {
 
@@ -9,8 +10,7 @@ static const char variable_name[] = "__profctl_witnesses";
 // Witnesses share none with counters, which are written all the time.
 constexpr size_t cache_line = 64;
 static tree variable; // the symbol table keeps it from the garbage collector
-static std::vector<std::pair<Line, unsigned>> proofs;
-static std::vector<bool> confirmed;
+static std::map<const Selected *, uint32_t> entry_witnesses;
 
 static gimple *witness_store(unsigned index) {
     tree byte = build4(ARRAY_REF, build_qualified_type(unsigned_char_type_node, TYPE_QUAL_VOLATILE),
@@ -22,40 +22,59 @@ static gimple *witness_store(unsigned index) {
     return store;
 }
 
-static void insert_at(const WitnessPlan::Site &site, gimple *store) {
-    if (site.after) {
-        gimple_stmt_iterator at = gsi_for_stmt(site.after);
+static void insert_at(const Site &site, gimple *store) {
+    gimple_stmt_iterator at = site.after ? gsi_for_stmt(site.after)
+                              : site.way ? gimple_stmt_iterator{}
+                                         : gsi_after_labels(site.block);
+    if (site.way)
+        gsi_insert_on_edge(site.way, store);
+    else if (site.after)
         gsi_insert_after(&at, store, GSI_SAME_STMT);
-    } else {
-        gimple_stmt_iterator at = gsi_after_labels(site.block);
+    else
         gsi_insert_before(&at, store, GSI_SAME_STMT);
-    }
 }
 
-void insert_witnesses() {
-    std::map<cgraph_node *, WitnessPlan> plans;
-    size_t count = 0;
-    for_each_body([&](cgraph_node *node) {
-        const Selected *function = selection_of(node->decl);
-        if (function && !lookup_attribute("naked", DECL_ATTRIBUTES(node->decl)))
-            count += (plans[node] = plan_witnesses(*function)).sites.size();
-    });
-    if (!count)
-        return;
-    variable = new_variable(variable_name, unsigned_char_type_node, ROUND_UP(count, cache_line));
+static void make_variable() {
+    variable = new_variable(variable_name, unsigned_char_type_node,
+                            ROUND_UP(unit_plan.witness_count, cache_line));
     SET_DECL_ALIGN(variable, cache_line * BITS_PER_UNIT);
     DECL_USER_ALIGN(variable) = 1;
     DECL_NONALIASED(variable) = 1;
     varpool_node::finalize_decl(variable);
+}
+
+void insert_witnesses() {
+    std::map<cgraph_node *, std::vector<Site>> sites;
     for_each_body([&](cgraph_node *node) {
-        const WitnessPlan &plan = plans[node];
-        for (const auto &[line, site] : plan.proofs)
-            proofs.emplace_back(line, confirmed.size() + site);
-        for (const WitnessPlan::Site &site : plan.sites) {
-            insert_at(site, witness_store(confirmed.size()));
-            confirmed.push_back(false);
-        }
+        bool has_marks = lang_GNU_Fortran();
+        for_each_statement(
+            [&](gimple_stmt_iterator &at) { has_marks |= mark_in(gsi_stmt(at)) != nullptr; });
+        if (!has_marks)
+            return;
+        free_dominance_info(CDI_DOMINATORS);
+        sites[node] = plan_stretches(wants_counters() ? selection_of(node->decl) : nullptr);
     });
+    plan_solve(&unit_plan);
+    if (unit_plan.witness_count)
+        make_variable();
+    for_each_body([&](cgraph_node *node) {
+        auto found = sites.find(node);
+        if (found == sites.end())
+            return;
+        for (const Site &site : found->second)
+            if (uint32_t index = unit_plan.stretches[site.stretch].witness; index != NO_WITNESS)
+                insert_at(site, witness_store(index));
+        if (!found->second.empty())
+            entry_witnesses[selection_of(node->decl)] =
+                unit_plan.stretches[found->second[0].stretch].witness;
+        gsi_commit_edge_inserts();
+        cgraph_edge::rebuild_edges();
+    });
+}
+
+uint32_t entry_witness(const Selected *function) {
+    auto found = entry_witnesses.find(function);
+    return found == entry_witnesses.end() ? NO_WITNESS : found->second;
 }
 
 // By name, which is all that LTO knows.
@@ -65,13 +84,6 @@ HOST_WIDE_INT witness_index(gimple *statement) {
     tree byte = gimple_assign_lhs(statement);
     bool is_ours = is_element_of(byte, variable_name);
     return is_ours ? tree_to_shwi(TREE_OPERAND(byte, 1)) : -1;
-}
-
-void confirm_witnesses() {
-    for_each_statement([](gimple_stmt_iterator &at) {
-        if (HOST_WIDE_INT index = witness_index(gsi_stmt(at)); index >= 0)
-            confirmed[index] = true;
-    });
 }
 
 void make_witnesses_atomic() {
@@ -88,13 +100,6 @@ void make_witnesses_atomic() {
 
 tree witness_variable() {
     return variable;
-}
-
-std::vector<std::pair<Line, unsigned>> witnessed_lines() {
-    std::vector<std::pair<Line, unsigned>> lines;
-    std::copy_if(proofs.begin(), proofs.end(), std::back_inserter(lines),
-                 [](const auto &proof) { return confirmed[proof.second]; });
-    return lines;
 }
 
 } // namespace profctl

@@ -2,16 +2,12 @@
 #ifndef PROFCTL_GCC_PLUGIN_WITNESSES_H
 #define PROFCTL_GCC_PLUGIN_WITNESSES_H
 
-#include "gcc-plugin/sources.h"
+#include "gcc-plugin/selection.h"
 
 namespace profctl {
 
-// Into every selected function.
+// Takes the marks out of every function, and gives the selected ones witnesses for them.
 void insert_witnesses();
-
-// Notes the witnesses that the current function still has, once GCC knows which calls cannot throw.
-// The others stood in cleanups that can never run.
-void confirm_witnesses();
 
 // In the current function, for ThreadSanitizer.
 void make_witnesses_atomic();
@@ -22,8 +18,8 @@ HOST_WIDE_INT witness_index(gimple *statement);
 // The array of bytes, or null.
 tree witness_variable();
 
-// Control reached a line if the byte at any of its indexes is set.
-std::vector<std::pair<Line, unsigned>> witnessed_lines();
+// NO_WITNESS if the function has none.
+uint32_t entry_witness(const Selected *function);
 
 } // namespace profctl
 

@@ -24,7 +24,7 @@ void choose_locate(struct unit *unit, struct function *function) {
         return;
     }
     function->first_line = function->last_line = LLVMGetDebugLocLine(function->code);
-    EACH_INSTRUCTION(instruction, function->code) {
+    EACH_INSTRUCTION (instruction, function->code) {
         uint32_t line = LLVMGetDebugLocLine(instruction);
         if (line > function->last_line &&
             sources_find_location(&unit->sources, instruction) == function->source)
@@ -84,18 +84,52 @@ static void consider_expansion_site(struct unit *unit, struct function *function
     }
 }
 
-// A macro's own lines have the right count only if every function that expands it is selected.
-static bool selects_all_users(struct unit *unit, const struct source *source,
-                              struct list_decision decision) {
-    return decision.action == LIST_ALLOW &&
-           (!decision.line || selects_by_line(decision) || starts_with(decision.rule, "default:") ||
-            strcmp(source->path, choose_main_file(unit)->path) == 0);
+bool choose_lines(struct unit *unit, struct source *source, uint32_t first, uint32_t last) {
+    const struct list *list = unit->settings->list;
+    if (!source->is_judged)
+        source->may_be_selected =
+            !list || list_may_select_file(list, source->spelling, source->path);
+    source->is_judged = true;
+    return source->may_be_selected &&
+           settings_select_lines(unit->settings,
+                                 at_lines((struct list_function){0}, source, first, last),
+                                 strcmp(source->path, choose_main_file(unit)->path) == 0);
+}
+
+// Such lines are those of a member's initializer, of a heading, and those that #line names. What
+// lies where the function returns is clang's own, such as all of an implicit copy constructor.
+bool choose_has_outlier(struct unit *unit, const struct function *function) {
+    LLVMValueRef last = LLVMGetLastInstruction(LLVMGetLastBasicBlock(function->code));
+    bool is_implicit = !function->source && starts_with(value_name(function->code), "_Z");
+    struct source *own = sources_find_location(&unit->sources, function->code);
+    uint32_t name_line = LLVMGetDebugLocLine(function->code), judged = 0;
+    if (own && function->source && strcmp(own->path, function->source->path) == 0 &&
+        name_line <= function->last_line) {
+        if (name_line < function->first_line &&
+            choose_lines(unit, own, name_line, function->first_line))
+            return true;
+    } else {
+        own = NULL;
+    }
+    EACH_INSTRUCTION (instruction, function->code) {
+        uint32_t line = LLVMGetDebugLocLine(instruction);
+        if (!line || line == judged ||
+            (is_implicit && line == LLVMGetDebugLocLine(last) &&
+             LLVMGetDebugLocColumn(instruction) == LLVMGetDebugLocColumn(last)))
+            continue;
+        struct source *source = sources_find_location(&unit->sources, instruction);
+        judged = line;
+        if (source && (source != own || line < name_line || line > function->last_line) &&
+            !is_system_header(source) && choose_lines(unit, source, line, line))
+            return true;
+    }
+    return false;
 }
 
 static void consider_macros(struct unit *unit, struct function *function) {
     for (size_t i = 1; i < function->mapping.view_count; i++) {
         const struct view *view = &function->mapping.views[i];
-        const struct source *source = unit->mapped_files[view->file];
+        struct source *source = unit->mapped_files[view->file];
         if (!view->first_line)
             continue;
         struct list_function query = at_lines((struct list_function){.mangled = ""}, source,
@@ -103,7 +137,7 @@ static void consider_macros(struct unit *unit, struct function *function) {
         struct list_decision decision = decide(unit, &query);
         if (selects_by_line(decision) && is_left_to_default(function))
             function->decision = decision;
-        if (is_selected(function) && selects_all_users(unit, source, decision))
+        if (is_selected(function) && choose_lines(unit, source, view->first_line, view->last_line))
             *APPEND(function->notes, function->note_count) =
                 (struct note){0, NOTE_SHOW, view->file, view->first_line, view->last_line};
     }
@@ -116,6 +150,10 @@ static void choose_one(struct unit *unit, struct function *function) {
     function->decision = decide(unit, &query);
     if (is_selected(function) || is_left_to_default(function))
         consider_expansion_site(unit, function, query);
+    if (unit->settings->mode == MODE_HIT && function->code && is_left_to_default(function) &&
+        choose_has_outlier(unit, function))
+        function->decision =
+            (struct list_decision){LIST_ALLOW, 0, "it has code on a listed line outside its body"};
     free(demangled);
 }
 

@@ -47,13 +47,6 @@ void counters_find(struct unit *unit) {
     }
 }
 
-// Sanitizers would take an update for the program's own data race.
-static void hide_from_sanitizers(LLVMValueRef access) {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(access));
-    LLVMSetMetadata(access, LLVMGetMDKindIDInContext(context, "nosanitize", strlen("nosanitize")),
-                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
-}
-
 static bool is_used_once(LLVMValueRef value) {
     return !LLVMGetNextUse(LLVMGetFirstUse(value));
 }
@@ -92,8 +85,8 @@ static bool has_wide_atomics(LLVMModuleRef module) {
 void counters_harden(struct unit *unit, bool exact) {
     exact &= has_wide_atomics(unit->module);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(unit->module));
-    EACH_FUNCTION(function, unit->module) {
-        EACH_INSTRUCTION(instruction, function) {
+    EACH_FUNCTION (function, unit->module) {
+        EACH_INSTRUCTION (instruction, function) {
             if (!LLVMIsAStoreInst(instruction))
                 continue;
             LLVMValueRef object = base_object(LLVMGetOperand(instruction, 1));
@@ -119,7 +112,7 @@ static uint64_t round_up(uint64_t size, uint64_t alignment) {
 
 // Each unit gets its own counters for a shared function, so it needs its own data record too.
 static void unshare_profile_data(LLVMModuleRef module) {
-    EACH_GLOBAL(global, module) {
+    EACH_GLOBAL (global, module) {
         if (!is_in_section(global, DATA_SECTION) && !is_in_section(global, BITMAP_SECTION) &&
             !is_in_section(global, "__llvm_prf_vals"))
             continue;
@@ -140,7 +133,7 @@ void counters_move(struct unit *unit) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
     struct value_map offsets = {0};
     struct buffer contents = {0};
-    EACH_GLOBAL(global, unit->module) {
+    EACH_GLOBAL (global, unit->module) {
         if (!is_in_section(global, LLVM_COUNTER_SECTION))
             continue;
         value_map_put(&offsets, global, contents.size);

@@ -56,6 +56,16 @@ static void add_function(struct unit *unit, struct function *function, struct re
     *APPEND(record->functions, record->function_count) = entry;
 }
 
+struct numbering {
+    const struct unit *unit;
+    struct record *record;
+};
+
+static uint32_t number_fact_file(uint32_t file, void *context) {
+    const struct numbering *numbering = context;
+    return file_number(numbering->record, numbering->unit->fact_files[file]);
+}
+
 // Leaves `out` empty if nothing was selected.
 static void encode_record(struct unit *unit, struct buffer *out) {
     static const char *const kinds[] = {
@@ -78,6 +88,9 @@ static void encode_record(struct unit *unit, struct buffer *out) {
     if (unit->mapping_version)
         mapping_notes_encode(&notes, &encoded_notes);
     record.notes = buffer_span(&encoded_notes);
+    struct buffer facts = {0};
+    plan_encode(&unit->plan, number_fact_file, &(struct numbering){unit, &record}, &facts);
+    record.facts = buffer_span(&facts);
     if (record.function_count)
         record_encode(&record, out);
     unit->id = record.id;
@@ -86,6 +99,7 @@ static void encode_record(struct unit *unit, struct buffer *out) {
     record_free(&record);
     free(notes.items);
     buffer_free(&encoded_notes);
+    buffer_free(&facts);
 }
 
 static void embed_record(LLVMModuleRef module, struct span record) {

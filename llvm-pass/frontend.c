@@ -16,9 +16,9 @@ enum { RECORD_HASH = 2, RECORD_MAPPING = 4 }; // fields of a __covrec_ variable
 enum { HEADER_VERSION = 3 };
 
 bool frontend_is_instrumented(LLVMModuleRef module) {
-    EACH_GLOBAL(global, module)
-    if (starts_with(value_name(global), NAME_PREFIX))
-        return true;
+    EACH_GLOBAL (global, module)
+        if (starts_with(value_name(global), NAME_PREFIX))
+            return true;
     return false;
 }
 
@@ -66,7 +66,7 @@ static bool is_profile_call(LLVMValueRef instruction) {
 
 // With typed pointers, the calls use the name through a constant expression.
 static LLVMValueRef first_profile_call(LLVMValueRef name) {
-    EACH_USE(use, name) {
+    EACH_USE (use, name) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAConstantExpr(user))
             user = LLVMGetFirstUse(user) ? first_profile_call(user) : NULL;
@@ -122,17 +122,22 @@ static char *read_function(struct unit *unit, LLVMValueRef name_variable) {
     return problem;
 }
 
+struct function *frontend_add_function(struct unit *unit, LLVMValueRef name_variable) {
+    free(read_function(unit, name_variable));
+    return &unit->functions[unit->function_count - 1];
+}
+
 char *frontend_read(struct unit *unit) {
     char *problem = read_file_table(unit);
-    EACH_GLOBAL(global, unit->module)
-    if (!problem && starts_with(value_name(global), NAME_PREFIX))
-        problem = read_function(unit, global);
+    EACH_GLOBAL (global, unit->module)
+        if (!problem && starts_with(value_name(global), NAME_PREFIX))
+            problem = read_function(unit, global);
     return problem;
 }
 
 static void erase_calls(LLVMModuleRef module, const struct value_map *dropped) {
-    EACH_FUNCTION(function, module) {
-        EACH_INSTRUCTION(instruction, function) {
+    EACH_FUNCTION (function, module) {
+        EACH_INSTRUCTION (instruction, function) {
             if (is_profile_call(instruction) &&
                 value_map_get(dropped, base_object(LLVMGetOperand(instruction, 0))) != ABSENT)
                 LLVMInstructionEraseFromParent(instruction);

@@ -154,3 +154,28 @@ void edit_global_list(LLVMModuleRef module, const char *name, LLVMValueRef added
     }
     free(items);
 }
+
+void hide_from_sanitizers(LLVMValueRef access) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(access));
+    LLVMSetMetadata(access, LLVMGetMDKindIDInContext(context, "nosanitize", strlen("nosanitize")),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+}
+
+LLVMValueRef first_place_for_code(LLVMBasicBlockRef block) {
+    LLVMValueRef at = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(at) || LLVMIsALandingPadInst(at) || LLVMIsAAllocaInst(at))
+        at = LLVMGetNextInstruction(at);
+    return at;
+}
+
+LLVMValueRef split_way(LLVMValueRef jump, unsigned way) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(jump));
+    LLVMBasicBlockRef target = LLVMGetSuccessor(jump, way),
+                      between = LLVMInsertBasicBlockInContext(context, target, "");
+    LLVMSetSuccessor(jump, way, between);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderAtEnd(builder, between);
+    LLVMValueRef onward = LLVMBuildBr(builder, target);
+    LLVMDisposeBuilder(builder);
+    return onward;
+}

@@ -43,6 +43,14 @@ LLVMValueRef base_object(LLVMValueRef pointer);
 uint64_t constant_operand(LLVMValueRef value, unsigned index);
 // Empty unless the constant is an array of bytes.
 struct span constant_bytes(LLVMValueRef constant);
+// The first instruction of the block that another may be put before.
+LLVMValueRef first_place_for_code(LLVMBasicBlockRef block);
+// Gives one way out of the jump a block of its own, and returns that block's jump. The target must
+// have no phi.
+LLVMValueRef split_way(LLVMValueRef jump, unsigned way);
+// They would take the update of a counter or a witness for the program's own data race.
+void hide_from_sanitizers(LLVMValueRef access);
+
 bool is_local(LLVMValueRef global);
 bool is_in_section(LLVMValueRef value, const char *section);
 

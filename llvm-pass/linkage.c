@@ -10,7 +10,7 @@
 
 static bool counts(const struct unit *unit, LLVMValueRef function) {
     const char *section = unit->settings->section ? unit->settings->section : LLVM_COUNTER_SECTION;
-    EACH_INSTRUCTION(instruction, function) {
+    EACH_INSTRUCTION (instruction, function) {
         int address = LLVMIsAStoreInst(instruction)       ? 1
                       : LLVMIsAAtomicRMWInst(instruction) ? 0
                                                           : -1;
@@ -49,7 +49,7 @@ void linkage_prefer_instrumented(struct unit *unit) {
     if (is_for_lto(unit->module))
         return;
     struct value_map groups = {0}; // each old one to its successor
-    EACH_FUNCTION(function, unit->module) {
+    EACH_FUNCTION (function, unit->module) {
         LLVMComdatRef group = LLVMGetComdat(function);
         LLVMLinkage linkage = LLVMGetLinkage(function);
         if (!group || (linkage != LLVMLinkOnceODRLinkage && linkage != LLVMWeakODRLinkage) ||
@@ -65,9 +65,9 @@ void linkage_prefer_instrumented(struct unit *unit) {
          alias = LLVMGetNextGlobalAlias(alias))
         if (is_moved(&groups, base_object(LLVMAliasGetAliasee(alias))))
             strengthen(alias);
-    EACH_FUNCTION(function, unit->module)
-    move(&groups, function);
-    EACH_GLOBAL(global, unit->module)
-    move(&groups, global);
+    EACH_FUNCTION (function, unit->module)
+        move(&groups, function);
+    EACH_GLOBAL (global, unit->module)
+        move(&groups, global);
     value_map_free(&groups);
 }

@@ -30,7 +30,7 @@ static struct function *find(const struct unit *unit, LLVMValueRef code) {
 }
 
 void middle_end_read(struct unit *unit) {
-    EACH_FUNCTION(code, unit->module) {
+    EACH_FUNCTION (code, unit->module) {
         if (LLVMIsDeclaration(code))
             continue;
         struct function *function = APPEND(unit->functions, unit->function_count);
@@ -52,7 +52,7 @@ void middle_end_hide(struct unit *unit, bool from_profile) {
     if (unit->decided != 1U << unit->section)
         choose_functions(unit);
     LLVMContextRef context = LLVMGetModuleContext(unit->module);
-    EACH_FUNCTION(code, unit->module) {
+    EACH_FUNCTION (code, unit->module) {
         if (LLVMIsDeclaration(code))
             continue;
         const struct function *function = find(unit, code);
@@ -72,7 +72,7 @@ void middle_end_hide(struct unit *unit, bool from_profile) {
 
 void middle_end_restore(struct unit *unit) {
     const LLVMAttributeIndex whole = LLVMAttributeFunctionIndex;
-    EACH_FUNCTION(code, unit->module) {
+    EACH_FUNCTION (code, unit->module) {
         if (starts_with(value_name(code), HIDDEN_PREFIX))
             rename_function(code, "", strlen(HIDDEN_PREFIX));
         if (!LLVMGetStringAttributeAtIndex(code, whole, HIDDEN_MARK, strlen(HIDDEN_MARK)))
@@ -83,11 +83,11 @@ void middle_end_restore(struct unit *unit) {
 }
 
 void middle_end_identify(struct unit *unit) {
-    EACH_FUNCTION(code, unit->module) {
+    EACH_FUNCTION (code, unit->module) {
         struct function *function = LLVMIsDeclaration(code) ? NULL : find(unit, code);
         if (!function || function->counters_name)
             continue;
-        EACH_INSTRUCTION(call, code) {
+        EACH_INSTRUCTION (call, code) {
             if (!starts_with(callee_name(call), "llvm.instrprof."))
                 continue;
             LLVMValueRef name_variable = base_object(LLVMGetOperand(call, 0));

@@ -41,6 +41,8 @@ static void free_unit(struct unit *done) {
     }
     free(done->functions);
     free(done->mapped_files);
+    free(done->fact_files);
+    plan_free(&done->plan);
     sources_free(&done->sources);
 }
 
@@ -55,7 +57,7 @@ static void begin_unit(LLVMModuleRef module) {
         succeeded(select_format("%s", settings_problem));
         return;
     }
-    progress.frontend = frontend_is_instrumented(module);
+    progress.frontend = frontend_is_instrumented(module) || settings.mode == MODE_HIT;
     if (!progress.frontend) {
         middle_end_read(&unit);
         succeeded(trained_apply(&unit));
@@ -65,6 +67,8 @@ static void begin_unit(LLVMModuleRef module) {
     if (!succeeded(frontend_read(&unit)))
         return;
     choose_functions(&unit);
+    if (settings.mode == MODE_HIT)
+        initializers_select(&unit);
     frontend_filter(&unit);
     if (settings.mode == MODE_HIT)
         succeeded(witness_insert(&unit));

@@ -11,11 +11,6 @@ struct prefix_map {
     char *real, *recorded;
 };
 
-struct line_directive {
-    uint32_t physical, presumed; // the two numbers of the line after it
-    char *name;                  // the file's, with no directory
-};
-
 static bool is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
@@ -140,10 +135,11 @@ struct source *sources_find_location(struct sources *sources, LLVMValueRef value
 void sources_free(struct sources *sources) {
     for (size_t i = 0; i < sources->count; i++) {
         struct source *source = sources->items[i];
-        for (size_t j = 0; j < source->directive_count; j++)
-            free(source->directives[j].name);
-        void *parts[] = {source->directory, source->name,        source->spelling,   source->path,
-                         source->text.data, source->line_starts, source->directives, source};
+        for (size_t j = 0; j < source->claimed_count; j++)
+            free(source->claimed_names[j]);
+        void *parts[] = {
+            source->directory, source->name,        source->spelling,      source->path,
+            source->text.data, source->line_starts, source->claimed_names, source};
         for (size_t j = 0; j < sizeof parts / sizeof *parts; j++)
             free(parts[j]);
     }
@@ -166,16 +162,14 @@ static void take_line_directive(struct source *source, const char *line) {
         at = skip_blanks(at + strlen("line"));
     if (!at || !isdigit((unsigned char)*at))
         return;
-    char *end;
-    struct line_directive directive = {source->line_count + 1, strtoul(at, &end, 10), NULL};
-    at = skip_blanks(end);
-    char *path = *at == '"' ? select_format("%.*s", (int)strcspn(at + 1, "\"\n"), at + 1)
-                 : source->directive_count
-                     ? select_format("%s", source->directives[source->directive_count - 1].name)
-                     : select_format("%s", source->name);
-    directive.name = select_format("%s", basename(path));
+    at += strcspn(at, "\"\n");
+    char *path = select_format("%.*s", *at == '"' ? (int)strcspn(at + 1, "\"\n") : 0, at + 1);
+    for (size_t i = 0; i < source->claimed_count && *path; i++)
+        if (strcmp(source->claimed_names[i], basename(path)) == 0)
+            *path = '\0';
+    if (*path)
+        *APPEND(source->claimed_names, source->claimed_count) = select_format("%s", basename(path));
     free(path);
-    *APPEND(source->directives, source->directive_count) = directive;
 }
 
 static void load(struct source *source) {
@@ -197,17 +191,13 @@ uint64_t source_hash(struct source *source) {
     return source->readable ? hash_bytes(0, source->text.data, source->text.size) : 0;
 }
 
-const char *source_text_at(struct source *source, source_place place) {
+static const char *source_text_at(struct source *source, source_place place) {
     load(source);
     uint32_t line = place_line(place), column = (uint32_t)place;
     if (!line || line > source->line_count)
         return "";
     size_t offset = source->line_starts[line - 1] + (column ? column - 1 : 0);
     return offset < source->text.size ? source->text.data + offset : "";
-}
-
-char source_character(struct source *source, source_place place) {
-    return *source_text_at(source, place);
 }
 
 // The last character of the comment or literal that starts here, or else this character.
@@ -227,7 +217,7 @@ static const char *token_end(const char *at) {
 
 source_place source_call_end(struct source *source, source_place place) {
     const char *start = source_text_at(source, place), *at = start;
-    while (isalnum((unsigned char)*at) || (*at && strchr("_:<>.-&*, \t", *at)))
+    while (isalnum((unsigned char)*at) || (*at && strchr("_ \t", *at)))
         at++;
     if (*at != '(' || at == start)
         return place;
@@ -243,6 +233,25 @@ source_place source_call_end(struct source *source, source_place place) {
         }
     }
     return place;
+}
+
+bool source_call_has_statement(struct source *source, source_place place) {
+    static const char *const keywords[] = {"if",    "for",      "while", "switch",   "return",
+                                           "break", "continue", "goto",  "co_return"};
+    const char *at = source_text_at(source, place),
+               *end = source_text_at(source, source_call_end(source, place));
+    for (; at < end; at = token_end(at) + 1) {
+        size_t length = 0;
+        while (isalnum((unsigned char)at[length]) || at[length] == '_')
+            length++;
+        for (size_t i = 0; length && i < sizeof keywords / sizeof *keywords; i++)
+            if (strlen(keywords[i]) == length && starts_with(at, keywords[i]))
+                return true;
+        if (*at == ';')
+            return true;
+        at += length ? length - 1 : 0;
+    }
+    return false;
 }
 
 bool source_line_is_in_macro(struct source *source, uint32_t line) {
@@ -261,18 +270,14 @@ bool source_line_is_in_macro(struct source *source, uint32_t line) {
     return directive && starts_with(directive, "define");
 }
 
-uint32_t source_physical_line(struct source *source, const struct source *presumed, uint32_t line,
-                              uint32_t first, uint32_t last) {
+bool source_claims_to_be(struct source *source, const struct source *other) {
     load(source);
-    for (size_t i = 0; i < source->directive_count; i++) {
-        const struct line_directive *directive = &source->directives[i];
-        uint32_t physical = directive->physical + (line - directive->presumed);
-        bool reaches = i + 1 == source->directive_count || physical + 1 < directive[1].physical;
-        if (line >= directive->presumed && reaches && physical >= first && physical <= last &&
-            strcmp(directive->name, basename(presumed->name)) == 0)
-            return physical;
-    }
-    bool same_file = strcmp(source->path, presumed->path) == 0 ||
-                     strcmp(basename(source->name), basename(presumed->name)) == 0;
-    return same_file && line >= first && line <= last ? line : 0;
+    for (size_t i = 0; i < source->claimed_count; i++)
+        if (strcmp(source->claimed_names[i], basename(other->path)) == 0)
+            return strcmp(source->path, other->path) != 0;
+    return false;
+}
+
+bool is_system_header(const struct source *source) {
+    return starts_with(source->path, "/usr/include/") || strstr(source->path, "/include/c++/");
 }

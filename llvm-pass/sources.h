@@ -10,11 +10,13 @@ struct source {
     char *spelling;         // the name with no prefix map applied
     char *path;             // canonical
     int32_t record_file;    // its position in the record, or ABSENT
+    uint32_t fact_file;     // one more than its number in the unit's facts, or 0
+    bool is_judged, may_be_selected;
     bool loaded, readable;
     struct buffer text;
     size_t *line_starts, line_count;
-    struct line_directive *directives;
-    size_t directive_count;
+    char **claimed_names; // in its #line directives, with no directory
+    size_t claimed_count;
 };
 
 // Starts as all zeros.
@@ -37,17 +39,13 @@ void sources_free(struct sources *sources);
 // What follows reads the file on first use. One that cannot be read counts as empty.
 
 uint64_t source_hash(struct source *source);
-// The text from there to the end of the file.
-const char *source_text_at(struct source *source, source_place place);
-// The character there, or 0.
-char source_character(struct source *source, source_place place);
 // Where the parenthesis closes that opens after the name at `place`, or else that place.
 source_place source_call_end(struct source *source, source_place place);
+// Whether a statement may stand between those parentheses. It only saves witnesses to know.
+bool source_call_has_statement(struct source *source, source_place place);
 bool source_line_is_in_macro(struct source *source, uint32_t line);
-
-// Debug locations obey #line and the coverage mapping does not. Returns the line among `first` to
-// `last` that the compiler knew as `line` of `presumed`, or 0.
-uint32_t source_physical_line(struct source *source, const struct source *presumed, uint32_t line,
-                              uint32_t first, uint32_t last);
+// Whether a #line directive in it names the other file.
+bool source_claims_to_be(struct source *source, const struct source *other);
+bool is_system_header(const struct source *source);
 
 #endif

@@ -6,6 +6,7 @@
 #include "format/mapping_notes.h"
 #include "llvm-pass/sources.h"
 #include "select/settings.h"
+#include "witness/plan.h"
 
 #define NAME_PREFIX "__profn_"
 
@@ -16,7 +17,8 @@ struct function {
     uint32_t first_line, last_line;
     struct list_decision decision;
     bool local;
-    uint64_t key, hash; // what a profile knows it by; 0 until it is instrumented
+    bool holds_initializers; // clang wrote it, and initializers.c gave it a counter
+    uint64_t key, hash;      // what a profile knows it by; 0 until it is instrumented
     char *counters_name;
     LLVMValueRef counters; // their address, once LLVM has made them
 
@@ -45,7 +47,10 @@ struct unit {
     size_t mapped_file_count;
 
     LLVMValueRef witnesses; // their address, or NULL
-    uint32_t witness_count;
+    uint32_t witness_count, frame_count;
+    struct plan plan; // the file of a fact is its place in `fact_files`
+    struct source **fact_files;
+    size_t fact_file_count;
     LLVMValueRef live; // with section=, the one object that holds all counters and witnesses
     uint64_t live_size;
     uint64_t id; // of the record, or 0 before there is one
@@ -62,14 +67,23 @@ void choose_locate(struct unit *unit, struct function *function);
 struct source *choose_main_file(struct unit *unit);
 // Decides on every function, and with `explain` says why.
 void choose_functions(struct unit *unit);
+// Whether lines outside any function, such as those of a macro, are selected.
+bool choose_lines(struct unit *unit, struct source *source, uint32_t first, uint32_t last);
+// Whether the function has code on such a line.
+bool choose_has_outlier(struct unit *unit, const struct function *function);
 
 // frontend.c: -fprofile-instr-generate, where clang has already put in the counting calls.
 
 bool frontend_is_instrumented(LLVMModuleRef module);
 // Finds the functions and their mappings. Returns what is wrong, or NULL; the caller frees it.
 char *frontend_read(struct unit *unit);
+// Adds the function whose counters have this __profn_ variable, and no mapping.
+struct function *frontend_add_function(struct unit *unit, LLVMValueRef name_variable);
 // Leaves no trace of the functions that were not selected.
 void frontend_filter(struct unit *unit);
+
+// initializers.c: hit mode. Adds the functions that hold selected initializers.
+void initializers_select(struct unit *unit);
 
 // witness.c: hit mode. Returns what is wrong, or NULL; the caller frees it.
 char *witness_insert(struct unit *unit);

@@ -13,7 +13,7 @@ install(FILES ../README.md DESTINATION share/doc/profctl)
 install(FILES ../LICENSE DESTINATION share/doc/profctl RENAME copyright)
 
 # What the command needs to build a plugin for a compiler that has none.
-set(folders cmake format select gcc-plugin llvm-pass runtime)
+set(folders cmake format select witness gcc-plugin llvm-pass runtime)
 file(MAKE_DIRECTORY "${share}/profctl/source")
 foreach(name CMakeLists.txt ${folders})
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${name}" "${share}/profctl/source/${name}" SYMBOLIC)

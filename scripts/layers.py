@@ -16,7 +16,7 @@ LAYERS = [
     ["store"],
     ["launcher", "warm"],
     ["results"],
-    ["collect", "shards", "coverage"],
+    ["collect", "shards", "coverage", "reach"],
     ["runner", "verdict", "pgo", "inspect"],
     ["formats"],
     ["commands"],

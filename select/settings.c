@@ -1,5 +1,6 @@
 #include "select/settings.h"
 
+#include "format/affix.h"
 #include "select/memory.h"
 #include "select/path.h"
 
@@ -145,6 +146,18 @@ enum list_action settings_decide(const struct settings *settings, enum list_sect
         free(reason);
     }
     return decision.action;
+}
+
+bool settings_select_lines(const struct settings *settings, struct list_function lines,
+                           bool is_main_file) {
+    if (!settings->list)
+        return true;
+    lines.mangled = "";
+    lines.demangled = NULL;
+    struct list_decision decision = list_decide(settings->list, LIST_FRONTEND, &lines);
+    return decision.action == LIST_ALLOW &&
+           (is_main_file || !decision.line || starts_with(decision.rule, "line:") ||
+            starts_with(decision.rule, "default:"));
 }
 
 void settings_explain(const struct settings *settings, const struct list_function *function,

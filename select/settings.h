@@ -40,6 +40,12 @@ char *settings_finish(struct settings *settings);
 enum list_action settings_decide(const struct settings *settings, enum list_section section,
                                  const struct list_function *function);
 
+// Whether the list selects these lines, which lie outside any function: those of a macro or an
+// initializer. Their state is right only if every function that has code there is measured, so a
+// rule for the file is enough only if no other unit can read it. The names in `lines` are not used.
+bool settings_select_lines(const struct settings *settings, struct list_function lines,
+                           bool is_main_file);
+
 // With `explain`, prints a decision that the plugin took for a reason of its own.
 void settings_explain(const struct settings *settings, const struct list_function *function,
                       bool instrumented, const char *reason);

@@ -273,9 +273,28 @@ static void count_lines(struct unit *unit) {
     }
 }
 
+// A function that was inlined early has no graph.
+static void add_witnessed_function(struct unit *unit, const struct record_function *function,
+                                   const struct gcov_graph *graph) {
+    const struct tally_values *bytes =
+        tally_find(unit->tally, (struct tally_key){unit->record->id, 0, 0, TALLY_WITNESSES});
+    bool is_entered = bytes && function->key - 1 < bytes->count && bytes->values[function->key - 1];
+    uint64_t count = graph && graph->blocks ? not_negative(graph->blocks[0].count) : 0;
+    if (function->key)
+        ARRAY_ADD(&file_at(unit, (struct position){function->file, 0})->functions,
+                  {function->name, function->first_line, function->last_line,
+                   !is_entered ? 0
+                   : count     ? count
+                               : 1});
+}
+
 static void add_function(struct unit *unit, const struct record_function *function,
                          const struct gcov_graph *graph, bool shares_line) {
     struct position start = {unit->file_numbers[function->file], function->first_line};
+    if (unit->record->facts.size) {
+        add_witnessed_function(unit, function, graph);
+        return;
+    }
     const struct line *line = map_get(&unit->lines, &start, sizeof start);
     bool is_witnessed = line && line->is_witnessed;
     if (graph ? graph->function.artificial : !is_witnessed)

@@ -255,7 +255,7 @@ bool llvm_evaluate(const struct record *units, size_t unit_count, const struct t
     if (fine)
         evaluate(&gathering, coverage);
     for (size_t i = 0; i < unit_count && fine; i++)
-        if (has_mapping(&units[i]) && equal(units[i].mode, "hit"))
+        if (has_mapping(&units[i]) && equal(units[i].mode, "hit") && !units[i].facts.size)
             add_sites(&units[i], tally, coverage);
     map_free(&gathering.instances, free_instance);
     map_free(&gathering.forms, free_forms);

@@ -109,29 +109,33 @@ static bool select_list(struct selection *selection, const char *path, struct er
     return true;
 }
 
-static void write_rule(const struct selected_file *file, const char *root, struct buffer *text) {
+static void write_rule(const struct selected_file *file, const char *root, bool with_anchors,
+                       struct buffer *text) {
     const char *name = path_below(file->path, root);
     char *quoted = path_quote(name ? name : file->path);
     buffer_printf(text, "line:%s", quoted);
     free(quoted);
-    ARRAY_EACH (range, &file->lines) {
-        buffer_printf(text, "%c%u", range == file->lines.items ? ':' : ',', range->first);
+    struct line_ranges lines =
+        lines_with_anchors(with_anchors ? file->path : NULL, file->lines.items, file->lines.count);
+    ARRAY_EACH (range, &lines) {
+        buffer_printf(text, "%c%u", range == lines.items ? ':' : ',', range->first);
         if (range->last > range->first)
             buffer_printf(text, "-%u", range->last);
     }
     buffer_add_byte(text, '\n');
+    ARRAY_FREE(&lines);
 }
 
-static void write_list(const struct selection *selection, struct buffer *text) {
+static void write_list(const struct selection *selection, bool with_anchors, struct buffer *text) {
     buffer_add_text(text, "default:skip\n");
     ARRAY_EACH (file, &selection->files)
-        write_rule(file, selection->root, text);
+        write_rule(file, selection->root, with_anchors, text);
 }
 
 // As is a list that `profctl list` printed.
 static bool list_is_its_lines(const struct selection *selection) {
     struct buffer text = {0};
-    write_list(selection, &text);
+    write_list(selection, false, &text);
     bool is_same = equal(text.data, selection->list_text);
     buffer_free(&text);
     return is_same;
@@ -142,7 +146,7 @@ static void add_to_index(const struct selected_files *files, const char *root,
     ARRAY_EACH (file, files) {
         struct buffer rule = {0};
         if (file->lines.count) {
-            write_rule(file, root, &rule);
+            write_rule(file, root, !file->omission, &rule);
             ARRAY_ADD(indexed, {file->path, rule.data, file->hash});
         }
     }
@@ -211,7 +215,7 @@ static bool select_change(struct selection *selection, const struct selection_re
     buffer_free(&text);
     if (!ok)
         return false;
-    write_list(selection, &text);
+    write_list(selection, true, &text);
     return parse_list(selection, &text, error);
 }
 

@@ -5,13 +5,10 @@
 
 #include "cli/base/command.h"
 #include "cli/selection/omission.h"
+#include "cli/source/anchors.h"
 #include "select/settings.h"
 
 enum selection_origin { SELECTION_CHANGE, SELECTION_LIST, SELECTION_ALL };
-
-struct line_range {
-    uint32_t first, last;
-};
 
 // A file that a change touched, or that a list names in a line: rule.
 struct selected_file {

@@ -3,8 +3,8 @@
 #include "cli/base/file.h"
 #include "cli/base/tree.h"
 #include "cli/base/window.h"
-#include "cli/selection/code_look.h"
 #include "cli/selection/omission.h"
+#include "cli/source/code_look.h"
 #include "cli/source/language.h"
 
 enum { HEAD_SIZE = 16 << 10, SMALL_TEXT_LIMIT = 1 << 20 };

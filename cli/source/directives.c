@@ -1,139 +1,105 @@
-// Preprocessor directives: macros, and the groups of conditionals.
+// Preprocessor directives: macros, the groups of conditionals, and #line.
 #include "cli/source/scan.h"
+
+struct directive {
+    struct scan *scan;
+    struct token token;
+    uint32_t first_line;
+};
 
 static bool ends_directive(const struct token *token) {
     return token->type == TOKEN_NEWLINE || token->type == TOKEN_END;
 }
 
-struct directive {
-    struct scan *scan;
-    struct lexer *lexer;
-    struct token token;
-};
-
 // Stays on the end of the directive.
 static bool advance(struct directive *directive) {
     if (ends_directive(&directive->token))
         return false;
-    while ((directive->token = lexer_next(directive->lexer)).type == TOKEN_COMMENT)
+    while ((directive->token = lexer_next(&directive->scan->lexer)).type == TOKEN_COMMENT)
         scan_comment(directive->scan, &directive->token);
     return !ends_directive(&directive->token);
 }
 
-static void skip_parentheses(struct directive *directive) {
-    int depth = 0;
-    while (advance(directive) &&
-           (depth += is_sign(&directive->token, '(') - is_sign(&directive->token, ')')) > 0)
-        continue;
-}
-
-static bool same_text(const struct token *a, const struct token *b) {
-    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
-}
-
-// Reads from after the name to the end of the parameters, and returns the first.
-static struct token read_parameters(struct directive *directive) {
-    advance(directive);
-    advance(directive);
-    struct token first = directive->token;
-    while (!is_sign(&directive->token, ')') && advance(directive))
-        continue;
-    return first;
-}
-
-// As in `#define COLOURS(X) X(red) X(green)`, which is data until some other macro makes it code.
-static bool is_table(struct lexer lexer, const struct token *parameter) {
-    size_t rows = 0;
-    int depth = 0;
-    for (struct token token; token = lexer_next(&lexer), !ends_directive(&token);) {
-        if (!depth && token.type != TOKEN_COMMENT && !token_is(&token, "( ,") &&
-            !same_text(&token, parameter))
-            return false;
-        rows += !depth && is_sign(&token, '(');
-        depth += is_sign(&token, '(') - is_sign(&token, ')');
-    }
-    return rows > 1;
-}
-
-// BIT(3) and (1 << 3) are constants, but not when they work on an argument.
-static bool is_code(const struct token *token, const struct token *previous, bool takes_arguments) {
-    if (is_sign(token, '(') && !takes_arguments && looks_like_macro(previous))
-        return false;
-    return is_sign(token, ';') || token_acts(token, previous) ||
-           (takes_arguments &&
-            token_is(token, "? + - * / % & | ^ ~ ! < > <= >= == != && || << -> ["));
-}
-
-static void read_body(struct directive *directive, struct source_macro *macro) {
-    for (struct token previous = {0}; advance(directive); previous = directive->token) {
-        const struct token *token = &directive->token;
-        macro->defines_function |= token_is(token, "return");
-        if (is_annotation(token))
-            skip_parentheses(directive);
-        else
-            macro->has_code |= is_code(token, &previous, macro->takes_arguments);
-    }
-}
-
-static struct source_macro *read_macro(struct directive *directive) {
+static void read_macro(struct directive *directive) {
+    struct scan *scan = directive->scan;
+    struct source *source = scan->source;
     if (!advance(directive))
-        return NULL;
-    struct source_macro macro = {.name = xstrndup(directive->token.text, directive->token.length)};
-    const struct lexer *lexer = directive->lexer;
-    macro.takes_arguments = lexer->at < lexer->end && *lexer->at == '(';
-    struct token parameter = macro.takes_arguments ? read_parameters(directive) : directive->token;
-    if (!macro.takes_arguments || ends_directive(&directive->token) ||
-        !is_table(*lexer, &parameter))
-        read_body(directive, &macro);
-    return ARRAY_ADD(&directive->scan->source->macros, macro);
+        return;
+    struct source_macro macro = {source->tokens.count, .first_line = directive->first_line};
+    bool in_parameters = scan->lexer.at < scan->lexer.end && *scan->lexer.at == '(';
+    scan_add_token(scan, &directive->token);
+    for (macro.body = source->tokens.count; advance(directive);) {
+        scan_add_token(scan, &directive->token);
+        macro.body += in_parameters;
+        in_parameters &= !is_sign(&directive->token, ')');
+    }
+    macro.end = source->tokens.count;
+    macro.last_line = directive->token.last_line;
+    ARRAY_ADD(&source->macros, macro);
+    for (uint32_t i = macro.first_line; i <= macro.last_line && i <= source->lines.count; i++)
+        source->lines.items[i - 1].macro = source->macros.count;
 }
 
-static enum conditional read_conditional(struct directive *directive) {
-    if (token_is(&directive->token, "else elif elifdef elifndef"))
-        return directive->scan->group ? CONDITIONAL_ELSE : NOT_CONDITIONAL;
-    if (token_is(&directive->token, "endif"))
-        return directive->scan->group ? CONDITIONAL_END : NOT_CONDITIONAL;
-    if (!token_is(&directive->token, "if ifdef ifndef"))
-        return NOT_CONDITIONAL;
-    bool is_zero = advance(directive) && directive->token.length == 1 &&
+// One with no name stays in the file that it is in.
+static void read_line_directive(struct directive *directive) {
+    struct scan *scan = directive->scan;
+    int64_t number = (uint32_t)strtoul(directive->token.text, NULL, 10);
+    scan_finish_lines(scan, directive->token.last_line);
+    scan->line_shift = number - directive->token.last_line - 1;
+    if (advance(directive) && directive->token.text[0] == '"' && directive->token.length > 1) {
+        char *name = xstrndup(directive->token.text + 1, directive->token.length - 2);
+        scan->is_abroad = !equal(lbasename(name), lbasename(scan->path));
+        free(name);
+    }
+}
+
+// Returns the first choice of its conditional.
+static uint32_t close_group(struct scan *scan) {
+    struct source_group *group = &scan->source->groups.items[scan->group - 1];
+    int64_t before = scan->brackets_before.items[scan->group - 1];
+    group->last_line = scan->done_lines;
+    group->is_lopsided = scan->brackets != before;
+    scan->brackets_after.items[scan->group - 1] = scan->brackets;
+    scan->brackets = before;
+    scan->group = group->parent;
+    return group->first_choice;
+}
+
+static void read_conditional(struct directive *directive) {
+    struct scan *scan = directive->scan;
+    struct source *source = scan->source;
+    bool starts = token_is(&directive->token, "if ifdef ifndef");
+    bool ends = token_is(&directive->token, "endif");
+    if (!starts && !scan->group)
+        return;
+    scan_finish_lines(scan, directive->first_line - 1);
+    uint32_t first_choice = starts ? source->groups.count + 1 : close_group(scan);
+    bool is_if_0 = starts && advance(directive) && directive->token.length == 1 &&
                    directive->token.text[0] == '0' && !advance(directive);
-    return is_zero ? CONDITIONAL_IF_0 : CONDITIONAL_IF;
+    while (advance(directive))
+        continue;
+    scan_finish_lines(scan, directive->token.last_line);
+    if (ends) {
+        scan->brackets = scan->brackets_after.items[first_choice - 1];
+        return;
+    }
+    ARRAY_ADD(&source->groups, {directive->token.last_line + 1, source->lines.count, scan->group,
+                                first_choice, is_if_0, false});
+    ARRAY_ADD(&scan->brackets_before, scan->brackets);
+    ARRAY_ADD(&scan->brackets_after, 0);
+    scan->group = source->groups.count;
 }
 
-static void change_group(struct scan *scan, enum conditional conditional, uint32_t first,
-                         uint32_t last) {
-    struct source *source = scan->source;
-    if (conditional == CONDITIONAL_ELSE || conditional == CONDITIONAL_END) {
-        source->groups.items[scan->group - 1].last_line = first - 1;
-        scan->group = source->groups.items[scan->group - 1].parent;
-    }
-    if (conditional != CONDITIONAL_END) {
-        ARRAY_ADD(&source->groups, {last + 1, source->lines.count, scan->group});
-        scan->group = source->groups.count;
-    }
-}
-
-enum conditional scan_directive(struct scan *scan, struct lexer *lexer) {
-    struct directive directive = {scan, lexer, {.type = TOKEN_SIGN}};
-    struct source *source = scan->source;
-    uint32_t first = lexer->line;
+void scan_directive(struct scan *scan) {
+    struct directive directive = {scan, {.type = TOKEN_SIGN}, scan->lexer.line};
     advance(&directive);
-    bool defines = token_is(&directive.token, "define");
-    struct source_macro *macro = defines ? read_macro(&directive) : NULL;
-    enum conditional conditional = defines ? NOT_CONDITIONAL : read_conditional(&directive);
+    if (token_is(&directive.token, "define") && !scan->source->is_fortran)
+        read_macro(&directive);
+    else if (token_is(&directive.token, "if ifdef ifndef else elif elifdef elifndef endif"))
+        read_conditional(&directive);
+    else if ((!token_is(&directive.token, "line") || advance(&directive)) &&
+             directive.token.type == TOKEN_LITERAL)
+        read_line_directive(&directive);
     while (advance(&directive))
         continue;
-    uint32_t last = directive.token.last_line;
-    last = last < source->lines.count ? last : source->lines.count;
-
-    scan_mark(scan, first, last, macro ? SOURCE_MACRO : SOURCE_DIRECTIVE);
-    if (macro) {
-        macro->first_line = first;
-        macro->last_line = last;
-        for (uint32_t number = first; number <= last; number++)
-            source->lines.items[number - 1].macro = source->macros.count;
-    }
-    if (conditional != NOT_CONDITIONAL)
-        change_group(scan, conditional, first, last);
-    return conditional;
 }

@@ -26,7 +26,6 @@ static bool is_at(const char *at, const char *end, const char *name) {
 }
 
 void scan_comment(struct scan *scan, const struct token *comment) {
-    scan_mark(scan, comment->first_line, comment->last_line, SOURCE_COMMENT);
     if (!memmem(comment->text, comment->length, "_EXCL_", 6))
         return;
     uint32_t line = comment->first_line;
@@ -49,13 +48,6 @@ static void add_stray(struct source *source, const struct marker *marker) {
     const struct marker_kind *kind = marker->kind;
     ARRAY_ADD(&source->stray_markers,
               {marker->line, marker->from_lcov ? kind->lcov_name : kind->gcovr_name});
-}
-
-static void exclude_function(struct source *source, uint32_t line) {
-    uint32_t number = source_line(source, line)->function;
-    const struct source_function *function = number ? &source->functions.items[number - 1] : NULL;
-    if (function)
-        exclude(source, function->first_line, function->last_line, false);
 }
 
 // As in both tools, a START line is excluded and a STOP line is not. Code may carry both tools'
@@ -87,7 +79,7 @@ void apply_markers(struct scan *scan) {
         if (marker->kind->reach == REACH_LINE)
             exclude(scan->source, marker->line, marker->line, marker->kind->only_branches);
         else if (marker->kind->reach == REACH_FUNCTION)
-            exclude_function(scan->source, marker->line);
+            ARRAY_ADD(&scan->source->function_markers, marker->line);
     }
     apply_ranges(scan, false);
     apply_ranges(scan, true);

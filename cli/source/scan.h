@@ -1,9 +1,8 @@
-// What the scanners of the two languages share.
+// What the parts of source_scan share.
 #ifndef PROFCTL_CLI_SOURCE_SCAN_H
 #define PROFCTL_CLI_SOURCE_SCAN_H
 
 #include "cli/source/source.h"
-#include "cli/source/tokens.h"
 
 struct marker {
     uint32_t line;
@@ -13,29 +12,25 @@ struct marker {
 
 struct scan {
     struct source *source; // has all its lines from the start
-    uint32_t group;        // the open one
+    const char *path;
+    struct lexer lexer;
+    uint32_t group;   // the open one
+    int64_t brackets; // opened less closed, counting the first choice of each conditional
+    ARRAY(int64_t) brackets_before, brackets_after; // each group; the second only for first choices
+    int64_t line_shift;                             // what #line adds to a line's number
+    bool is_abroad;                                 // #line has named another file
+    uint32_t done_lines;
     ARRAY(struct marker) markers;
 };
 
-void scan_c(struct scan *scan, struct lexer *lexer);
-void scan_fortran(struct scan *scan, struct lexer *lexer, bool fixed_form);
-
-// Makes the lines at least of this kind.
-void scan_mark(struct scan *scan, uint32_t first, uint32_t last, enum source_kind kind);
-
-enum conditional {
-    NOT_CONDITIONAL,
-    CONDITIONAL_IF,
-    CONDITIONAL_IF_0,
-    CONDITIONAL_ELSE,
-    CONDITIONAL_END
-};
+void scan_add_token(struct scan *scan, const struct token *token);
+// Gives the lines up to this one what the directives so far say of them.
+void scan_finish_lines(struct scan *scan, uint32_t last);
 // Reads from after the '#' to past the end of the directive.
-enum conditional scan_directive(struct scan *scan, struct lexer *lexer);
-
-// Marks the comment's lines, and notes the exclusion markers in it.
+void scan_directive(struct scan *scan);
+void scan_fortran(struct scan *scan, bool fixed_form);
+// Notes the exclusion markers in it.
 void scan_comment(struct scan *scan, const struct token *comment);
-// Comes last, when the functions are known.
 void apply_markers(struct scan *scan);
 
 #endif

@@ -7,8 +7,12 @@ static char peek(const struct lexer *lexer, size_t ahead) {
 }
 
 static void move_to(struct lexer *lexer, const char *stop) {
-    for (stop = stop < lexer->end ? stop : lexer->end; lexer->at < stop; lexer->at++)
-        lexer->line += *lexer->at == '\n';
+    for (stop = stop < lexer->end ? stop : lexer->end; lexer->at < stop; lexer->at++) {
+        if (*lexer->at == '\n') {
+            lexer->line++;
+            lexer->line_start = lexer->at + 1;
+        }
+    }
 }
 
 static void move_past(struct lexer *lexer, const char *text, size_t length) {
@@ -61,7 +65,7 @@ static void skip_raw_string(struct lexer *lexer) {
 }
 
 static enum token_type skip_word(struct lexer *lexer) {
-    struct token word = {TOKEN_WORD, lexer->at, 0, 0, 0};
+    struct token word = {.type = TOKEN_WORD, .text = lexer->at};
     bool is_number = isdigit((unsigned char)*lexer->at);
     while (is_word_byte(peek(lexer, 0)) ||
            (is_number &&
@@ -112,7 +116,8 @@ struct token lexer_next(struct lexer *lexer) {
         while (is_blank(peek(lexer, 0)))
             lexer->at++;
     } while (skip_splice(lexer));
-    struct token token = {TOKEN_END, lexer->at, 0, lexer->line, lexer->line};
+    struct token token = {lexer->at, 0, lexer->line, lexer->line, lexer->at - lexer->line_start + 1,
+                          TOKEN_END};
     if (lexer->at == lexer->end)
         return token;
     if (*lexer->at == '\n') {
@@ -140,22 +145,10 @@ bool is_annotation(const struct token *token) {
     return token_is(token, "__attribute__ __attribute __declspec alignas _Alignas decltype typeof "
                            "__typeof__ __typeof sizeof alignof _Alignof noexcept _Pragma __pragma "
                            "static_assert _Static_assert _Atomic __has_attribute __has_builtin "
-                           "__has_feature __has_include __has_cpp_attribute defined");
+                           "__has_feature __has_include __has_cpp_attribute defined __alignof__ "
+                           "__builtin_offsetof __builtin_types_compatible_p explicit");
 }
 
-bool looks_like_macro(const struct token *token) {
-    for (size_t i = 0; i < token->length; i++)
-        if (islower((unsigned char)token->text[i]))
-            return false;
-    return token->type == TOKEN_WORD;
-}
-
-bool token_acts(const struct token *token, const struct token *previous) {
-    if (is_sign(token, '('))
-        return previous->type == TOKEN_WORD && !is_annotation(previous) &&
-               !token_is(previous, "void char int long short unsigned float double bool constexpr");
-    if (token->type == TOKEN_SIGN)
-        return token_is(token, "= += -= *= /= %= &= |= ^= <<= >>= ++ --");
-    return token_is(token,
-                    "return goto break continue throw new delete co_return co_yield co_await");
+bool same_text(const struct token *a, const struct token *b) {
+    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
 }

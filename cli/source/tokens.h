@@ -7,14 +7,15 @@
 enum token_type { TOKEN_END, TOKEN_NEWLINE, TOKEN_COMMENT, TOKEN_WORD, TOKEN_LITERAL, TOKEN_SIGN };
 
 struct token {
-    enum token_type type;
     const char *text;
-    size_t length;
+    uint32_t length;
     uint32_t first_line, last_line;
+    uint32_t column; // in bytes from 1, as compilers count
+    enum token_type type;
 };
 
 struct lexer {
-    const char *at, *end;
+    const char *at, *end, *line_start;
     uint32_t line;
 };
 
@@ -28,11 +29,17 @@ static inline bool is_sign(const struct token *token, char sign) {
     return token->type == TOKEN_SIGN && token->length == 1 && token->text[0] == sign;
 }
 
+static inline bool opens_bracket(const struct token *token) {
+    return is_sign(token, '(') || is_sign(token, '[') || is_sign(token, '{');
+}
+
+static inline bool closes_bracket(const struct token *token) {
+    return is_sign(token, ')') || is_sign(token, ']') || is_sign(token, '}');
+}
+
 // Words that are followed by parentheses, yet neither call nor declare a function.
 bool is_annotation(const struct token *token);
-// A word with no small letter.
-bool looks_like_macro(const struct token *token);
-// Whether `token`, after `previous`, calls, assigns or jumps.
-bool token_acts(const struct token *token, const struct token *previous);
+// Whether two tokens are spelled alike.
+bool same_text(const struct token *a, const struct token *b);
 
 #endif

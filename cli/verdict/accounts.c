@@ -1,7 +1,7 @@
 #include "cli/verdict/accounts.h"
 
 #include "cli/base/file.h"
-#include "cli/selection/code_look.h"
+#include "cli/source/code_look.h"
 #include "cli/source/language.h"
 #include "cli/verdict/excluded_paths.h"
 
@@ -68,6 +68,8 @@ void mark_unread_code(const struct file_evidence *evidence, struct verdict_file 
         bool is_grammar = looks_like_grammar(&text);
         if (is_grammar || looks_like_code(&text))
             mark_lines(file, &text, is_grammar);
+        for (size_t i = 0; is_script(&text) && i < file->lines.count; i++)
+            file->lines.items[i].state = LINE_NO_CODE;
     }
     buffer_free(&text);
 }

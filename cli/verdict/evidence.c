@@ -2,6 +2,7 @@
 
 #include "cli/store/saved_selection.h"
 #include "cli/verdict/accounts.h"
+#include "cli/verdict/excluded_paths.h"
 #include "cli/verdict/relocation.h"
 #include "select/path.h"
 
@@ -13,6 +14,7 @@ static struct file_evidence *file_at(struct evidence *evidence, const char *path
     if (!*place) {
         struct file_evidence *file = xcalloc(1, sizeof *file);
         file->path = evidence->files.items[evidence->files.count - 1].key;
+        file->is_hit = evidence->selection.mode == MODE_HIT;
         *place = file;
     }
     return *place;
@@ -27,8 +29,10 @@ static void add_hash(struct file_evidence *file, uint64_t hash) {
 }
 
 static void add_unit(struct evidence *evidence, const struct record *unit, enum unit_reach reach) {
+    bool has_code = false;
     for (size_t i = 0; i < unit->function_count; i++) {
         const struct record_function *function = &unit->functions[i];
+        has_code |= !(function->flags & RECORD_FUNCTION_UNUSED);
         struct file_evidence *file = file_at(evidence, unit->files[function->file].path, false);
         if (!file)
             continue;
@@ -42,8 +46,10 @@ static void add_unit(struct evidence *evidence, const struct record *unit, enum 
     }
     for (size_t i = 0; i < unit->file_count; i++) {
         const char *path = unit->files[i].path;
-        struct file_evidence *file = map_get_text(&evidence->files, path);
+        struct file_evidence *file = unit->facts.size ? file_at(evidence, path, false)
+                                                      : map_get_text(&evidence->files, path);
         if (file) {
+            file->has_only_counts |= !unit->facts.size && has_code;
             file->compiled = true;
             file->has_clang_mapping |= file->covered && equal(unit->family, "clang");
             add_hash(file, unit->files[i].hash);
@@ -61,6 +67,11 @@ static void add_step(struct evidence *evidence, const struct step *step) {
     }
 }
 
+static int compare_sites(const void *left, const void *right) {
+    const struct covered_site *a = left, *b = right;
+    return ORDER(a->entry.line, b->entry.line);
+}
+
 static void index_by_file(struct evidence *evidence) {
     ARRAY_EACH (selected, &evidence->selection.files)
         file_at(evidence, selected->path, true)->selected = selected;
@@ -69,9 +80,14 @@ static void index_by_file(struct evidence *evidence) {
         if (file)
             file->covered = entry->value;
     }
+    ARRAY_SORT(&evidence->coverage.sites, compare_sites);
     ARRAY_EACH (site, &evidence->coverage.sites) {
         struct file_evidence *file = map_get_text(&evidence->files, site->path);
-        if (file)
+        struct covered_line *last =
+            file && file->sites.count ? &file->sites.items[file->sites.count - 1] : NULL;
+        if (last && last->line == site->entry.line)
+            last->count = saturating_sum(last->count, site->entry.count);
+        else if (file)
             ARRAY_ADD(&file->sites, site->entry);
     }
     for (size_t i = 0; i < evidence->results.units.count; i++)
@@ -94,6 +110,31 @@ static void infer_selection(struct evidence *evidence) {
     };
 }
 
+static char *locate(const char *path, bool *is_wanted, const void *context) {
+    const struct evidence *evidence = context;
+    const struct file_evidence *file = map_get_text(&evidence->files, path);
+    *is_wanted = file && !path_is_excluded(file->path, &(struct strings){0}, &evidence->selection);
+    char *moved =
+        evidence->old_root ? moved_path(path, evidence->old_root, evidence->selection.root) : NULL;
+    return moved ? moved : xstrdup(path);
+}
+
+struct reach_reader evidence_reader(const struct evidence *evidence) {
+    return (struct reach_reader){.locate = locate, .context = evidence};
+}
+
+static bool join_facts(struct evidence *evidence, struct error *error) {
+    const struct results *results = &evidence->results;
+    struct reach_reader reader = evidence_reader(evidence);
+    bool ok = reach_evaluate(&reader, results->units.items, results->units.count, &results->tally,
+                             &evidence->reached, error);
+    reach_reader_free(&reader);
+    ARRAY_EACH (entry, &evidence->reached)
+        ((struct file_evidence *)map_get_text(&evidence->files, entry->key))->reached =
+            entry->value;
+    return ok;
+}
+
 bool evidence_load(const char *dir, struct evidence *evidence, struct error *error) {
     bool ok = true;
     if (selection_is_saved(dir))
@@ -109,7 +150,11 @@ bool evidence_load(const char *dir, struct evidence *evidence, struct error *err
         index_by_file(evidence);
     if (ok && evidence->has_selection)
         follow_moved_tree(dir, evidence);
-    return ok;
+    return ok && join_facts(evidence, error);
+}
+
+const struct covered_line *evidence_site(const struct file_evidence *file, uint32_t number) {
+    return ARRAY_FIND(site, &file->sites, ORDER(site->line, number));
 }
 
 static const struct covered_line *first_between(const struct file_evidence *file, uint32_t first,
@@ -141,6 +186,8 @@ static void free_file(void *value) {
 
 void evidence_free(struct evidence *evidence) {
     map_free(&evidence->files, free_file);
+    reached_files_free(&evidence->reached);
+    free(evidence->old_root);
     coverage_free(&evidence->coverage);
     results_free(&evidence->results);
     selection_free(&evidence->selection);

@@ -3,6 +3,7 @@
 #define PROFCTL_CLI_VERDICT_EVIDENCE_H
 
 #include "cli/coverage/coverage.h"
+#include "cli/reach/reach.h"
 #include "cli/results/results.h"
 #include "cli/selection/selection.h"
 
@@ -10,12 +11,15 @@ struct file_evidence {
     const char *path;
     char *moved_path; // owns `path` if the tree was moved; the key is then the old one
     const struct selected_file *selected; // NULL unless the change or a line: rule names its lines
-    const struct covered_file *covered;   // NULL if nothing in it was measured
+    const struct covered_file *covered;   // NULL if nothing in it has a count
+    const struct reached_file *reached;   // NULL if no fact led to a line of it
     // The selected functions that some unit has code for, and those that some unit has none for.
     ARRAY(struct line_range) emitted_functions, unused_functions;
-    ARRAY(struct covered_line) sites; // as in struct covered_site, in any order
+    ARRAY(struct covered_line) sites; // as in struct covered_site, sorted
     ARRAY(uint64_t) hashes;           // the different contents that units were compiled from
     bool has_clang_mapping; // which ignores #line, and should count every line that it compiled
+    bool is_hit;            // by the mode of the selection
+    bool has_only_counts;   // some unit with code in it has no facts
     bool compiled;          // some compiler read it
     bool escaped;           // one of them did so without a working plugin
     enum unit_reach reach;  // the furthest that one of the emitted functions got
@@ -27,14 +31,21 @@ struct evidence {
     struct selection selection;
     struct results results;
     struct coverage coverage;
-    struct map files; // path to struct file_evidence
+    struct map reached; // as reach_evaluate has it
+    char *old_root;     // if the tree was moved
+    struct map files;   // path to struct file_evidence
 };
 
 // On failure, holds what could be read.
 bool evidence_load(const char *dir, struct evidence *evidence, struct error *error);
 void evidence_free(struct evidence *evidence);
 
-// NULL if the line was not measured.
+// A reader for reach_evaluate, which finds the files where they are now.
+struct reach_reader evidence_reader(const struct evidence *evidence);
+
+// The entries of the functions that a macro on this line defines; NULL if there is none.
+const struct covered_line *evidence_site(const struct file_evidence *file, uint32_t number);
+// NULL if the line has no count.
 const struct covered_line *evidence_line(const struct file_evidence *file, uint32_t number);
 // Whether any of these lines was measured.
 bool evidence_has_count(const struct file_evidence *file, uint32_t first, uint32_t last);

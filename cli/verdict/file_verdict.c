@@ -1,16 +1,17 @@
 #include "cli/verdict/file_verdict.h"
 
 #include "cli/base/file.h"
+#include "cli/verdict/counted_lines.h"
 #include "cli/verdict/functions.h"
-#include "cli/verdict/line_classifier.h"
 
 struct file_judge {
     const struct file_evidence *evidence;
     const struct selection *selection;
     struct verdict *verdict;
     struct verdict_file file;
-    struct line_classifier *classifier;
-    size_t next_outcome;
+    struct line_classifier classifier;
+    ARRAY(struct branch) branches; // sorted
+    size_t next_branch, next_outcome;
 };
 
 static void report_stale(struct file_judge *judge, const char *what, const char *advice) {
@@ -41,92 +42,112 @@ static void check_freshness(struct file_judge *judge) {
         report_stale(judge, "has changed since it was compiled", "build and run the tests again");
 }
 
-static void add_outcomes(struct file_judge *judge, struct verdict_line *line) {
+static int compare_branches(const void *left, const void *right) {
+    const struct branch *a = left, *b = right;
+    int order = ORDER(a->line, b->line);
+    order = order ? order : ORDER(a->group, b->group);
+    return order ? order : ORDER(a->index, b->index);
+}
+
+static void sort_branches(struct file_judge *judge) {
+    if (judge->evidence->reached)
+        ARRAY_EACH (entry, &judge->evidence->reached->branches)
+            ARRAY_ADD(&judge->branches, *(struct branch *)entry->value);
+    ARRAY_SORT(&judge->branches, compare_branches);
+}
+
+// The compiler's own branches serve only where facts give none.
+static void add_outcomes(struct file_judge *judge, struct verdict_line *line, bool has_facts) {
     const struct covered_file *covered = judge->evidence->covered;
     line->first_outcome = judge->file.outcomes.count;
+    for (; judge->next_branch < judge->branches.count; judge->next_branch++) {
+        const struct branch *branch = &judge->branches.items[judge->next_branch];
+        if (branch->line > line->number)
+            break;
+        if (branch->line == line->number)
+            ARRAY_ADD(&judge->file.outcomes, {OUTCOME_BRANCH, branch->line, branch->group,
+                                              branch->index, branch->is_taken});
+    }
     for (; covered && judge->next_outcome < covered->outcomes.count; judge->next_outcome++) {
         const struct covered_outcome *outcome = &covered->outcomes.items[judge->next_outcome];
         if (outcome->line > line->number)
             break;
-        if (outcome->line == line->number)
-            ARRAY_ADD(&judge->file.outcomes, *outcome);
+        if (outcome->line == line->number && (outcome->kind != OUTCOME_BRANCH || !has_facts))
+            ARRAY_ADD(&judge->file.outcomes, *outcome)->count *=
+                line->state == LINE_RAN || !judge->evidence->is_hit;
     }
     line->outcome_count = judge->file.outcomes.count - line->first_outcome;
 }
 
-static enum line_state state_of(const struct file_judge *judge, uint32_t number,
-                                const struct covered_line *measured) {
-    if (judge->file.stale)
-        return measured || !judge->evidence->covered ? LINE_NOT_MEASURED : LINE_NO_CODE;
-    if (classifier_distrusts(judge->classifier, number))
-        measured = NULL;
-    // Count mode keeps to what the compiler's own tools say.
-    bool is_hit = judge->selection->mode == MODE_HIT;
-    enum line_state state;
-    if (measured && measured->count)
-        state = is_hit ? classifier_state_if_reached(judge->classifier, number) : LINE_RAN;
-    else if (measured && judge->selection->origin == SELECTION_CHANGE &&
-             (classifier_is_blank(judge->classifier, number) ||
-              (is_hit && classifier_is_dead_end(judge->classifier, number))))
-        state = LINE_NO_CODE;
-    else if (measured)
-        // The compile that escaped may well have run it.
-        state = judge->evidence->escaped ? LINE_NOT_MEASURED : LINE_NOT_RUN;
-    else
-        state = classifier_state(judge->classifier, number);
-    return line_is_code(state) && classifier_excludes(judge->classifier, number) ? LINE_EXCLUDED
-                                                                                 : state;
-}
-
-// Returns false if no function has its site on the line.
-static bool sum_sites(const struct file_evidence *evidence, struct covered_line *sum) {
-    bool found = false;
-    ARRAY_EACH (site, &evidence->sites) {
-        found |= site->line == sum->line;
-        sum->count = saturating_sum(sum->count, site->line == sum->line ? site->count : 0);
+static void judge_reached_line(const struct file_judge *judge, enum reach reach,
+                               struct verdict_line *line) {
+    const struct file_evidence *evidence = judge->evidence;
+    const struct covered_line *counted = evidence_line(evidence, line->number);
+    uint64_t count = counted ? counted->count : 0;
+    if (reach == REACH_YES || (evidence->has_only_counts && count)) {
+        line->state = LINE_RAN;
+        line->count = count ? count : 1;
+    } else if (reach == REACH_UNKNOWN || evidence->escaped) { // that compile may well have run it
+        line->state = LINE_NOT_MEASURED;
+    } else {
+        line->state = reach == REACH_NO ? LINE_NOT_RUN : LINE_NOT_COMPILED;
     }
-    return found;
 }
 
-static void add_line(struct file_judge *judge, uint32_t number,
-                     const struct covered_line *measured) {
-    struct covered_line site = {number, 0};
-    if (!measured && classifier_is_macro_call(judge->classifier, number) &&
-        sum_sites(judge->evidence, &site))
-        measured = &site;
-    struct verdict_line line = {.number = number, .state = state_of(judge, number, measured)};
-    if (line.state == LINE_NO_CODE && judge->selection->origin != SELECTION_CHANGE)
+static void add_line(struct file_judge *judge, uint32_t number, bool is_named) {
+    const struct file_evidence *evidence = judge->evidence;
+    const struct line_classifier *classifier = &judge->classifier;
+    const struct source_line *text = source_line(&classifier->source, number);
+    bool is_change = judge->selection->origin == SELECTION_CHANGE;
+    bool has_count = evidence_line(evidence, number);
+    bool goes_by_counts =
+        evidence->has_only_counts || !evidence->is_hit || !classifier->source.text;
+    enum reach reach = text->is_renumbered ? REACH_NONE : reach_of_line(evidence->reached, number);
+    if (!is_named && !reach &&
+        (goes_by_counts
+             ? !has_count
+             : text->is_renumbered || !classified_line(classifier, number)->is_in_function))
         return;
-    if (measured && (line.state == LINE_RAN || line.state == LINE_NOT_RUN)) {
-        line.count = measured->count;
-        if (!classifier_excludes_branches(judge->classifier, number))
-            add_outcomes(judge, &line);
-    }
+
+    struct verdict_line line = {.number = number};
+    if (judge->file.stale)
+        line.state = has_count || !evidence->covered ? LINE_NOT_MEASURED : LINE_NO_CODE;
+    else if (reach)
+        judge_reached_line(judge, reach, &line);
+    else if (goes_by_counts)
+        judge_counted_line(classifier, is_change, &line);
+    else
+        line.state = classifier_state(classifier, number);
+    if (line.state == LINE_NO_CODE && !is_change)
+        return;
+    if (line_is_code(line.state) && !judge->file.stale &&
+        classified_line(classifier, number)->is_excluded)
+        line = (struct verdict_line){.number = number, .state = LINE_EXCLUDED};
+    if ((line.state == LINE_RAN || line.state == LINE_NOT_RUN) && !text->branches_excluded)
+        add_outcomes(judge, &line, reach && !classifier->source.is_fortran);
     ARRAY_ADD(&judge->file.lines, line);
 }
 
-// Merges the lines that the selection names with those that were measured. A change selects only
-// the first kind; a list selects whole functions.
+// A change selects the lines that it names. A list selects those, and whole functions too.
 static void add_lines(struct file_judge *judge) {
-    static const struct covered_file nothing;
-    const struct file_evidence *evidence = judge->evidence;
-    const struct covered_file *covered = evidence->covered ? evidence->covered : &nothing;
-    const struct covered_line *lines = covered->lines.items;
-    bool whole_functions = judge->selection->origin != SELECTION_CHANGE;
-    uint32_t limit = whole_functions ? classifier_line_count(judge->classifier) : UINT32_MAX - 1;
-    size_t next = 0, count = covered->lines.count;
-    for (size_t i = 0; evidence->selected && i < evidence->selected->lines.count; i++) {
-        struct line_range range = evidence->selected->lines.items[i];
-        for (uint32_t number = range.first; number <= range.last && number <= limit; number++) {
-            for (; next < count && lines[next].line < number; next++)
-                if (whole_functions)
-                    add_line(judge, lines[next].line, &lines[next]);
-            add_line(judge, number,
-                     next < count && lines[next].line == number ? &lines[next++] : NULL);
-        }
+    const struct selected_file *selected = judge->evidence->selected;
+    const struct covered_file *covered = judge->evidence->covered;
+    bool is_change = judge->selection->origin == SELECTION_CHANGE;
+    uint32_t count = judge->classifier.source.lines.count, next = 1;
+    for (size_t i = 0; selected && i < selected->lines.count; i++) {
+        struct line_range range = selected->lines.items[i];
+        for (; !is_change && next < range.first && next <= count; next++)
+            add_line(judge, next, false);
+        for (uint32_t number = range.first;
+             number <= range.last && number <= (is_change ? UINT32_MAX - 1 : count);
+             next = ++number)
+            add_line(judge, number, true);
     }
-    for (; whole_functions && next < count; next++)
-        add_line(judge, lines[next].line, &lines[next]);
+    for (; !is_change && next <= count; next++)
+        add_line(judge, next, false);
+    for (size_t i = 0; !is_change && covered && i < covered->lines.count; i++)
+        if (covered->lines.items[i].line > count)
+            add_line(judge, covered->lines.items[i].line, false);
 }
 
 static bool has_state(const struct verdict_file *file, enum line_state state) {
@@ -150,18 +171,20 @@ static void explain_misses(struct file_judge *judge) {
 
 void judge_file(const struct file_evidence *evidence, const struct selection *selection,
                 struct verdict *verdict) {
-    if (!evidence->selected && !evidence->covered)
+    if (!evidence->selected && !evidence->covered && !evidence->reached)
         return;
     struct file_judge judge = {.evidence = evidence, .selection = selection, .verdict = verdict};
     struct verdict_file *file = &judge.file;
     file->path = xstrdup(evidence->path);
     file->name = name_in_report(file->path, selection->root);
     check_freshness(&judge);
-    judge.classifier = classifier_open(evidence, selection->mode);
+    classifier_open(&judge.classifier, evidence);
+    sort_branches(&judge);
     add_lines(&judge);
     if (!file->stale)
-        classifier_add_problems(judge.classifier, file, verdict);
-    classifier_close(judge.classifier);
+        classifier_add_problems(&judge.classifier, file, verdict);
+    classifier_close(&judge.classifier);
+    ARRAY_FREE(&judge.branches);
     if (evidence->covered)
         functions_add(file, evidence->covered);
     explain_misses(&judge);

@@ -203,6 +203,10 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
     add_unmeasured_steps(evidence, judging, verdict);
     if (verdict->origin == SELECTION_LIST)
         warn_of_unused_rules(evidence, any_compile(evidence), verdict);
+    if (judging->gated && verdict->mode == MODE_COUNT && verdict->totals.lines.total)
+        verdict_add_problem(verdict, SEVERITY_WARNING, "count_mode", NULL,
+                            "--mode count shows the compiler's own counts, which can say that a "
+                            "line ran when it did not; gate on --mode hit");
     add_absences(evidence, judging, verdict);
 }
 

@@ -1,224 +1,179 @@
 #include "cli/verdict/line_classifier.h"
 
-#include "cli/verdict/left_out.h"
-#include "cli/verdict/line_shapes.h"
-#include "cli/verdict/overcounted.h"
-#include "cli/verdict/renumbering.h"
-
 enum { NAMED_MACRO_LIMIT = 3 };
 
-struct line_classifier {
-    const struct file_evidence *evidence;
-    struct source source;
-    bool *overcounted; // only under clang
-    // The rest is there only if the selection names lines of the file.
-    struct file_text text;
-    bool *left_out, *renumbered;
-};
-
-uint32_t classifier_line_count(const struct line_classifier *classifier) {
-    return classifier->source.lines.count;
+const struct classified_line *classified_line(const struct line_classifier *classifier,
+                                              uint32_t number) {
+    return &classifier->lines[number <= classifier->source.lines.count ? number : 0];
 }
 
-static bool holds(const struct buffer *bytes, const char *text) {
-    return memmem(bytes->data, bytes->size, text, strlen(text));
+// Such as TEST(name, ...), but not a declaration that only starts with a macro.
+static bool is_macro_use(const struct pieces *pieces, uint32_t at) {
+    const struct piece *piece = &pieces->items[at];
+    return piece->flags & PIECE_IS_ROOT && piece->end > at + 1 && piece[1].kind == PIECE_CALL &&
+           piece[1].first == piece->first && piece[1].last + 1 >= piece->last;
 }
 
-struct line_classifier *classifier_open(const struct file_evidence *evidence, enum mode mode) {
-    struct line_classifier *classifier = xcalloc(1, sizeof *classifier);
-    classifier->evidence = evidence;
-    // With no lines named, every line to report has a count, and the text matters only for
-    // exclusions and for clang's false counts.
-    bool may_overcount = evidence->has_clang_mapping && mode == MODE_HIT;
-    struct buffer bytes = {0};
-    if (source_text_read(evidence->path, &bytes) &&
-        (evidence->selected || may_overcount || holds(&bytes, "_EXCL_")))
-        source_scan(&classifier->source, evidence->path, buffer_span(&bytes));
-    buffer_free(&bytes);
-    if (may_overcount)
-        classifier->overcounted = find_overcounted_lines(evidence, &classifier->source);
-    if (evidence->selected) {
-        file_text_read(&classifier->text, evidence->path);
-        classifier->left_out =
-            find_left_out_lines(evidence, &classifier->source, &classifier->text);
-        if (!evidence->has_clang_mapping)
-            classifier->renumbered =
-                find_renumbered_lines(evidence->path, &classifier->source, &classifier->text);
+// The names of the file's macros that define functions.
+static void find_function_macros(const struct line_classifier *classifier, struct map *names) {
+    const struct pieces *pieces = &classifier->pieces;
+    const struct source *source = &classifier->source;
+    ARRAY_EACH (macro, &source->macros) {
+        uint32_t root = pieces->definitions[macro - source->macros.items];
+        const struct token *name = &source->tokens.items[macro->name];
+        for (uint32_t i = root; root != NO_PIECE && i < pieces->items[root].end; i++)
+            if (pieces->items[i].kind == PIECE_FUNCTION)
+                *map_place(names, name->text, name->length) = macro;
     }
-    return classifier;
+}
+
+static void classify_tokens(struct line_classifier *classifier) {
+    const struct pieces *pieces = &classifier->pieces;
+    const struct source *source = &classifier->source;
+    struct map function_macros = {0};
+    find_function_macros(classifier, &function_macros);
+    ARRAY_EACH (token, &source->tokens) {
+        uint32_t owner = pieces->owners[token - source->tokens.items];
+        const struct source_line *place = source_line(source, token->first_line);
+        bool is_code = !place->macro && !pieces->is_read[place->group], is_use = false;
+        if (!token_is_code(token))
+            continue;
+        if (owner != NO_PIECE) {
+            const struct piece *piece = &pieces->items[piece_statement(pieces, owner)];
+            const struct token *name = &source->tokens.items[piece->first];
+            is_use =
+                piece->flags & PIECE_MAY_BE_IDLE && is_macro_use(pieces, piece - pieces->items);
+            is_code = piece_may_be_code(piece) &&
+                      (!(piece->flags & PIECE_MAY_BE_IDLE) ||
+                       (piece->flags & PIECE_CALLS_ONCE &&
+                        !classifier->lines[token->first_line].is_in_emitted) ||
+                       (is_use && map_get(&function_macros, name->text, name->length)));
+        }
+        for (uint32_t i = token->first_line; i <= token->last_line && i <= source->lines.count;
+             i++) {
+            struct classified_line *line = &classifier->lines[i];
+            line->piece = is_code && !line->is_code ? owner : line->piece;
+            line->is_code |= is_code;
+            line->is_macro_use |= is_use;
+        }
+    }
+    map_free(&function_macros, NULL);
+}
+
+static void exclude_functions(struct line_classifier *classifier) {
+    const struct source *source = &classifier->source;
+    for (uint32_t at = 0; source->function_markers.count && at < classifier->pieces.count; at++) {
+        const struct piece *piece = &classifier->pieces.items[at];
+        if (piece->kind != PIECE_FUNCTION)
+            continue;
+        uint32_t first = source->tokens.items[piece->first].first_line,
+                 last = source->tokens.items[piece->last].last_line;
+        size_t next = COUNT_LEADING(line, source->function_markers.items,
+                                    source->function_markers.count, *line < first);
+        bool is_marked =
+            next < source->function_markers.count && source->function_markers.items[next] <= last;
+        for (uint32_t i = first; is_marked && i <= last && i <= source->lines.count; i++)
+            classifier->lines[i].is_excluded = true;
+        at = piece->end - 1;
+    }
+}
+
+static int compare_ranges(const void *left, const void *right) {
+    return ORDER(((const struct line_range *)left)->first,
+                 ((const struct line_range *)right)->first);
+}
+
+static void mark_functions(struct line_classifier *classifier, const struct line_range *given,
+                           size_t count, bool is_emitted) {
+    struct line_range *ranges =
+        xmemdup(count ? given : (void *)"", count * sizeof *ranges, (count + 1) * sizeof *ranges);
+    qsort(ranges, count, sizeof *ranges, compare_ranges);
+    for (size_t i = 0, number = 1; i < count; i++)
+        for (number = number > ranges[i].first ? number : ranges[i].first;
+             number <= ranges[i].last && number <= classifier->source.lines.count; number++) {
+            classifier->lines[number].is_in_function = true;
+            classifier->lines[number].is_in_emitted |= is_emitted;
+        }
+    free(ranges);
+}
+
+void classifier_open(struct line_classifier *classifier, const struct file_evidence *evidence) {
+    struct buffer text = {0};
+    *classifier = (struct line_classifier){.evidence = evidence};
+    // Where every line to report has a count, the text matters only for exclusions.
+    if (source_text_read(evidence->path, &text) &&
+        (evidence->selected || evidence->is_hit || memmem(text.data, text.size, "_EXCL_", 6)))
+        source_scan(&classifier->source, evidence->path, &text);
+    buffer_free(&text);
+    pieces_find(&classifier->pieces, &classifier->source, NULL);
+    classifier->lines = xcalloc(classifier->source.lines.count + 1, sizeof *classifier->lines);
+    for (uint32_t i = 0; i <= classifier->source.lines.count; i++)
+        classifier->lines[i] = (struct classified_line){
+            NO_PIECE, .is_excluded = source_line(&classifier->source, i)->excluded};
+    exclude_functions(classifier);
+    mark_functions(classifier, evidence->emitted_functions.items, evidence->emitted_functions.count,
+                   true);
+    mark_functions(classifier, evidence->unused_functions.items, evidence->unused_functions.count,
+                   false);
+    classify_tokens(classifier);
 }
 
 void classifier_close(struct line_classifier *classifier) {
+    pieces_free(&classifier->pieces);
     source_free(&classifier->source);
-    file_text_free(&classifier->text);
-    free(classifier->left_out);
-    free(classifier->renumbered);
-    free(classifier->overcounted);
-    free(classifier);
-}
-
-bool classifier_is_blank(const struct line_classifier *classifier, uint32_t number) {
-    return number <= classifier_line_count(classifier) &&
-           source_line(&classifier->source, number)->kind <= SOURCE_COMMENT;
-}
-
-bool classifier_is_dead_end(const struct line_classifier *classifier, uint32_t number) {
-    if (number > classifier_line_count(classifier))
-        return false;
-    for (; number; number--) {
-        const char *text = file_text_line(&classifier->text, number);
-        const struct covered_line *measured = evidence_line(classifier->evidence, number);
-        if (is_unreachable_mark(text) || (measured && measured->count))
-            return true;
-        if (measured && !only_closes(text) && !classifier_is_blank(classifier, number))
-            return false;
-        if (classifier_excludes(classifier, number - 1))
-            return true;
-    }
-    return false;
-}
-
-bool classifier_is_macro_call(const struct line_classifier *classifier, uint32_t number) {
-    const struct source_line *line = source_line(&classifier->source, number);
-    return !line->function && line->kind == SOURCE_DECLARATION &&
-           is_macro_call(file_text_line(&classifier->text, number));
-}
-
-bool classifier_distrusts(const struct line_classifier *classifier, uint32_t number) {
-    return classifier->renumbered && number <= classifier_line_count(classifier) &&
-           classifier->renumbered[number];
-}
-
-enum line_state classifier_state_if_reached(const struct line_classifier *classifier,
-                                            uint32_t number) {
-    if (!classifier->overcounted || number > classifier_line_count(classifier) ||
-        !classifier->overcounted[number])
-        return LINE_RAN;
-    const struct source_line *line = source_line(&classifier->source, number);
-    return line->hidden_in_macro       ? LINE_NOT_MEASURED
-           : line->kind == SOURCE_CODE ? LINE_NOT_COMPILED
-                                       : LINE_NO_CODE;
-}
-
-static bool was_emitted(const struct line_classifier *classifier, uint32_t number) {
-    ARRAY_EACH (range, &classifier->evidence->emitted_functions)
-        if (range->first <= number && number <= range->last)
-            return true;
-    return false;
-}
-
-static bool opts_out(const struct line_classifier *classifier,
-                     const struct source_function *function) {
-    for (uint32_t number = function->first_line; number <= function->body_line; number++)
-        if (refuses_instrumentation(file_text_line(&classifier->text, number)))
-            return true;
-    return false;
-}
-
-static enum line_state state_in_function(const struct line_classifier *classifier,
-                                         uint32_t number) {
-    const struct source_line *line = source_line(&classifier->source, number);
-    const struct source_function *function =
-        &classifier->source.functions.items[line->function - 1];
-    bool is_code = line->kind == SOURCE_CODE, distrusted = classifier_distrusts(classifier, number);
-    if (function->is_immediate)
-        return LINE_NO_CODE;
-    if (!distrusted &&
-        evidence_has_count(classifier->evidence, function->first_line, function->last_line)) {
-        if (is_code && classifier->left_out[number])
-            return LINE_NOT_COMPILED;
-        if (line->hidden_in_macro)
-            return LINE_NOT_MEASURED;
-        return line->acts && classifier->evidence->has_clang_mapping && number > function->body_line
-                   ? LINE_NOT_MEASURED
-                   : LINE_NO_CODE;
-    }
-    bool in_heading = number <= function->body_line && line->kind >= SOURCE_DECLARATION &&
-                      !is_lone_brace(file_text_line(&classifier->text, number));
-    if (!is_code && !in_heading)
-        return LINE_NO_CODE;
-    return distrusted || opts_out(classifier, function) || was_emitted(classifier, number)
-               ? LINE_NOT_MEASURED
-               : LINE_NOT_COMPILED;
-}
-
-static const struct source_macro *uncounted_macro(const struct line_classifier *classifier,
-                                                  uint32_t number) {
-    const struct source_line *line = source_line(&classifier->source, number);
-    const struct source_macro *macro = line->kind == SOURCE_MACRO && line->macro
-                                           ? &classifier->source.macros.items[line->macro - 1]
-                                           : NULL;
-    return macro && !evidence_has_count(classifier->evidence, macro->first_line, macro->last_line)
-               ? macro
-               : NULL;
-}
-
-// Outside functions, code is a macro's body, a fragment that some function includes, or the use of
-// a macro that defines a function, or may.
-static bool is_loose_code(const struct line_classifier *classifier, uint32_t number) {
-    const struct file_evidence *evidence = classifier->evidence;
-    const struct source_line *line = source_line(&classifier->source, number);
-    const struct source_macro *macro = uncounted_macro(classifier, number);
-    if (macro)
-        return macro->has_code;
-    if (line->kind == SOURCE_CODE)
-        return !line->function && !evidence->covered;
-    return classifier_is_macro_call(classifier, number) &&
-           (!evidence->compiled || evidence->escaped || was_emitted(classifier, number));
-}
-
-// Only a macro of the same file is known to do so.
-static bool defines_function(const struct line_classifier *classifier, uint32_t number) {
-    if (!classifier_is_macro_call(classifier, number))
-        return false;
-    ARRAY_EACH (macro, &classifier->source.macros)
-        if (macro->defines_function &&
-            starts_with_word(file_text_line(&classifier->text, number), macro->name))
-            return true;
-    return false;
+    free(classifier->lines);
 }
 
 enum line_state classifier_state(const struct line_classifier *classifier, uint32_t number) {
-    enum line_state state = LINE_NO_CODE;
-    if (is_loose_code(classifier, number))
-        state = LINE_NOT_MEASURED;
-    else if (defines_function(classifier, number))
-        state = LINE_NOT_COMPILED;
-    else if (source_line(&classifier->source, number)->function)
-        state = state_in_function(classifier, number);
-    if (state == LINE_NO_CODE)
-        return state;
-    if (!classifier->evidence->compiled)
+    const struct classified_line *line = classified_line(classifier, number);
+    const struct file_evidence *evidence = classifier->evidence;
+    const struct pieces *pieces = &classifier->pieces;
+    const struct source *source = &classifier->source;
+    if (!line->is_code && !(line->is_macro_use && (!evidence->compiled || evidence->escaped)))
+        return LINE_NO_CODE;
+    // Its compiler tells which lines of a statement have code.
+    if (source->is_fortran && line->is_in_emitted)
+        return LINE_NO_CODE;
+    if (!evidence->compiled)
         return LINE_NEVER_COMPILED;
-    return classifier->evidence->escaped ? LINE_NOT_MEASURED : state;
-}
-
-bool classifier_excludes(const struct line_classifier *classifier, uint32_t number) {
-    return source_line(&classifier->source, number)->excluded;
-}
-
-bool classifier_excludes_branches(const struct line_classifier *classifier, uint32_t number) {
-    return source_line(&classifier->source, number)->branches_excluded;
+    if (evidence->escaped || source_line(source, number)->is_renumbered)
+        return LINE_NOT_MEASURED;
+    if (line->piece == NO_PIECE)
+        return LINE_NOT_COMPILED;
+    // A function's facts are found by where it ends.
+    const struct piece *root = &pieces->items[piece_root(pieces, line->piece)];
+    return root->flags & PIECE_OPTS_OUT ||
+                   source_line(source, source->tokens.items[root->last].first_line)->is_renumbered
+               ? LINE_NOT_MEASURED
+               : LINE_NOT_COMPILED;
 }
 
 // A constant is no code, but changing one changes the code that uses it.
 static void note_constants(const struct line_classifier *classifier,
                            const struct verdict_file *file, struct verdict *verdict) {
-    const struct source_macro *previous = NULL;
+    const struct source *source = &classifier->source;
+    const struct token *previous = NULL;
     struct buffer names = {0};
     size_t count = 0;
     uint32_t first = 0;
     ARRAY_EACH (line, &file->lines) {
-        const struct source_macro *macro = uncounted_macro(classifier, line->number);
-        if (line->state != LINE_NO_CODE || !macro ||
-            (previous && equal(macro->name, previous->name)) ||
-            classifier_excludes(classifier, line->number) ||
-            is_empty_definition(file_text_line(&classifier->text, macro->first_line)))
+        uint32_t number = source_line(source, line->number)->macro;
+        if (!number || line->state != LINE_NO_CODE ||
+            classified_line(classifier, line->number)->is_excluded)
             continue;
-        previous = macro;
+        const struct source_macro *macro = &source->macros.items[number - 1];
+        const struct token *name = &source->tokens.items[macro->name];
+        uint32_t root = classifier->pieces.definitions[number - 1];
+        bool is_data =
+            root == NO_PIECE || (classifier->pieces.items[root].flags & PIECE_MAY_BE_IDLE &&
+                                 !reach_of_line(classifier->evidence->reached,
+                                                source->tokens.items[macro->body].first_line));
+        if (!is_data || macro->name + 1 == macro->end || (previous && same_text(name, previous)))
+            continue;
+        previous = name;
         first = first ? first : line->number;
         if (count++ < NAMED_MACRO_LIMIT)
-            buffer_printf(&names, "%s%s", names.size ? ", " : "", macro->name);
+            buffer_printf(&names, "%s%.*s", names.size ? ", " : "", (int)name->length, name->text);
     }
     if (count > NAMED_MACRO_LIMIT)
         buffer_printf(&names, " and %zu more", count - NAMED_MACRO_LIMIT);

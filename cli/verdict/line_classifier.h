@@ -1,38 +1,38 @@
-// What a file's text says about the lines that no compiler gave a count: whether they hold code,
-// and if so, why it has none.
+// What a file's text says about its lines: whether they hold code, which is all there is to know of
+// a line that no compiler spoke of, and whether a comment excludes them.
 #ifndef PROFCTL_CLI_VERDICT_LINE_CLASSIFIER_H
 #define PROFCTL_CLI_VERDICT_LINE_CLASSIFIER_H
 
 #include "cli/verdict/evidence.h"
 #include "cli/verdict/verdict.h"
 
-struct line_classifier;
+struct classified_line {
+    uint32_t piece;      // of its first token that is code; else NO_PIECE
+    bool is_code;        // also without a piece, in a choice of a conditional that was not parsed
+    bool is_macro_use;   // outside any function, so it may define one
+    bool is_in_function; // that a unit's record has as selected
+    bool is_in_emitted;  // and with code
+    bool is_excluded;
+};
+
+struct line_classifier {
+    const struct file_evidence *evidence;
+    struct source source;
+    struct pieces pieces;
+    struct classified_line *lines; // from 1
+};
 
 // A file that cannot be read has no lines. Lines past the end have no code and are not excluded.
-struct line_classifier *classifier_open(const struct file_evidence *evidence, enum mode mode);
+void classifier_open(struct line_classifier *classifier, const struct file_evidence *evidence);
 void classifier_close(struct line_classifier *classifier);
 
-uint32_t classifier_line_count(const struct line_classifier *classifier);
-// Whether the line is there, and holds nothing but white space and comments.
-bool classifier_is_blank(const struct line_classifier *classifier, uint32_t number);
-// Of a line whose count is 0: whether no test could change that, or need to. Such are a promise
-// that it is unreachable, and the closing brace after a statement that ran and left by another way.
-bool classifier_is_dead_end(const struct line_classifier *classifier, uint32_t number);
-// Whether it starts with the use of a macro, outside any function.
-bool classifier_is_macro_call(const struct line_classifier *classifier, uint32_t number);
-// Whether a count under this number may be that of another line.
-bool classifier_distrusts(const struct line_classifier *classifier, uint32_t number);
-// The state in hit mode of a line whose count is above 0: it ran, unless that count is not its own.
-enum line_state classifier_state_if_reached(const struct line_classifier *classifier,
-                                            uint32_t number);
-// The state of a line with no count that can be trusted.
+const struct classified_line *classified_line(const struct line_classifier *classifier,
+                                              uint32_t number);
+// The state of a line that no compiler gave a fact or a count, if compilers speak of all that they
+// emit.
 enum line_state classifier_state(const struct line_classifier *classifier, uint32_t number);
 
-// By the comments of lcov and gcovr.
-bool classifier_excludes(const struct line_classifier *classifier, uint32_t number);
-bool classifier_excludes_branches(const struct line_classifier *classifier, uint32_t number);
-
-// Warns of such comments that do not pair up, and notes the changed macros that have no counts.
+// Warns of exclusion comments that do not pair up, and notes the changed macros that are data.
 void classifier_add_problems(const struct line_classifier *classifier,
                              const struct verdict_file *file, struct verdict *verdict);
 

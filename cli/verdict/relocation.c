@@ -4,8 +4,7 @@
 #include "cli/base/tree.h"
 #include "select/path.h"
 
-// NULL for a file outside the old root.
-static char *moved_path(const char *path, const char *old_root, const char *new_root) {
+char *moved_path(const char *path, const char *old_root, const char *new_root) {
     const char *below = path_below(path, old_root);
     return below ? path_join(new_root, below) : NULL;
 }
@@ -43,7 +42,7 @@ void follow_moved_tree(const char *dir, struct evidence *evidence) {
             if (path_below(file->path, *root))
                 file->path =
                     reconcat(file->path, new_root, "/", path_below(file->path, *root), NULL);
-        free(*root);
+        evidence->old_root = *root;
         *root = xstrdup(new_root);
     }
     free(current);

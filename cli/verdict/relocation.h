@@ -8,4 +8,7 @@
 // and points the files there. Their hashes are still checked, so a wrong copy reads as stale.
 void follow_moved_tree(const char *dir, struct evidence *evidence);
 
+// NULL for a file outside the old root.
+char *moved_path(const char *path, const char *old_root, const char *new_root);
+
 #endif

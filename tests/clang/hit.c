@@ -30,7 +30,7 @@ static void call_never_returns(void) {
         sink = 3;
     else
         sink = 4; // missed
-} // missed
+}
 
 static void fault_in_a_condition(void) {
     if (no)
@@ -100,7 +100,7 @@ static void jumps_back(void) {
         sink = 2; // ran
     }
     sink = 3; // ran
-} // ran
+}
 
 static void jumps_into_a_loop(void) {
     if (yes)

@@ -1,5 +1,6 @@
 // Unit records, and the evaluation of the notes or mappings in them.
 #include "cli/coverage/coverage.h"
+#include "format/facts.h"
 #include "format/gcno.h"
 #include "format/hash.h"
 #include "fuzz.h"
@@ -49,6 +50,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         struct tally tally = {0};
         struct coverage coverage = {0};
         struct error error = {0};
+        struct facts facts = {0};
+        facts_decode(unit.facts, unit.file_count, &facts);
+        facts_free(&facts);
         make_counts(&unit, &tally);
         coverage_evaluate(&unit, 1, &tally, &coverage, &error);
         coverage_free(&coverage);

@@ -3,6 +3,7 @@
 import collections
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -83,8 +84,12 @@ def check(source, level, names):
 
 for source, names in ("awkward.c", ["clamp", "classify"]), ("awkward.cpp", ["larger", "fill"]):
     counted, hit = check(source, "-O0", names)
-    assert reached(hit) == reached(counted), (source, reached(hit) ^ reached(counted))
-    # Optimised, it still has them all. It adds the line that names an always_inline function.
-    optimised = reached(check(source, "-O2", names)[1])
-    assert reached(hit) <= optimised, (source, reached(hit) - optimised)
-    assert len(optimised - reached(hit)) <= 1, (source, optimised - reached(hit))
+    # In hit mode a brace or the label of a goto is no code, and some lines with no count are.
+    text = (INPUTS / source).read_text().splitlines()
+    code = {line: count for line, count in counted.items()
+            if not re.fullmatch(r"[ {};]*((?!default)\w+:)?", text[line - 1])}
+    # gcov also says of the handler that is never entered that it ran.
+    code |= {line: 0 for line in code if "catch (...)" in text[line - 1]}
+    assert reached(code) <= reached(hit), (source, reached(code) - reached(hit))
+    optimised = check(source, "-O2", names)[1]
+    assert reached(hit) == reached(optimised), (source, reached(hit) ^ reached(optimised))

@@ -1,145 +1,123 @@
-#include "cli/source/source.h"
 #include "check.h"
+#include "cli/source/pieces.h"
 
-// Each line of a sample starts with what is expected of it: its kind, with '!' for code that acts.
-static const char kind_letters[] = " /#MdpC";
+static void scan_bytes(struct source *source, const char *path, const char *bytes, size_t size) {
+    struct buffer text = {0};
+    buffer_add(&text, bytes, size);
+    source_scan(source, path, &text);
+}
 
 static void scan_text(struct source *source, const char *path, const char *text) {
-    source_scan(source, path, (struct span){(const uint8_t *)text, strlen(text)});
+    scan_bytes(source, path, text, strlen(text));
 }
 
-static void scan_sample(struct source *source, const char *path, const char *sample,
-                        const char *line_end) {
-    struct buffer text = {0}, expected = {0}, actual = {0};
-    for (const char *line = sample; *line; line = strchr(line, '\n') + 1) {
-        buffer_add_byte(&expected, line[0]);
-        buffer_printf(&text, "%.*s%s", (int)strcspn(line + 2, "\n"), line + 2, line_end);
+// '!' for each line with code, '?' where only a compiler can tell, and '.' for the others.
+static char *code_lines(const struct source *source) {
+    struct pieces pieces;
+    pieces_find(&pieces, source, NULL);
+    char *letters = memset(xcalloc(source->lines.count + 1, 1), '.', source->lines.count);
+    for (size_t i = 0; i < source->tokens.count; i++) {
+        const struct token *token = &source->tokens.items[i];
+        if (pieces.owners[i] == NO_PIECE || !token_is_code(token))
+            continue;
+        const struct piece *piece = &pieces.items[piece_statement(&pieces, pieces.owners[i])];
+        for (uint32_t line = token->first_line; line <= token->last_line; line++)
+            if (piece_may_be_code(piece) && letters[line - 1] != '!')
+                letters[line - 1] = piece->flags & PIECE_MAY_BE_IDLE ? '?' : '!';
     }
-    scan_text(source, path, text.data);
-    ARRAY_EACH (line, &source->lines)
-        buffer_add_byte(&actual, line->acts ? '!' : kind_letters[line->kind]);
-    CHECK_TEXT(actual.data, expected.data);
-
-    // Text that is cut off anywhere is still text.
-    for (size_t size = 1; size < text.size; size++) {
-        struct source cut;
-        uint8_t *copy = xmemdup(text.data, size, size);
-        source_scan(&cut, path, (struct span){copy, size});
-        CHECK(cut.lines.count && cut.lines.count <= source->lines.count);
-        source_free(&cut);
-        free(copy);
-    }
-    buffer_free(&text);
-    buffer_free(&expected);
-    buffer_free(&actual);
+    pieces_free(&pieces);
+    return letters;
 }
 
-static void check_sample(const char *path, const char *sample, const char *extents) {
+// Each line of a sample starts with its letter and a space.
+static void check_sample(const char *path, const char *sample) {
     for (int crlf = 0; crlf < 2; crlf++) {
-        struct source source;
-        scan_sample(&source, path, sample, crlf ? "\r\n" : "\n");
-        struct buffer found = {0};
-        ARRAY_EACH (function, &source.functions)
-            buffer_printf(&found, "%s%u-%u", found.size ? " " : "", function->first_line,
-                          function->last_line);
-        CHECK_TEXT(found.data, extents);
-        buffer_free(&found);
-        source_free(&source);
+        struct buffer text = {0}, expected = {0};
+        for (const char *line = sample; *line; line = strchr(line, '\n') + 1) {
+            buffer_add_byte(&expected, line[0]);
+            buffer_printf(&text, "%.*s%s", (int)strcspn(line + 2, "\n"), line + 2,
+                          crlf ? "\r\n" : "\n");
+        }
+        // Text that is cut off anywhere is still text.
+        for (size_t size = 1; size <= text.size; size++) {
+            struct source source;
+            scan_bytes(&source, path, text.data, size);
+            char *letters = code_lines(&source);
+            CHECK(source.lines.count && source.lines.count <= expected.size);
+            if (size == text.size)
+                CHECK_TEXT(letters, expected.data);
+            free(letters);
+            source_free(&source);
+        }
+        buffer_free(&text);
+        buffer_free(&expected);
     }
 }
 
 static void test_c(void) {
-    check_sample("a.c",
-                 "/ /* a { comment\n"
-                 "/ */ // that goes \\\n"
-                 "/ on();\n"
-                 "d static struct point table[] = {\n"
-                 "d     [0] = {f(1), '{'}, [1].x = {2},\n"
-                 "d };\n"
-                 "d struct __attribute__((packed)) s { int a : 3; };\n"
-                 "d struct s *make(int a,\n"
-                 "d                int b)\n"
-                 "p {\n"
-                 "C     static int calls = 1'000;\n"
-                 "C     (void)sizeof(a), \"}\\\"\";\n"
-                 "  \n"
-                 "!     if (a) b;\n"
-                 "p     else {\n"
-                 "!         return 0;\n"
-                 "p     }\n"
-                 "p }\n"
-                 "d int old(a)\n"
-                 "d     int a;\n"
-                 "! { a++; }\n",
-                 "8-18 19-21");
+    check_sample("a.c", ". /* a { comment\n"
+                        ". */ // that goes \\\n"
+                        ". on();\n"
+                        ". struct __attribute__((packed)) s { int a : 3; };\n"
+                        "! struct s *make(int a,\n"
+                        "!                int b)\n"
+                        ". {\n"
+                        "?     static int calls = 1'000;\n"
+                        "!     puts(\"}\\\"\");\n"
+                        ". \n"
+                        "!     if (a) b++;\n"
+                        ".     else {\n"
+                        "!         return\n"
+                        "!             0;\n"
+                        ".     }\n"
+                        ". }\n"
+                        "! int old(a)\n"
+                        "!     int a;\n"
+                        "! { a++; }\n");
 }
 
 static void test_cxx(void) {
     check_sample("a.hpp",
-                 "d namespace n __attribute__((visibility(\"default\"))) { extern \"C\" {\n"
-                 "d template <class T = int> class API(x) A : public B<decltype(g())> {\n"
-                 "d   public:\n"
-                 "d     A() : x{1}, y(2)\n"
+                 ". namespace n __attribute__((visibility(\"default\"))) { extern \"C\" {\n"
+                 ". template <class T> class API(x) A : public B<decltype(g())> {\n"
+                 ".   public:\n"
+                 "!     A() : x{1}, y(2)\n"
                  "!     { run(R\"x(\n"
-                 "C       })\" )x\"); }\n"
-                 "d     std::function<void(int)> callback{nullptr};\n"
-                 "d     A &operator=(const A &) = default;\n"
+                 "!       })\" )x\"); }\n"
+                 "?     A &operator=(const A &) = delete;\n"
                  "!     bool operator<(const A &) const { return true; }\n"
-                 "d     enum class E : int { one = f(1) };\n"
-                 "d };\n"
-                 "p auto handler = wrap(1, [&](int a, int b = 2) mutable -> int {\n"
-                 "!     return a;\n"
-                 "p }, \n"
-                 "d Options{3});\n"
-                 "d }}\n"
-                 "p TEST(suite, name) {\n"
+                 ".     enum class E : int { one = f(1) };\n"
+                 ". };\n"
+                 ". }}\n"
+                 "! TEST(suite, name) {\n"
                  "!     [] { go(); }();\n"
-                 "p }\n",
-                 "4-6 9-9 12-14 17-19");
+                 ". }\n");
 }
 
 static void test_conditionals(void) {
-    static const char sample[] = "# #if 0\n"
-                                 "p prose(it) { // that never ends\n"
-                                 "# #endif\n"
-                                 "# #ifdef A\n"
-                                 "p int f(int a) {\n"
-                                 "#   # if B\n"
-                                 "!     a = 1;\n"
-                                 "#   # endif\n"
-                                 "# #else\n"
-                                 "p int f(void) {\n"
-                                 "# #endif\n"
-                                 "!     return 0;\n"
-                                 "p }\n"
-                                 "d int data = 3;\n";
     struct source source;
-    scan_sample(&source, "a.c", sample, "\n");
+    scan_text(&source, "a.c",
+              "#if 0\nprose(it) { // that never ends\n#endif\n"
+              "#ifdef A\nint f(int a) {\n  # if B\n    a = 1;\n  # endif\n"
+              "#else\nint f(void) {\n#endif\n    return 0;\n}\n");
     struct buffer groups = {0};
     ARRAY_EACH (line, &source.lines)
         buffer_printf(&groups, "%u", line->group);
-    CHECK_TEXT(groups.data, "01002232040000");
+    CHECK_TEXT(groups.data, "0100223204000");
     CHECK(source.groups.items[2].parent == 2 && source.groups.items[1].last_line == 8);
-    CHECK(source_line(&source, 12)->function && !source_line(&source, 14)->function);
+    char *letters = code_lines(&source);
+    CHECK_TEXT(letters + 11, "!.");
+    free(letters);
     buffer_free(&groups);
     source_free(&source);
 }
 
 static void test_macros(void) {
-    struct source source;
-    scan_text(&source, "a.h",
-              "#define code_max(a, b) \\\n ((a) > (b) ? (a) : (b))\n"
-              "#define code_jump goto out\n"
-              "#define code_errno (*location())\n"
-              "#define code_forward(x) OTHER(x)\n"
-              "#define constant (1 << 3) | BIT(4)\n"
-              "#define unused(x) (void)(x)\n"
-              "#define export(type) __attribute__((visibility(\"default\"))) type\n");
-    CHECK(source.macros.count == 7 && source_line(&source, 2)->macro == 1);
-    CHECK(source.macros.items[0].takes_arguments && !source.macros.items[4].takes_arguments);
-    ARRAY_EACH (macro, &source.macros)
-        CHECK(macro->has_code == (after_prefix(macro->name, "code_") != NULL));
-    source_free(&source);
+    check_sample("a.h", "! #define max(a, b) \\\n"
+                        "!     ((a) > (b) ? (a) : (b))\n"
+                        "! #define jump goto out\n"
+                        ". #define constant (1 << 3)\n"
+                        ". #define empty(x)\n");
 }
 
 static void test_markers(void) {
@@ -168,33 +146,29 @@ static void test_markers(void) {
 }
 
 static void test_fortran(void) {
-    check_sample("a.F90",
-                 "d module m\n"
-                 "# #include \"x.h\"\n"
-                 "d   interface\n"
-                 "d     subroutine outside()\n"
-                 "d     end subroutine\n"
-                 "d   end interface\n"
-                 "d contains\n"
-                 "d   pure integer function f(x) ! note\n"
-                 "d     integer :: x, y = 1\n"
-                 "/     ! print *, x\n"
-                 "!     if (x == 1) then\n"
-                 "!       print *, 'no! function f', &\n"
-                 "C         x\n"
-                 "p     end if\n"
-                 "!     real = 2\n"
-                 "p   end function\n"
-                 "d end module\n",
-                 "8-16");
-    check_sample("a.f",
-                 "/ C A COMMENT\n"
-                 "d       SUBROUTINE S(A,\n"
-                 "d      +  B)\n"
-                 "d       REAL A\n"
-                 "!    10 CALL T\n"
-                 "p       END\n",
-                 "2-6");
+    check_sample("a.F90", ". module m\n"
+                          ". #include \"x.h\"\n"
+                          ".   interface\n"
+                          ".     subroutine outside()\n"
+                          ".     end subroutine\n"
+                          ".   end interface\n"
+                          ". contains\n"
+                          "!   pure integer function f(x) ! note\n"
+                          "?     integer :: x, y = 1\n"
+                          ".     ! print *, x\n"
+                          "!     if (x == 1) then\n"
+                          "!       print *, 'no! function f', &\n"
+                          "!         x\n"
+                          ".     end if\n"
+                          "!     real = 2\n"
+                          ".   end function\n"
+                          ". end module\n");
+    check_sample("a.f", ". C A COMMENT\n"
+                        "!       SUBROUTINE S(A,\n"
+                        "!      +  B)\n"
+                        "?       REAL A\n"
+                        "!    10 CALL T\n"
+                        ".       END\n");
 }
 
 int main(void) {

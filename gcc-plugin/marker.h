@@ -1,0 +1,47 @@
+// What marks.cpp and conditions.cpp share: the state of marking one function.
+#ifndef PROFCTL_GCC_PLUGIN_MARKER_H
+#define PROFCTL_GCC_PLUGIN_MARKER_H
+
+#include "gcc-plugin/marks.h"
+
+namespace profctl {
+
+// A call that stands for the mark. With a condition, it has that value.
+tree mark_call(Mark mark, tree condition = NULL_TREE);
+
+// The field that this statement gives its default initializer, or null.
+tree defaulted_member(tree statement);
+
+class Marker {
+  public:
+    explicit Marker(Form *form) : form(form) {}
+    void statement(tree *slot);
+    void expression(tree *slot);
+
+  private:
+    using Claims = std::array<std::vector<Claim>, 2>;
+
+    Form *form;
+    std::set<std::pair<uint32_t, location_t>> marked_sites;
+    hash_set<tree> visited;
+    tree member = NULL_TREE; // whose default initializer this is
+
+    tree mark_for(location_t location);
+    tree mark_before(tree statement);
+    void inside(tree *slot);
+    void handlers(tree list);
+
+    // conditions.cpp
+    void add_branch(Claims &claims, location_t owner, uint32_t flags, bool is_inverted,
+                    const char *name = nullptr, bool at_uses = false);
+    void add_arm_branch(Claims &claims, tree node);
+    void test(tree *slot, location_t owner);
+    void choice(tree node);
+    void operand(tree *slot, Claims claims, location_t owner, uint32_t side);
+    void leaf(tree *slot, Claims claims);
+    bool value(tree *slot);
+};
+
+} // namespace profctl
+
+#endif

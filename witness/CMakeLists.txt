@@ -1,0 +1,2 @@
+profctl_add_module(witness)
+target_link_libraries(profctl_witness PUBLIC profctl_select profctl_format)
