@@ -41,9 +41,14 @@
     __asm__(".pushsection " section ",\"" flags "R\",%progbits,unique," #name "\n" contents        \
             "\n.popsection")
 
+#define SECOND_MENTION_SYMBOL SYMBOL_PREFIX "second_mention"
+
 // Declares NAME_begin and NAME_end. The empty piece makes every linker define them. On s390x the
-// compiler would take their addresses to be even, and the link would fail if one is not.
+// compiler would take their addresses to be even, and the link would fail if one is not. GCC
+// does not pass on the visibility of a declaration that has an assembler name.
+// Only one member may use it for a section: see second_mention.c.
 #define SECTION_BOUNDS(name, section, flags, alignment)                                            \
+    __asm__(".hidden __start_" section ", __stop_" section "\n.globl " SECOND_MENTION_SYMBOL);     \
     SECTION_PIECE(section, flags, 0, ".balign " #alignment);                                       \
     extern char name##_begin[] HIDDEN_AS("__start_" section) __attribute__((aligned(1)));          \
     extern char name##_end[] HIDDEN_AS("__stop_" section) __attribute__((aligned(1)))

@@ -1,11 +1,10 @@
 // The tiny hook of hook=always: a module with no counters writes its own empty marker.
 #include "format/gcda.h"
 #include "format/profraw.h"
-#include "format/slot.h"
+#include "runtime/module.h"
 #include "runtime/new_file.h"
 #include "runtime/place.h"
 
-SECTION_BOUNDS(descriptors, DESCRIPTOR_SECTION, "a", 4);
 INITIALIZER_ENTRY;
 
 #ifdef __clang__
@@ -70,7 +69,7 @@ static bool write_marker(struct path *path, const char *suffix,
 
 // Weak, so that the real hook takes the module's one entry if it is linked too.
 __attribute__((weak)) void initialize(void) {
-    if (descriptors_end - descriptors_begin > 0)
+    if (next_descriptor(NULL))
         return;
     place_find_module();
     if (!place_find_folder(NULL))

@@ -1,21 +1,12 @@
 #include "runtime/module.h"
 #include "format/gcda.h"
 
-SECTION_BOUNDS(descriptors, DESCRIPTOR_SECTION, "a", 4);
 SECTION_BOUNDS(counters, COUNTER_SECTION, "aw", 8);
 #if HAS_BITMAP
 SECTION_BOUNDS(bitmap, BITMAP_SECTION, "aw", 8);
 #endif
 
 struct module module;
-
-const struct descriptor *next_descriptor(const struct descriptor *unit) {
-    const char *at = unit ? (const char *)unit + unit->size : descriptors_begin;
-    for (; at < descriptors_end; at += sizeof(uint32_t))
-        if (*(const uint32_t *)at)
-            return (const struct descriptor *)at;
-    return NULL;
-}
 
 // Extends an empty range over the next units whose parts of a named section touch.
 static char *next_named_part(struct region *region) {
@@ -76,8 +67,7 @@ size_t live_offset(const void *address) {
 void module_describe(void) {
     if (module.identity)
         return;
-    module.descriptors = descriptors_begin;
-    module.descriptors_size = (size_t)(descriptors_end - descriptors_begin);
+    module.descriptors = descriptor_section(&module.descriptors_size);
     // A descriptor's head has the unit's id and, in its pointers, the link's layout.
     uint64_t identity = hash_bytes(0, module.build_id, module.build_id_size);
     for (const struct descriptor *unit = NULL; (unit = next_descriptor(unit));) {

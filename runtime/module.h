@@ -35,6 +35,7 @@ extern struct module module INTERNAL(module);
 // Fills in `module`, once.
 void module_describe(void) INTERNAL(module_describe);
 
+const char *descriptor_section(size_t *size) INTERNAL(descriptor_section);
 // The descriptor after this one; the first after NULL; NULL after the last.
 const struct descriptor *next_descriptor(const struct descriptor *unit) INTERNAL(next_descriptor);
 

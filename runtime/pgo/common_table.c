@@ -3,8 +3,6 @@
 #include "runtime/place.h"
 #include "runtime/system.h"
 
-extern char descriptors_begin[] HIDDEN_AS("__start_" DESCRIPTOR_SECTION);
-
 // A slot has real blocks, so the area cannot grow on demand. Few sites run, and most that do see
 // one or two values.
 enum { NODES_PER_SITE = 4, SPARE_NODES = 8192, MOST_NODES_PER_SITE = 256 };
@@ -40,7 +38,8 @@ struct value_table *table_create(void) {
     struct value_area *shape = &table->shape;
     shape->version = VALUE_AREA_VERSION;
     shape->time_count = measured.time_count;
-    shape->origin = (uintptr_t)descriptors_begin;
+    size_t unused;
+    shape->origin = (uintptr_t)descriptor_section(&unused);
     shape->capacity = (uint32_t)least(
         least((sites + 1) * MOST_NODES_PER_SITE, sites * NODES_PER_SITE + SPARE_NODES),
         VALUE_NODE_LIMIT);
