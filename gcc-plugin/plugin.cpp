@@ -222,10 +222,18 @@ bool is_our_compiler(const char *path, const plugin_gcc_version &running) {
     return false;
 }
 
+// GCC hands a plugin its values with one character cut off for each '=' in them, so they are taken
+// from the command line instead.
 void read_options(const plugin_name_args &plugin) {
     char *fault = nullptr;
-    for (int i = 0; i < plugin.argc && !fault; i++)
-        fault = settings_set(&user, plugin.argv[i].key, plugin.argv[i].value);
+    std::string prefix = std::string(plugin.base_name) + "-";
+    for (unsigned i = 0; i < save_decoded_options_count && !fault; i++) {
+        const cl_decoded_option &option = save_decoded_options[i];
+        if (option.opt_index != OPT_fplugin_arg_ || !starts_with(option.arg, prefix.c_str()))
+            continue;
+        const char *key = option.arg + prefix.size(), *end = key + strcspn(key, "=");
+        fault = settings_set(&user, std::string(key, end).c_str(), *end ? end + 1 : nullptr);
+    }
     if (!fault)
         fault = settings_finish(&user);
     if (!fault)

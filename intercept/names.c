@@ -29,6 +29,15 @@ bool names_compiler(const char *path) {
            strcmp(name_of(path), "cc1") != 0;
 }
 
+bool names_like_compiler(const char *path) {
+    static const char *const parts[] = {"cc",    "CC",   "c++", "g++", "cxx",
+                                        "clang", "fort", "f77", "f90"};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        if (strstr(name_of(path), parts[i]))
+            return true;
+    return false;
+}
+
 bool names_remote_wrapper(const char *path) {
     return is_among(path, "distcc icecc ", false);
 }

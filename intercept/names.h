@@ -8,6 +8,8 @@
 const char *name_of(const char *path);
 
 bool names_compiler(const char *path);
+// mpicc, mpif90, h5c++ and the like, which add options and start a compiler.
+bool names_like_compiler(const char *path);
 // ccache and the like, which take a compiler as their first argument or pose as one.
 bool names_wrapper(const char *path);
 // The wrappers that compile on another machine.

@@ -145,6 +145,30 @@ static bool is_compiler(const struct interception *interception, const char *pat
            is_known_driver(interception->dir, real);
 }
 
+static bool names_compiler_input(const char *word) {
+    static const char *const endings[] = {".c", ".cc",  ".cpp", ".cxx", ".C", ".cppm", ".f",
+                                          ".F", ".f90", ".F90", ".o",   ".a", ".so"};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        if (ends_with(word, endings[i]))
+            return true;
+    return word[0] == '@';
+}
+
+// A wrapper such as mpicc may lie anywhere, and is known by how it is called. Inside the project,
+// where programs under test are, it takes the name of one as well.
+static bool wraps_compiler(const struct interception *interception, const char *path,
+                           const char *real, char *const *argv) {
+    bool has_input = false, has_option = false;
+    for (argv++; *argv; argv++) {
+        has_input |= names_compiler_input(*argv);
+        has_option |= strcmp(*argv, "-c") == 0 || starts_with(*argv, "-o");
+    }
+    return (names_like_compiler(path)
+                ? has_input || has_option
+                : has_input && has_option && !is_below(real, interception->root)) &&
+           !is_instrumented(real);
+}
+
 static enum route route_binary(const struct interception *interception, const char *path, int fd,
                                const union head *head, char *const *argv) {
     char real[PATH_MAX];
@@ -175,6 +199,8 @@ static enum route route_binary(const struct interception *interception, const ch
     char loader_name[sizeof "/lib"] = {0};
     bool has_our_libc = pread(fd, loader_name, strlen("/lib"), (off_t)loader.p_offset) > 0 &&
                         strcmp(loader_name, "/lib") == 0;
+    if (has_our_libc && wraps_compiler(interception, path, real, argv))
+        return ROUTE_TOOL;
     return has_our_libc && asks_for_times(fd, needs) ? ROUTE_OBSERVER : ROUTE_UNTOUCHED;
 }
 

@@ -120,11 +120,18 @@ static void make_environment(const struct job *job, const struct attempt *attemp
     }
 }
 
+// On ccache's command line, these would override the environment above.
+static bool is_left_out(const char *wrapper) {
+    return is_wrapper_setting(wrapper)
+               ? starts_with(wrapper, "run_second_cpp=") || starts_with(wrapper, "prefix_command=")
+               : names_remote_wrapper(wrapper);
+}
+
 static int run_attempt(struct job *job, const struct attempt *attempt) {
     bool uses_cache = job->call->stage == STAGE_OBJECT;
     struct strings argv = {0};
     ARRAY_EACH (wrapper, &job->call->wrappers)
-        if (uses_cache && !names_remote_wrapper(*wrapper))
+        if (uses_cache && !is_left_out(*wrapper))
             strings_add(&argv, *wrapper);
     strings_add(&argv, job->call->compiler);
     draft_add_words(job, attempt->draft, &argv);

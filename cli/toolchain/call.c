@@ -1,81 +1,8 @@
 #include "cli/toolchain/call.h"
 
 #include "cli/source/language.h"
+#include "cli/toolchain/option_values.h"
 #include "intercept/names.h"
-
-// Options whose value may be the next word.
-static const char *const options_with_value[] = {"-o",
-                                                 "--output",
-                                                 "-x",
-                                                 "--language",
-                                                 "-I",
-                                                 "-D",
-                                                 "-U",
-                                                 "-A",
-                                                 "-B",
-                                                 "-F",
-                                                 "-J",
-                                                 "-L",
-                                                 "-T",
-                                                 "-l",
-                                                 "-u",
-                                                 "-e",
-                                                 "-z",
-                                                 "-MF",
-                                                 "-MT",
-                                                 "-MQ",
-                                                 "-MJ",
-                                                 "-include",
-                                                 "--include",
-                                                 "-imacros",
-                                                 "-include-pch",
-                                                 "-isystem",
-                                                 "-isystem-after",
-                                                 "-cxx-isystem",
-                                                 "-iquote",
-                                                 "-idirafter",
-                                                 "-iprefix",
-                                                 "-iwithprefix",
-                                                 "-iwithprefixbefore",
-                                                 "-isysroot",
-                                                 "-iwithsysroot",
-                                                 "-imultilib",
-                                                 "-imultiarch",
-                                                 "-ivfsoverlay",
-                                                 "--include-directory",
-                                                 "--define-macro",
-                                                 "--sysroot",
-                                                 "-Xassembler",
-                                                 "-Xlinker",
-                                                 "-Xpreprocessor",
-                                                 "-Xclang",
-                                                 "-Xanalyzer",
-                                                 "-mllvm",
-                                                 "--param",
-                                                 "-target",
-                                                 "-arch",
-                                                 "-aux-info",
-                                                 "-dumpbase",
-                                                 "-dumpbase-ext",
-                                                 "-dumpdir",
-                                                 "-specs",
-                                                 "--specs",
-                                                 "-wrapper",
-                                                 "-rpath",
-                                                 "--config",
-                                                 "-resource-dir",
-                                                 "-gcc-toolchain",
-                                                 "-working-directory",
-                                                 "-serialize-diagnostics",
-                                                 "--serialize-diagnostics",
-                                                 "-fdebug-compilation-dir",
-                                                 "-fintrinsic-modules-path",
-                                                 "-dependency-file",
-                                                 "-Tbss",
-                                                 "-Tdata",
-                                                 "-Ttext",
-                                                 "--entry",
-                                                 NULL};
 
 static const char *const options_without_code[] = {"-E",
                                                    "-M",
@@ -95,6 +22,8 @@ static const char *const options_without_code[] = {"-E",
                                                    "-dumpmachine",
                                                    "-dumpspecs",
                                                    "--preprocess",
+                                                   "--dependencies",
+                                                   "--user-dependencies",
                                                    "-Wl,--version",
                                                    "-Wl,--help",
                                                    NULL};
@@ -108,11 +37,27 @@ static const char *const profiling_prefixes[] = {"--coverage",
                                                  "-lgcov",
                                                  NULL};
 
-static const char *const hiding_prefixes[] = {
-    "-iprefix",       "-iwith",   "-include-pch", "-ivfsoverlay", "-cxx-isystem",
-    "-isystem-after", "-fmodule", "--include",    "-Wp,-i",       "-Wp,-I",
-    "-Xpreprocessor", "--config", "-I=",          "-F",           "-working-directory",
-    "-trigraphs",     NULL};
+static const char *const hiding_prefixes[] = {"-iprefix",
+                                              "-iwith",
+                                              "-include-pch",
+                                              "-ivfsoverlay",
+                                              "-cxx-isystem",
+                                              "-isystem-after",
+                                              "-fmodule",
+                                              "--include",
+                                              "-Wp,-i",
+                                              "-Wp,-I",
+                                              "-Xpreprocessor",
+                                              "--config",
+                                              "-I=",
+                                              "-F",
+                                              "-working-directory",
+                                              "-trigraphs",
+                                              "--imacros",
+                                              "-iframework",
+                                              "-stdlib++-isystem",
+                                              "-Xarch_",
+                                              NULL};
 
 static bool has_any_prefix(const char *text, const char *const *prefixes) {
     while (*prefixes && !after_prefix(text, *prefixes))
@@ -170,9 +115,10 @@ static const char *value_of(const struct parser *parser, const char *name) {
 static bool parse_dependency_option(const struct parser *parser) {
     struct call *call = parser->call;
     const char *option = parser->option, *value;
-    if (equal(option, "-MD") || equal(option, "-MMD")) {
+    bool is_user_only = equal(option, "-MMD") || equal(option, "--write-user-dependencies");
+    if (is_user_only || equal(option, "-MD") || equal(option, "--write-dependencies")) {
         call->writes_depfile = true;
-        call->depfile_omits_system = option[2] == 'M';
+        call->depfile_omits_system = is_user_only;
     } else if ((value = value_of(parser, "-Wp,-MD,")) || (value = value_of(parser, "-Wp,-MMD,"))) {
         call->writes_depfile = true;
         call->depfile_omits_system = option[6] == 'M';
@@ -232,16 +178,26 @@ static void parse_other_option(struct parser *parser) {
                                 equal(option, "-fno-experimental-new-pass-manager");
 }
 
+// Other options start alike: --output-pch=, and clang's -object-file-name and -objcmt-*.
+static const char *output_of(const struct parser *parser) {
+    if (starts_with(parser->option, "-object") || starts_with(parser->option, "-objcmt-"))
+        return NULL;
+    if (equal(parser->option, "--output"))
+        return parser->next;
+    const char *value = value_of(parser, "--output=");
+    return value ? value : value_of(parser, "-o");
+}
+
 static enum role parse_option(struct parser *parser) {
     struct call *call = parser->call;
     const char *value;
-    if (equal(parser->option, "-c") || equal(parser->option, "-S")) {
+    bool makes_object = equal(parser->option, "-c") || equal(parser->option, "--compile");
+    if (makes_object || equal(parser->option, "-S") || equal(parser->option, "--assemble")) {
         if (call->stage != STAGE_ASSEMBLY)
-            call->stage = parser->option[1] == 'c' ? STAGE_OBJECT : STAGE_ASSEMBLY;
+            call->stage = makes_object ? STAGE_OBJECT : STAGE_ASSEMBLY;
         return ROLE_STAGE;
     }
-    if ((value = value_of(parser, "--output=")) || (value = value_of(parser, "--output")) ||
-        (value = value_of(parser, "-o"))) {
+    if ((value = output_of(parser))) {
         call->output = value;
         return ROLE_OUTPUT;
     }
@@ -268,7 +224,8 @@ static void add_input(struct parser *parser, const char *path) {
 
 static void parse_words(struct call *call, char **words) {
     struct parser parser = {.call = call};
-    bool has_libraries = false;
+    bool has_libraries = false, *is_value = find_option_values(call->compiler, words);
+    char **first = words;
     for (bool only_inputs = false; *words; words++) {
         if (only_inputs || (*words)[0] != '-' || !(*words)[1]) {
             add_input(&parser, *words);
@@ -276,7 +233,7 @@ static void parse_words(struct call *call, char **words) {
             only_inputs = true;
         } else {
             parser.option = *words;
-            bool takes_value = name_index(options_with_value, *words) >= 0;
+            bool takes_value = is_value[words - first + 1];
             parser.next = takes_value && words[1] ? *++words : NULL;
             // The compiler will refuse it. A word of ours after a last -o would be overwritten.
             parser.makes_no_code |= takes_value && !parser.next;
@@ -288,6 +245,7 @@ static void parse_words(struct call *call, char **words) {
                 ARRAY_ADD(&call->words, {parser.next, role, INPUT_OTHER});
         }
     }
+    free(is_value);
     bool has_input = call->input_count > parser.header_count ||
                      (!call->input_count && has_libraries && call->output);
     bool has_output =
@@ -301,10 +259,17 @@ static bool is_wrapper(const char *word) {
     return names_wrapper(word) && !names_compiler(word);
 }
 
+bool is_wrapper_setting(const char *word) {
+    size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz_");
+    return length && word[length] == '=';
+}
+
 void call_parse(char *const *argv, struct call *call) {
     *call = (struct call){.original = argv, .stage = STAGE_LINK};
     for (; is_wrapper(argv[0]) && argv[1]; argv++) {
         strings_add(&call->wrappers, argv[0]);
+        while (argv[2] && is_wrapper_setting(argv[1]))
+            strings_add(&call->wrappers, *++argv);
         // distcc alone stands for "distcc cc"; with other wrappers, the options are their own.
         if (argv[1][0] == '-' || input_kind_of(argv[1]) != INPUT_OTHER) {
             call->compiler = xstrdup("cc");

@@ -36,7 +36,7 @@ struct include_dir {
 
 struct call {
     char *const *original;   // all of it, as given
-    struct strings wrappers; // ccache and the like, in front of the compiler
+    struct strings wrappers; // ccache and the like, with their settings, before the compiler
     char *compiler;
     struct strings target;    // the options that choose a target
     ARRAY(struct word) words; // after the compiler, with response files expanded
@@ -74,6 +74,9 @@ char *call_depfile(const struct call *call);
 void call_for_input(const struct call *call, size_t index, struct strings *argv);
 // Appends the words whose role has no bit in `omitted_roles`.
 void call_add_words(const struct call *call, unsigned omitted_roles, struct strings *argv);
+
+// Such as max_size=1G in `ccache max_size=1G gcc`.
+bool is_wrapper_setting(const char *word);
 
 enum input_kind input_kind_of(const char *path);
 // The path with another extension, or with one added.

@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/process.h"
+#include "cli/toolchain/call.h"
 #include "format/hash.h"
 #include "intercept/names.h"
 #include "select/path.h"
@@ -58,17 +59,17 @@ static char *banner_path(const char *cache, const char *program, char *const *op
     return path;
 }
 
-// One call gives the family, the version and the target, and starts no compiler proper.
-static bool ask_banner(char *const *command, struct buffer *banner, struct error *error) {
+bool compiler_ask(char *const *command, const char *last, struct buffer *answer,
+                  struct error *error) {
     struct strings argv = {0}, environment = {0};
     strings_add_all(&argv, command);
-    strings_add(&argv, "-v");
+    strings_add(&argv, last);
     for (char **entry = environ; *entry; entry++)
         if (!after_prefix(*entry, "LC_ALL=") && !after_prefix(*entry, "LANGUAGE="))
             strings_add(&environment, *entry);
     strings_add(&environment, "LC_ALL=C");
     struct process process = {
-        .argv = argv.items, .environment = environment.items, .out = banner, .err = banner};
+        .argv = argv.items, .environment = environment.items, .out = answer, .err = answer};
     bool ran = process_run(&process, error);
     strings_free(&environment);
     strings_free(&argv);
@@ -134,7 +135,8 @@ bool toolchain_identify(char *const *command, const char *cache, struct toolchai
                  read_banner(banner.data, toolchain);
     if (!known) {
         buffer_free(&banner);
-        known = ask_banner(toolchain->command.items, &banner, error) &&
+        // One call gives the family, the version and the target, and starts no compiler proper.
+        known = compiler_ask(toolchain->command.items, "-v", &banner, error) &&
                 (read_banner(banner.data, toolchain) ||
                  fail(error, STATUS_USAGE, "%s is neither GCC nor clang", program));
         if (known && kept)
@@ -149,7 +151,8 @@ bool toolchain_from_text(const char *text, struct toolchain *toolchain, struct e
     bool is_one_word = access(text, X_OK) == 0 || !text[strspn(text, " \t\n")];
     char **words = is_one_word ? dupargv((char *[]){(char *)text, NULL}) : buildargv(text);
     char **command = words;
-    while (names_wrapper(command[0]) && command[1])
+    while (command[1] &&
+           (names_wrapper(command[0]) || (command > words && is_wrapper_setting(command[0]))))
         command++;
     bool known = toolchain_identify(command, NULL, toolchain, error);
     freeargv(words);

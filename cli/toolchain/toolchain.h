@@ -28,6 +28,10 @@ bool toolchain_identify(char *const *command, const char *cache, struct toolchai
 // The same for a path, or for what a Makefile could have in CC: "ccache clang --target=TRIPLE".
 bool toolchain_from_text(const char *text, struct toolchain *toolchain, struct error *error);
 
+// Runs the command with one more word, and appends all that it prints, in English.
+bool compiler_ask(char *const *command, const char *last, struct buffer *answer,
+                  struct error *error);
+
 // Whether its programs are for this machine.
 bool toolchain_is_native(const struct toolchain *toolchain);
 

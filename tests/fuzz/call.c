@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     char *text = xmemdup(data, size, size + 1);
     struct strings argv = {0};
-    strings_add(&argv, "cc");
+    strings_add(&argv, "/nonexistent/cc"); // so that it cannot be asked about an option
     for (char *rest = text, *word; (word = strsep(&rest, "\n"));)
         strings_add(&argv, word);
     struct call call;

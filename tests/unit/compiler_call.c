@@ -29,6 +29,9 @@ static void check_calls(void) {
     check_call("gcc -x c a.txt -x none b.o -x assembler c.c", STAGE_LINK, 1, "a.out");
     check_call("gcc -r a.o b.o --output=c.o", STAGE_PARTIAL_LINK, 0, "c.o");
     check_call("gcc -shared -Wl,--whole-archive,lib.a -o lib.so", STAGE_LINK, 0, "lib.so");
+    check_call("ccache max_size=1G base_dir=/a/b /x=y/gcc -c a.c", STAGE_OBJECT, 1, "a.o");
+    check_call("gcc --std c11 --compile a.c --for-linker -E", STAGE_OBJECT, 1, "a.o");
+    check_call("clang -c a.c -object-file-name=b.o", STAGE_OBJECT, 1, "a.o");
     static const char *const without_code[] = {"gcc",
                                                "gcc -v",
                                                "ccache",
