@@ -24,7 +24,7 @@ enum gcno_status gcno_open(struct gcno *notes, struct span bytes) {
     if (magic != GCNO_MAGIC || in->failed)
         return GCNO_MALFORMED;
     unsigned major = gcda_major(notes->version);
-    if (major < GCNO_OLDEST || major > GCNO_NEWEST)
+    if (major < OLDEST_GCC || major > NEWEST_GCC)
         return GCNO_UNKNOWN_VERSION;
     if (major >= 12)
         cursor_u32(in);     // a checksum

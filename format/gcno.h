@@ -4,8 +4,7 @@
 #define PROFCTL_FORMAT_GCNO_H
 
 #include "format/bytes.h"
-
-enum { GCNO_OLDEST = 11, GCNO_NEWEST = 16 };
+#include "format/compilers.h"
 
 enum gcno_tag {
     GCNO_FUNCTION = 0x01000000,

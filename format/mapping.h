@@ -53,7 +53,8 @@ struct region {
     union {
         uint32_t expanded_view;
         struct {
-            uint32_t bitmap_end, condition_count;
+            uint32_t bitmap_end; // in bits; under clang 18, the start in bytes instead
+            uint32_t condition_count;
         } decision;
         struct {
             int32_t id, next[2]; // what follows false and true, or MAPPING_NONE

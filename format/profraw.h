@@ -1,13 +1,19 @@
-// LLVM's raw profile format, versions 8 (clang 14 to 17) and 10 (clang 19 and later), and its empty
-// marker. Freestanding: the runtime uses it.
+// LLVM's raw profile format, versions 8 to 11, and its empty marker. Freestanding: the runtime uses
+// it.
 //
 // A profile is the header, binary ids, data records, padding, counters, padding, bitmap, padding,
-// names, padding to 8 bytes, and value data for each record that has value sites. A file may hold
-// several profiles, one after the other.
+// uniform counters, padding, names, padding to 8 bytes, and value data for each record that has
+// value sites. A file may hold several profiles, one after the other.
+//
+// Version 9 added the bitmap, 10 the vtables, and 11 the uniform counters, which only GPU code has.
 #ifndef PROFCTL_FORMAT_PROFRAW_H
 #define PROFCTL_FORMAT_PROFRAW_H
 
+#include "format/compilers.h"
 #include "format/sink.h"
+
+#define PROFRAW_OLDEST RAW_VERSION_OF_CLANG(OLDEST_CLANG)
+#define PROFRAW_NEWEST RAW_VERSION_OF_CLANG(NEWEST_CLANG)
 
 #define PROFRAW_MAGIC_64 UINT64_C(0xff6c70726f667281)
 #define PROFRAW_MAGIC_32 UINT64_C(0xff6c70726f665281)
@@ -24,7 +30,7 @@
 // Eight bytes that stand for the writing process follow it.
 #define PROFRAW_COPY_MAGIC "profcopy"
 
-// The header's fields, in the order of version 10.
+// The header's fields, in their order. profraw_has_field says which a version has.
 enum profraw_field {
     PROFRAW_MAGIC,
     PROFRAW_VERSION,
@@ -35,6 +41,9 @@ enum profraw_field {
     PROFRAW_PADDING_AFTER_COUNTERS,
     PROFRAW_BITMAP_SIZE,
     PROFRAW_PADDING_AFTER_BITMAP,
+    PROFRAW_UNIFORM_COUNT,
+    PROFRAW_PADDING_AFTER_UNIFORM,
+    PROFRAW_UNIFORM_DELTA,
     PROFRAW_NAMES_SIZE,
     // Record N's counters are at this offset among the counters, modulo the word size:
     // its pointer - (COUNTERS_DELTA - N * the size of a record). Likewise for its bitmap.
@@ -48,29 +57,45 @@ enum profraw_field {
 };
 
 static inline bool profraw_has_field(uint32_t version, unsigned field) {
-    const unsigned since_10 = 1U << PROFRAW_BITMAP_SIZE | 1U << PROFRAW_PADDING_AFTER_BITMAP |
-                              1U << PROFRAW_BITMAP_DELTA | 1U << PROFRAW_VTABLE_COUNT |
-                              1U << PROFRAW_VTABLE_NAMES_SIZE;
-    return version >= 10 || !(since_10 >> field & 1);
+    const unsigned since_9 =
+        1U << PROFRAW_BITMAP_SIZE | 1U << PROFRAW_PADDING_AFTER_BITMAP | 1U << PROFRAW_BITMAP_DELTA;
+    const unsigned since_10 = 1U << PROFRAW_VTABLE_COUNT | 1U << PROFRAW_VTABLE_NAMES_SIZE;
+    const unsigned since_11 = 1U << PROFRAW_UNIFORM_COUNT | 1U << PROFRAW_PADDING_AFTER_UNIFORM |
+                              1U << PROFRAW_UNIFORM_DELTA;
+    unsigned absent =
+        (version < 9 ? since_9 : 0) | (version < 10 ? since_10 : 0) | (version < 11 ? since_11 : 0);
+    return !(absent >> field & 1);
 }
 
 static inline unsigned profraw_header_size(uint32_t version) {
-    return version >= 10 ? 128 : 88;
+    return version >= 11 ? 152 : version == 10 ? 128 : version == 9 ? 112 : 88;
 }
 
 static inline unsigned profraw_value_kinds(uint32_t version) {
     return version >= 10 ? 3 : 2;
 }
 
-// A data record is: u64 name MD5, u64 structural hash, word counters, word bitmap (version 10),
-// word function, word values, u32 counter count, u16 sites for each value kind, and in version 10
-// two bytes of padding and u32 bitmap size. It is padded to 8 bytes.
-static inline unsigned profraw_record_size(uint32_t version, unsigned word_size) {
-    return ((version >= 10 ? 32 + 4 * word_size : 24 + 3 * word_size) + 7) & ~7U;
+// A data record is padded to 8 bytes, and has:
+//
+//     u64   name MD5, structural hash
+//     word  counters, uniform counters (since 11), bitmap (since 9), function, values
+//     u32   counter count
+//     u16   sites for each value kind, then padding or a GPU's wave size (since 10)
+//     u32   bitmap size (since 9)
+static inline unsigned profraw_record_words(uint32_t version) {
+    return 3 + (version >= 9) + (version >= 11);
 }
 
+enum { PROFRAW_LARGEST_RECORD = 72 };
+
+static inline unsigned profraw_record_size(uint32_t version, unsigned word_size) {
+    unsigned tail = version >= 10 ? 16 : version == 9 ? 12 : 8;
+    return (16 + profraw_record_words(version) * word_size + tail + 7) & ~7U;
+}
+
+// 0 if it is not known.
 static inline unsigned profraw_version_of_clang(unsigned major) {
-    return major >= 19 ? 10 : 8;
+    return RAW_VERSION_OF_CLANG(major);
 }
 
 static inline void profraw_write_header(struct sink *sink,

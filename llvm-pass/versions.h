@@ -41,9 +41,12 @@
 #define UNPORTABLE_VARIABLES ""
 #endif
 
-#if LLVM_VERSION_MAJOR >= 15
+#if LLVM_VERSION_MAJOR >= 16
 #define ZLIB_INFLATE(data, size, out, out_size)                                                    \
     llvm::compression::zlib::decompress({data, size}, out, out_size)
+#elif LLVM_VERSION_MAJOR == 15
+#define ZLIB_INFLATE(data, size, out, out_size)                                                    \
+    llvm::compression::zlib::uncompress({data, size}, out, out_size)
 #else
 #define ZLIB_INFLATE(data, size, out, out_size)                                                    \
     llvm::zlib::uncompress({(const char *)(data), size}, (char *)(out), out_size)

@@ -3,6 +3,7 @@
 #ifndef PROFCTL_RUNTIME_LINKAGE_H
 #define PROFCTL_RUNTIME_LINKAGE_H
 
+#include "format/compilers.h"
 #include "format/descriptor.h"
 
 #ifdef __clang__
@@ -14,7 +15,10 @@
 #define COUNTER_SECTION LLVM_COUNTER_SECTION
 #define SLOT_FAMILY SLOT_FAMILY_LLVM
 #define SLOT_SUFFIX SLOT_LLVM_SUFFIX
-#define HAS_BITMAP (__clang_major__ >= 19)
+#define RAW_VERSION RAW_VERSION_OF_CLANG(__clang_major__)
+#if !RAW_VERSION
+#error "profctl does not know the profile format of this clang"
+#endif
 #else
 #define FOR_CLANG 0
 #define SYMBOL_PREFIX "__profctl_gcov_"
@@ -24,8 +28,11 @@
 #define COUNTER_SECTION GCOV_COUNTER_SECTION
 #define SLOT_FAMILY SLOT_FAMILY_GCOV
 #define SLOT_SUFFIX SLOT_GCOV_SUFFIX
-#define HAS_BITMAP 0
+#define RAW_VERSION 0
 #endif
+#define HAS_BITMAP (RAW_VERSION >= 9)
+#define HAS_VTABLES (RAW_VERSION >= 10)
+#define HAS_UNIFORM_COUNTERS (RAW_VERSION >= 11)
 #define BITMAP_SECTION "__llvm_prf_bits"
 #define COMPILER_GCOV_VERSION                                                                      \
     (('A' + __GNUC__ / 10) << 24 | ('0' + __GNUC__ % 10) << 16 | ('0' + __GNUC_MINOR__) << 8 | '*')

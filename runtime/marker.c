@@ -8,7 +8,7 @@
 INITIALIZER_ENTRY;
 
 #ifdef __clang__
-#define MARKER_VERSION profraw_version_of_clang(__clang_major__)
+#define MARKER_VERSION RAW_VERSION
 #else
 #define MARKER_VERSION COMPILER_GCOV_VERSION
 #endif

@@ -35,6 +35,7 @@ tools = {
     "%python": sys.executable,
     "%family": config.family,
     "%major": str(config.major),
+    "%lto_linker": "",
 }
 if config.family == "gcc":
     tools["%cxx"] = sibling(config.cc, "g++")
@@ -48,6 +49,8 @@ else:
     tools["%stock_flags"] = "-fprofile-instr-generate -fcoverage-mapping"
     # Puts the matching llvm-cov, llvm-profdata and ld.lld first.
     path.append(llvm_bin_dir(config.cc))
+    if not os.path.exists(os.path.join(path[-1], "../lib/LLVMgold.so")):
+        tools["%lto_linker"] = "-fuse-ld=lld"
 
 for toolchain, compiler in config.compilers.items():
     family, major, machine = re.match(r"(\w+)-(\d+)[^-]*-([^-]+)", toolchain).groups()

@@ -7,8 +7,6 @@
 
 #include <sys/resource.h>
 
-enum { OLDEST_LLVM = 14, NEWEST_LLVM = 30 };
-
 struct batch {
     uint64_t raw_version;
     unsigned major; // of the oldest clang that built any of it, whose tools all the others follow
@@ -30,7 +28,7 @@ static char *find_tool(const struct batch *batch) {
     char *path = batch->major ? find_versioned_tool(batch->major) : NULL;
     if (!path && batch->major)
         path = program_find("llvm-profdata");
-    for (unsigned major = OLDEST_LLVM; !path && major <= NEWEST_LLVM; major++)
+    for (unsigned major = OLDEST_CLANG; !path && major <= NEWEST_CLANG; major++)
         if (profraw_version_of_clang(major) == (uint32_t)batch->raw_version)
             path = find_versioned_tool(major);
     return path ? path : program_find("llvm-profdata");

@@ -19,11 +19,13 @@ static uint64_t id_of(const char *path, const char *build_id) {
     return id;
 }
 
-// `version` starts like "12.2".
+// `version` starts like "12.2". There is no marker in a format that profctl does not know.
 static void add_module(struct empty_modules *modules, const char *path, const char *build_id,
                        bool is_gcov, const char *version) {
     char *rest;
     unsigned major = strtoul(version, &rest, 10);
+    if (is_gcov ? major > NEWEST_GCC : !profraw_version_of_clang(major))
+        return;
     unsigned minor = *rest == '.' ? strtoul(rest + 1, NULL, 10) : 0;
     uint32_t gcov_version =
         ('A' + major / 10) << 24 | ('0' + major % 10) << 16 | ('0' + minor) << 8 | '*';

@@ -11,7 +11,7 @@ static bool collect_locked(const char *dir, bool expects_all_shards, struct erro
     bool ok = collection_make(dir, true, &collection, error);
     if (ok) {
         struct strings *problems = &collection.failures;
-        find_problems(&collection.profile_index, problems);
+        find_problems(&collection.profile_index, &collection.build_index, problems);
         if (expects_all_shards)
             find_missing_shards(&collection.profile_index, problems);
         if (!problems->count && !collection.names.count &&

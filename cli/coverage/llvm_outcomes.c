@@ -61,7 +61,7 @@ struct decision {
     ARRAY(uint8_t) vectors;
 };
 
-enum { SKIPPED = 2, VECTOR_LIMIT = 1 << 24 };
+enum { SKIPPED = 2, MOST_DIGITS = 24, VECTOR_LIMIT = 1 << MOST_DIGITS };
 
 // The innermost decision that holds a condition, looking outwards through expansions.
 static const struct region *decision_around(const struct mapping *mapping,
@@ -135,6 +135,24 @@ static uint64_t number_paths(struct decision *decision) {
     return complete ? total : 0;
 }
 
+// Sets the offsets, and the bit of the path whose offsets are all 0. clang 18 gives each condition
+// a binary digit of the number, and its decisions say at which byte their bits start.
+static bool place_paths(struct decision *decision, const struct region *whole, uint64_t *first) {
+    uint64_t paths = decision->count ? number_paths(decision) : 0;
+    if (decision->instance->major >= 19) {
+        *first = whole->decision.bitmap_end - paths;
+        return paths && paths <= whole->decision.bitmap_end;
+    }
+    if (!paths || decision->count > MOST_DIGITS)
+        return false;
+    for (size_t id = 0; id < decision->count; id++) {
+        decision->conditions[id].offset[false] = 0;
+        decision->conditions[id].offset[true] = UINT64_C(1) << id;
+    }
+    *first = UINT64_C(8) * whole->decision.bitmap_end;
+    return true;
+}
+
 static void collect_vectors(struct decision *decision, int32_t id, uint64_t bit, uint8_t *vector) {
     const struct condition *condition = &decision->conditions[id];
     for (int value = 0; value < 2; value++) {
@@ -191,10 +209,10 @@ static void add_decision(const struct llvm_instance *instance, const struct regi
     for (size_t i = 0; i < mapping->region_count; i++)
         if (owners[i] == whole && (size_t)mapping->regions[i].condition.id < decision.count)
             decision.conditions[mapping->regions[i].condition.id].region = &mapping->regions[i];
-    uint64_t paths = decision.count ? number_paths(&decision) : 0;
-    if (paths && paths <= whole->decision.bitmap_end) {
+    uint64_t first;
+    if (place_paths(&decision, whole, &first)) {
         uint8_t *vector = memset(xmalloc(decision.count + 1), SKIPPED, decision.count + 1);
-        collect_vectors(&decision, 0, whole->decision.bitmap_end - paths, vector);
+        collect_vectors(&decision, 0, first, vector);
         free(vector);
         find_pairs(&decision);
         const struct region *site = mapping_site(mapping, whole);
@@ -223,8 +241,7 @@ void llvm_add_outcomes(const struct llvm_instance *instance, struct covered_file
         if (region->kind == REGION_CONDITION)
             owners[i] = decision_around(mapping, region);
     }
-    // clang 18 numbered the vectors in another way.
-    for (size_t i = 0; i < mapping->region_count && instance->major >= 19; i++)
+    for (size_t i = 0; i < mapping->region_count; i++)
         if (mapping->regions[i].kind == REGION_DECISION)
             add_decision(instance, &mapping->regions[i], owners, &seen, file);
     map_free(&seen, NULL);

@@ -131,7 +131,7 @@ static bool index_directory(const char *dir, struct build_index *build_index,
 }
 
 static void add_profiles(struct results_audit *audit, const char *path,
-                         const struct build_index *build_index,
+                         struct build_index *build_index,
                          const struct profile_index *profile_index) {
     add_modules(audit, profile_index);
     add_markers(audit, build_index, profile_index);
@@ -139,7 +139,7 @@ static void add_profiles(struct results_audit *audit, const char *path,
         add_row(audit, file->path, NULL, "damaged", (struct runs){.lost = 1});
     audit->total.lost += profile_index->rejected.count;
     size_t known = audit->problems.count;
-    find_problems(profile_index, &audit->problems);
+    find_problems(profile_index, build_index, &audit->problems);
     find_notes(profile_index, &audit->notes);
     // One shard by itself is as it should be.
     if (store_has(path, STORE_IMPORTED))

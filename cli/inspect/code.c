@@ -64,15 +64,15 @@ static bool count_llvm_functions(struct code *code, const struct elf_section *da
     const char *clang = code->found.clang_version;
     unsigned word_size = code->file->is_64_bit ? 8 : 4;
     uint32_t version = profraw_version_of_clang(clang ? strtoul(clang, NULL, 10) : 0);
-    code->counters_unknown |= !clang;
+    code->counters_unknown |= !version;
     struct stream in;
     stream_start(&in, data->body, code->file->big_endian);
-    for (stream_skip_zeros(&in); clang && stream_left(&in); stream_skip_zeros(&in)) {
+    for (stream_skip_zeros(&in); version && stream_left(&in); stream_skip_zeros(&in)) {
         uint64_t start = in.position & ~UINT64_C(7);
         stream_seek(&in, start);
         uint64_t key = stream_integer(&in, 8);
         code->subject->identity.functions += hash_word(key, stream_integer(&in, 8));
-        stream_skip(&in, (uint64_t)word_size * (version >= 10 ? 4 : 3));
+        stream_skip(&in, (uint64_t)word_size * profraw_record_words(version));
         code->counters += stream_integer(&in, 4);
         code->functions++;
         stream_seek(&in, start + profraw_record_size(version, word_size));

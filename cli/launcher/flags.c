@@ -99,6 +99,9 @@ bool add_link_flags(const struct instrumentation *instrumentation, struct string
         return true;
     if (selection->stock_runtime) {
         strings_add(flags, toolchain->family == FAMILY_GCC ? "-lgcov" : "-fprofile-instr-generate");
+        // Only a build id tells that a raw profile is stale, and some drivers ask for none.
+        if (toolchain->family == FAMILY_CLANG)
+            strings_add(flags, "-Wl,--build-id");
         return true;
     }
     if (selection->hook == HOOK_ALWAYS && !add_marker_hook(instrumentation, flags, error))

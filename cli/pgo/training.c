@@ -131,7 +131,7 @@ bool training_prepare(const char *dir, struct use_plan *plan, struct buffer *sum
     struct collection collection;
     bool prepared = collection_make(dir, false, &collection, error);
     if (prepared) {
-        find_problems(&collection.profile_index, &collection.failures);
+        find_problems(&collection.profile_index, &collection.build_index, &collection.failures);
         find_missing_shards(&collection.profile_index, &collection.failures);
         prepared = fail_with_problems(&collection.failures, error) &&
                    summarize_training(&collection.profile_index, &collection.build_index, summary,

@@ -2,6 +2,7 @@
 
 #include "cli/base/text.h"
 #include "cli/profile/fault.h"
+#include "format/compilers.h"
 
 #include <inttypes.h>
 
@@ -51,10 +52,10 @@ static bool read_header(struct stream *in, struct gcda *gcda, struct error *erro
     unsigned major = gcov_version_major(gcda->header.version);
     if (major < OLDEST_MAJOR || major > 99)
         return fail_in_stream(in, "its version is not one of GCC's", error);
-    if (major > GCDA_NEWEST_MAJOR)
+    if (major > NEWEST_GCC)
         return fail(error, STATUS_DATA,
                     "%s has the .gcda version of GCC %u, and profctl reads those up to GCC %d",
-                    in->window.name, major, GCDA_NEWEST_MAJOR);
+                    in->window.name, major, NEWEST_GCC);
     if (major >= 12)
         stream_skip(in, 4);
     return !in->failed || fail_in_stream(in, NULL, error);

@@ -8,8 +8,6 @@
 
 #define GCDA_SIZE_LIMIT (UINT64_C(1) << 36)
 
-enum { GCDA_NEWEST_MAJOR = 16 };
-
 // How both a .gcda and a .gcno start.
 struct gcov_header {
     uint32_t magic, version, stamp;

@@ -44,10 +44,10 @@ static bool read_header(struct stream *in, struct profraw *profile, struct error
                               profile->whole.offset ? "other bytes follow its profile"
                                                     : "it does not start like a raw profile",
                               error);
-    if (profile->version != 8 && profile->version != 10)
+    if (profile->version < PROFRAW_OLDEST || profile->version > PROFRAW_NEWEST)
         return fail(error, STATUS_DATA,
-                    "%s has raw profile version %u, and profctl reads versions 8 and 10",
-                    in->window.name, profile->version);
+                    "%s has raw profile version %u, and profctl reads versions %d to %d",
+                    in->window.name, profile->version, PROFRAW_OLDEST, PROFRAW_NEWEST);
     for (unsigned field = PROFRAW_VERSION + 1; field < PROFRAW_FIELD_COUNT; field++)
         if (profraw_has_field(profile->version, field))
             profile->fields[field] = stream_integer(in, 8);
@@ -111,7 +111,7 @@ static bool locate(const struct profraw *profile, uint64_t pointer, uint64_t del
 
 static bool read_function(struct stream *in, const struct profraw *profile, uint64_t index,
                           struct profraw_function *function) {
-    uint8_t bytes[64];
+    uint8_t bytes[PROFRAW_LARGEST_RECORD];
     size_t size = profraw_record_size(profile->version, profile->word_size);
     stream_read(in, bytes, size);
     struct cursor record = cursor_over((struct span){bytes, size});
@@ -120,6 +120,8 @@ static bool read_function(struct stream *in, const struct profraw *profile, uint
     *function = (struct profraw_function){.key = cursor_u64(&record)};
     function->hash = cursor_u64(&record);
     uint64_t counters = cursor_integer(&record, profile->word_size);
+    if (profraw_has_field(profile->version, PROFRAW_UNIFORM_COUNT))
+        cursor_span(&record, profile->word_size);
     uint64_t bitmap = has_bitmap ? cursor_integer(&record, profile->word_size) : 0;
     function->address = cursor_integer(&record, profile->word_size);
     cursor_span(&record, profile->word_size);
@@ -127,7 +129,7 @@ static bool read_function(struct stream *in, const struct profraw *profile, uint
     for (unsigned kind = 0; kind < profraw_value_kinds(profile->version); kind++)
         function->has_values |= (function->value_sites[kind] = cursor_integer(&record, 2)) != 0;
     if (has_bitmap) {
-        cursor_span(&record, 2);
+        cursor_span(&record, profraw_value_kinds(profile->version) % 2 ? 2 : 0);
         function->bitmap.size = cursor_u32(&record);
     }
     return function->counters.size &&
@@ -197,6 +199,8 @@ bool profraw_open(struct window file, uint64_t offset, struct profraw *profile,
     stream_skip(&in, fields[PROFRAW_PADDING_AFTER_COUNTERS]);
     profile->bitmap = take(&in, fields[PROFRAW_BITMAP_SIZE], 1);
     stream_skip(&in, fields[PROFRAW_PADDING_AFTER_BITMAP]);
+    take(&in, fields[PROFRAW_UNIFORM_COUNT], 8);
+    stream_skip(&in, fields[PROFRAW_PADDING_AFTER_UNIFORM]);
     struct slot_extent names = take(&in, fields[PROFRAW_NAMES_SIZE], 1);
     stream_skip(&in, aligned(names.size) - names.size);
     take(&in, fields[PROFRAW_VTABLE_COUNT], aligned(12 + profile->word_size));

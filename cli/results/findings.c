@@ -1,5 +1,7 @@
 #include "cli/results/findings.h"
 
+#include "cli/results/mixed_formats.h"
+
 #include <inttypes.h>
 
 enum { PRINTED_PROBLEM_LIMIT = 20 };
@@ -32,7 +34,8 @@ static void add_all(struct strings *to, const struct strings *from) {
         strings_add(to, *text);
 }
 
-void find_problems(const struct profile_index *profile_index, struct strings *problems) {
+void find_problems(const struct profile_index *profile_index, struct build_index *build_index,
+                   struct strings *problems) {
     struct strings losses = {0};
     ARRAY_EACH (loss, &profile_index->losses)
         strings_adopt(&losses, describe_loss(*loss));
@@ -44,6 +47,7 @@ void find_problems(const struct profile_index *profile_index, struct strings *pr
         strings_add(problems, file->reason);
     add_all(problems, &profile_index->rejected);
     add_all(problems, &profile_index->refused_shards);
+    find_mixed_formats(profile_index, build_index, problems);
 }
 
 void find_notes(const struct profile_index *profile_index, struct strings *notes) {

@@ -3,10 +3,11 @@
 #ifndef PROFCTL_CLI_RESULTS_FINDINGS_H
 #define PROFCTL_CLI_RESULTS_FINDINGS_H
 
-#include "cli/results/profile_index.h"
+#include "cli/results/build_index.h"
 
-// Data that is lost, damaged or was turned away.
-void find_problems(const struct profile_index *profile_index, struct strings *problems);
+// Data that is lost, damaged, misread or was turned away.
+void find_problems(const struct profile_index *profile_index, struct build_index *build_index,
+                   struct strings *problems);
 // Counts that are there, but come with a caveat.
 void find_notes(const struct profile_index *profile_index, struct strings *notes);
 

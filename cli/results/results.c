@@ -111,11 +111,11 @@ bool results_load(const char *dir, struct results *results, struct error *error)
     bool ok = build_index_load(dir, &build_index, error) &&
               index_profiles(&build_index, &profile_index, error);
     if (ok) {
-        find_problems(&profile_index, &results->problems);
+        match_stock(&profile_index, &build_index, results);
+        find_problems(&profile_index, &build_index, &results->problems);
         find_missing_shards(&profile_index, &results->problems);
         find_notes(&profile_index, &results->notes);
         count_runs(&profile_index, results);
-        match_stock(&profile_index, &build_index, results);
         sum_all(&profile_index, &build_index, results);
         mark_unstarted_modules(&build_index, &profile_index);
         take_current_units(&build_index, &profile_index, results);

@@ -2,6 +2,7 @@
 #include "cli/base/file.h"
 #include "cli/base/process.h"
 #include "cli/toolchain/toolchain.h"
+#include "format/compilers.h"
 #include "select/path.h"
 
 #include <errno.h>
@@ -13,9 +14,10 @@
 #include <unistd.h>
 
 static const struct {
-    unsigned oldest;
+    unsigned oldest, newest;
     const char *archive;
-} families[FAMILY_COUNT] = {{11, "libgcov.a"}, {14, "libprofctl_rt.a"}};
+} families[FAMILY_COUNT] = {{OLDEST_GCC, NEWEST_GCC, "libgcov.a"},
+                            {OLDEST_CLANG, NEWEST_CLANG, "libprofctl_rt.a"}};
 
 // A build that failed is not tried again by each of the compiles that waited for it.
 enum { FAILURE_MEMORY_SECONDS = 120 };
@@ -217,6 +219,11 @@ bool toolchain_provide(struct toolchain *toolchain, struct error *error) {
         return fail(error, STATUS_DATA, "there is no plugin for %s\nprofctl needs %s %u or later",
                     toolchain->id, family_names[toolchain->family],
                     families[toolchain->family].oldest);
+    if (toolchain->major > families[toolchain->family].newest)
+        return fail(error, STATUS_DATA,
+                    "%s is newer than this profctl knows\nuse %s %u or earlier, or a later profctl",
+                    toolchain->id, family_names[toolchain->family],
+                    families[toolchain->family].newest);
     char *wanted = runtime_id(toolchain), *package = NULL;
     char *source = installed_path("share/profctl/source"), *cache = user_cache_path("lib");
     bool provided = false;

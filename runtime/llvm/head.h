@@ -12,12 +12,15 @@ struct profraw_head {
 #if HAS_BITMAP
     uint64_t bitmap_size, padding_after_bitmap;
 #endif
+#if HAS_UNIFORM_COUNTERS
+    uint64_t uniform_count, padding_after_uniform, uniform_delta;
+#endif
     uint64_t names_size, counters_delta;
 #if HAS_BITMAP
     uint64_t bitmap_delta;
 #endif
     uint64_t names_delta;
-#if HAS_BITMAP
+#if HAS_VTABLES
     uint64_t vtable_count, vtable_names_size;
 #endif
     uint64_t last_value_kind;

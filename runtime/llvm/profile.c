@@ -65,10 +65,14 @@ static void write_values(struct sink *sink, const struct image *image,
 
 // Its pointers are made relative to the profile, in which the counters have no gaps.
 static void write_record(struct sink *sink, const struct profraw_record *record, size_t delta) {
-    size_t pointers[1 + HAS_BITMAP];
+    size_t pointers[1 + HAS_UNIFORM_COUNTERS + HAS_BITMAP];
     pointers[0] = delta + live_offset((const char *)record + record->counters);
+#if HAS_UNIFORM_COUNTERS
+    pointers[1] = 0;
+#endif
 #if HAS_BITMAP
-    pointers[1] = delta + live_offset((const char *)record + record->bitmap) - module.counters_size;
+    pointers[1 + HAS_UNIFORM_COUNTERS] =
+        delta + live_offset((const char *)record + record->bitmap) - module.counters_size;
 #endif
     sink_bytes(sink, record, offsetof(struct profraw_record, counters));
     sink_bytes(sink, pointers, sizeof pointers);

@@ -5,12 +5,14 @@
 #include "format/profraw.h"
 #include "runtime/image.h"
 
-#define RAW_VERSION (HAS_BITMAP ? 10 : 8)
-#define VALUE_KINDS (HAS_BITMAP ? 3 : 2)
+#define VALUE_KINDS (HAS_VTABLES ? 3 : 2)
 
 struct __attribute__((aligned(8))) profraw_record {
     uint64_t name_hash, structure_hash;
     intptr_t counters; // from the record's own address
+#if HAS_UNIFORM_COUNTERS
+    intptr_t uniform_counters;
+#endif
 #if HAS_BITMAP
     intptr_t bitmap;
 #endif

@@ -4,7 +4,8 @@ import re
 import sys
 from pathlib import Path
 
-COLUMNS = [("gcc", (11, 12, 13)), ("gcc", (14, 15, 16)), ("clang", (14, 16)), ("clang", (19, 22))]
+COLUMNS = [("gcc", (11, 12, 13)), ("gcc", (14, 15, 16)), ("clang", range(14, 18)),
+           ("clang", range(18, 23))]
 
 
 def has_feature(feature, family, major):

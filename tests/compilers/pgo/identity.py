@@ -1,5 +1,5 @@
 # Each source gets the profile of its own latest training, wherever the tree is now.
-# RUN: env PYTHONPATH=%S/Inputs:%project/tests/tools %python %s %t %cc
+# RUN: env LDFLAGS=%lto_linker PYTHONPATH=%S/Inputs:%project/tests/tools %python %s %t %cc
 import os
 import shutil
 
