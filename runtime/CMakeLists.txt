@@ -7,11 +7,11 @@ set(flags -std=gnu11 -Os -fPIC -fno-plt -ffreestanding -fvisibility=hidden -fno-
           -U_FORTIFY_SOURCE -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 ${PROFCTL_WARNINGS}
           "-I${runtime_includes}" "-I${format_includes}")
 
-# Compiles the sources that follow with the caller's `tuning`.
-function(profctl_add_runtime_archive id archive)
+# Sets `objects` to those of the sources that follow, compiled with the caller's `tuning`.
+function(profctl_compile_runtime id suffix)
   set(objects "")
   foreach(source IN LISTS ARGN)
-    string(REGEX REPLACE "\\.c$" "" name "${source}")
+    string(REGEX REPLACE "\\.c$" "${suffix}" name "${source}")
     string(REPLACE "/" "_" name "${name}")
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${id}/profctl_${name}.o")
     add_custom_command(OUTPUT "${object}" DEPENDS ${source} DEPFILE "${object}.d" VERBATIM
@@ -20,21 +20,28 @@ function(profctl_add_runtime_archive id archive)
       COMMENT "Building runtime/${source} for ${id}")
     list(APPEND objects "${object}")
   endforeach()
+  set(objects ${objects} PARENT_SCOPE)
+endfunction()
 
-  add_custom_command(OUTPUT "${archive}" DEPENDS ${objects} VERBATIM
+# Archives the objects that follow, and adds the archive to the caller's `archives`.
+function(profctl_archive_runtime id name)
+  set(archive "${PROFCTL_LIB_DIR}/${id}/${name}")
+  set(archives ${archives} "${archive}" PARENT_SCOPE)
+  add_custom_command(OUTPUT "${archive}" DEPENDS ${ARGN} VERBATIM
     COMMAND "${CMAKE_COMMAND}" -E rm -f "${archive}"
-    COMMAND "${CMAKE_AR}" crsD "${archive}" ${objects}
-    COMMENT "Archiving the runtime for ${id}")
+    COMMAND "${CMAKE_AR}" crsD "${archive}" ${ARGN}
+    COMMENT "Archiving ${name} for ${id}")
 endfunction()
 
 foreach(id IN LISTS PROFCTL_TOOLCHAINS)
   set(tuning "")
+  set(archives "")
   if(${id}_FAMILY STREQUAL gcc)
     set(family gcov)
-    set(archive "${PROFCTL_LIB_DIR}/${id}/libgcov.a")
+    set(archive libgcov.a)
   else()
     set(family llvm)
-    set(archive "${PROFCTL_LIB_DIR}/${id}/libprofctl_rt.a")
+    set(archive libprofctl_rt.a)
   endif()
   if(${id}_MAJOR GREATER 11)
     list(APPEND tuning -Oz)
@@ -49,10 +56,21 @@ foreach(id IN LISTS PROFCTL_TOOLCHAINS)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
        *.c ${family}/*.c pgo/${family}_*.c pgo/common_*.c)
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${id}" "${PROFCTL_LIB_DIR}/${id}")
-  profctl_add_runtime_archive(${id} "${archive}" ${sources})
-  set(idle_archive "${PROFCTL_LIB_DIR}/${id}/libprofctl_idle.a")
-  profctl_add_runtime_archive(${id} "${idle_archive}" idle/hook.c)
+  profctl_compile_runtime(${id} "" ${sources})
+  set(members ${objects})
+  profctl_archive_runtime(${id} ${archive} ${members})
+
+  profctl_compile_runtime(${id} "" idle/hook.c idle/run.c)
+  set(wrappers ${members})
+  list(FILTER wrappers INCLUDE REGEX "profctl_gcov_exec\\.o$")
+  profctl_archive_runtime(${id} libprofctl_idle.a ${objects} ${wrappers})
+
+  list(APPEND tuning -DFOR_STATIC_LINKS)
+  profctl_compile_runtime(${id} _static libc.c)
+  list(FILTER members EXCLUDE REGEX "profctl_libc\\.o$")
+  profctl_archive_runtime(${id} libprofctl_static.a ${members} ${objects})
+
   configure_file(include/profctl.h "${PROFCTL_LIB_DIR}/${id}/include/profctl.h" COPYONLY)
-  add_custom_target(runtime-${id} ALL DEPENDS "${archive}" "${idle_archive}")
+  add_custom_target(runtime-${id} ALL DEPENDS ${archives})
 endforeach()
 install(FILES include/profctl.h DESTINATION include)

@@ -1,5 +1,6 @@
 #include "runtime/place.h"
 #include "format/slot.h"
+#include "runtime/libc.h"
 #include "runtime/notes.h"
 #include "runtime/system.h"
 
@@ -28,13 +29,13 @@ static int visit_module(struct dl_phdr_info *loaded, size_t size, void *context)
                 found->api_is_used = true;
         }
     }
-    // The program comes first, and has no name.
+    // The program comes first. glibc gives it no name, unlike the first library of a dlmopen.
     bool is_first = !found->name;
     if (is_first)
         found->name = "";
     if (is_this) {
-        found->name = loaded->dlpi_name;
-        found->is_program = is_first && !*found->name;
+        found->is_program = is_first && (!is_glibc() || !*loaded->dlpi_name);
+        found->name = found->is_program ? "" : loaded->dlpi_name;
         if (build_id) {
             found->build_id = build_id->owner + sizeof "GNU";
             found->build_id_size = build_id->header.n_descsz;

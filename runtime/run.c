@@ -1,6 +1,6 @@
 #include "runtime/run.h"
 #include "runtime/counts.h"
-#include "runtime/fork.h"
+#include "runtime/libc.h"
 #include "runtime/ordinary.h"
 #include "runtime/place.h"
 #include "runtime/slot.h"
@@ -246,8 +246,8 @@ int __cxa_atexit(void (*function)(void *), void *argument, void *dso);
 
 void run_finish(void) {
     // Libraries' destructors come later, and may call the program. A handler that is added now
-    // runs after them.
-    if (!place.is_program || __cxa_atexit(finish, NULL, NULL))
+    // runs after them. musl would accept it, and never call it.
+    if (!place.is_program || !is_glibc() || __cxa_atexit(finish, NULL, NULL))
         finish(NULL);
     if (!place.is_program)
         forget_fork_handlers(&run);

@@ -62,6 +62,8 @@ config.available_features.add(os.uname().machine)
 config.available_features.add(config.family)
 config.available_features.add(f"{config.family}-{config.major}")
 config.available_features.update(f"{config.family}-{n}+" for n in range(11, config.major + 1))
+if shutil.which("musl-gcc"):
+    config.available_features.add("musl")
 if os.geteuid() == 0:
     config.available_features.add("root")
 

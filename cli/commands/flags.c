@@ -35,6 +35,20 @@ static bool lacks_compiler_rt(const struct toolchain *toolchain) {
     return lacks;
 }
 
+// The options will not show whether a link is static, and only with glibc does that not matter.
+static bool uses_glibc(const struct toolchain *toolchain) {
+    struct strings argv = {0};
+    struct buffer macros = {0};
+    strings_add_all(&argv, toolchain->command.items);
+    strings_add_all(&argv,
+                    (char *[]){"-dM", "-E", "-include", "limits.h", "-xc", "/dev/null", NULL});
+    bool uses = !process_output(argv.items, NULL, &macros, NULL) ||
+                strstr(macros.data, "#define __GLIBC__ ");
+    buffer_free(&macros);
+    strings_free(&argv);
+    return uses;
+}
+
 static bool add_flags_for_compile(struct instrumentation *instrumentation, struct strings *flags,
                                   struct error *error) {
     const struct selection *selection = instrumentation->selection;
@@ -94,6 +108,7 @@ static int run_flags(const struct arguments *arguments, struct error *error) {
         done = by_hand_save(&selection, dir, error) &&
                add_flags_for_compile(&instrumentation, &flags, error);
     } else if (done) {
+        instrumentation.may_be_static = !uses_glibc(&toolchain);
         done = (selection.hook != HOOK_ALWAYS || results_dir_create(dir, error)) &&
                add_link_flags(&instrumentation, &flags, error);
     }

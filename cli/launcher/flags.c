@@ -4,6 +4,7 @@
 #include "cli/base/process.h"
 #include "cli/store/paths.h"
 #include "format/hash.h"
+#include "select/path.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -91,6 +92,14 @@ static bool add_marker_hook(const struct instrumentation *instrumentation, struc
     return access(object, R_OK) == 0 || make_dir_object(instrumentation, object, error);
 }
 
+char *runtime_archive(const char *runtime, bool may_be_static) {
+    char *folder = path_parent(runtime), *variant = path_join(folder, "libprofctl_static.a");
+    char *archive = xstrdup(may_be_static && access(variant, R_OK) == 0 ? variant : runtime);
+    free(variant);
+    free(folder);
+    return archive;
+}
+
 bool add_link_flags(const struct instrumentation *instrumentation, struct strings *flags,
                     struct error *error) {
     const struct selection *selection = instrumentation->selection;
@@ -115,6 +124,6 @@ bool add_link_flags(const struct instrumentation *instrumentation, struct string
         if (instrumentation->may_use_lto && toolchain->plugin)
             strings_adopt(flags, concat("-fplugin=", toolchain->plugin, NULL));
     }
-    strings_add(flags, toolchain->runtime);
+    strings_adopt(flags, runtime_archive(toolchain->runtime, instrumentation->may_be_static));
     return true;
 }

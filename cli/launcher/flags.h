@@ -15,6 +15,7 @@ struct instrumentation {
     uint64_t digest;          // of all that a compiler cache could overlook
     bool keeps_remarks;       // the user has an -Rpass= of their own
     bool may_use_lto;         // at the link
+    bool may_be_static;       // likewise; see runtime/libc.c
 };
 
 // Keeps clang from linking its own profile runtime.
@@ -23,6 +24,9 @@ struct instrumentation {
 
 // In use mode, these lack the option that names the profile.
 void add_compile_flags(const struct instrumentation *instrumentation, struct strings *flags);
+
+// The archive to link: `runtime` itself, or the one beside it for static links.
+char *runtime_archive(const char *runtime, bool may_be_static);
 
 // They go after the objects. Under hook=always, this makes an object in the results directory.
 bool add_link_flags(const struct instrumentation *instrumentation, struct strings *flags,

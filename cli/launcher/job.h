@@ -11,8 +11,9 @@ struct job {
     const struct call *call;
     const struct selection *selection;
     const char *dir;
-    bool is_intercepted; // so the build tool understands backdates
-    char *output;        // as the call spells it
+    bool is_intercepted;  // so the build tool understands backdates
+    char *output;         // as the call spells it
+    bool refuses_runtime; // the link failed with it, and now gets the idle hook
     struct scope scope;
     struct toolchain toolchain; // all zeros until job_identify
     struct step step;           // as far as it is known

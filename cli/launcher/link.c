@@ -38,9 +38,13 @@ static char *noted_runtime(const struct job *job, enum family family) {
     return runtime.data;
 }
 
+static bool can_link_hook(const struct job *job) {
+    return !job->refuses_runtime && startup_of(job->call) != STARTUP_NO_LIBC;
+}
+
 // Goes before a runtime whose hook could not be linked.
 static void add_idle_hook(const struct job *job, const char *runtime, struct strings *flags) {
-    if (!runtime || job->selection->stock_runtime || startup_of(job->call) != STARTUP_NO_LIBC)
+    if (!runtime || job->selection->stock_runtime || can_link_hook(job))
         return;
     char *folder = path_parent(runtime);
     strings_adopt(flags, path_join(folder, "libprofctl_idle.a"));
@@ -49,8 +53,7 @@ static void add_idle_hook(const struct job *job, const char *runtime, struct str
 
 static void add_own_runtime(struct job *job, struct strings *flags) {
     struct selection adjusted = *job->selection, *selection = &adjusted;
-    if (adjusted.hook == HOOK_ALWAYS &&
-        (lacks_libc(job->call) || startup_of(job->call) == STARTUP_NO_LIBC))
+    if (adjusted.hook == HOOK_ALWAYS && (lacks_libc(job->call) || !can_link_hook(job)))
         adjusted.hook = HOOK_AUTO; // the marker hook could not run there
     struct toolchain *toolchain = &job->toolchain;
     struct error error = {0};
@@ -63,6 +66,7 @@ static void add_own_runtime(struct job *job, struct strings *flags) {
         .toolchain = toolchain,
         .selection = selection,
         .dir = job->dir,
+        .may_be_static = links_static_libc(job->call),
         .may_use_lto = noted && (job->call->emits_bitcode || !job->call->source_count)};
     add_idle_hook(job, toolchain->runtime, flags);
     // A stock runtime costs even a module that has no counters.
@@ -85,7 +89,7 @@ void link_add_runtimes(struct job *job, struct strings *argv) {
             noted_runtime(job, job->toolchain.family == FAMILY_GCC ? FAMILY_CLANG : FAMILY_GCC);
         add_idle_hook(job, other, &flags);
         if (other && !job->selection->stock_runtime)
-            strings_add(&flags, other);
+            strings_adopt(&flags, runtime_archive(other, links_static_libc(job->call)));
         free(other);
     }
     if (flags.count && job->call->names_language && !job->selection->stock_runtime)
@@ -105,6 +109,27 @@ static bool has_records(const char *path) {
     return found;
 }
 
+static bool may_take_runtime(const struct job *job) {
+    bool may = job->selection->hook == HOOK_ALWAYS;
+    for (enum family family = 0; family < FAMILY_COUNT; family++) {
+        char *note = note_path(job, family);
+        may |= file_is_regular(note);
+        free(note);
+    }
+    return may && !job->selection->stock_runtime && can_link_hook(job);
+}
+
+// A C library that lacks what the runtime calls must not break the user's build.
+static bool link_with_idle_hook(struct job *job) {
+    struct strings argv = {0};
+    strings_add_all(&argv, job->call->original);
+    job->refuses_runtime = true;
+    link_add_runtimes(job, &argv);
+    job->refuses_runtime = run_compiler(argv.items, NULL, VOICE_SILENT) == 0;
+    strings_free(&argv);
+    return job->refuses_runtime;
+}
+
 int link_plain_sources(struct job *job, enum voice voice) {
     const struct call *call = job->call;
     struct strings argv = {0};
@@ -112,6 +137,9 @@ int link_plain_sources(struct job *job, enum voice voice) {
     size_t own_count = argv.count;
     link_add_runtimes(job, &argv);
     int status = run_compiler(argv.items, NULL, voice);
+    if (status && status <= 128 && argv.count > own_count && !call->reads_standard_input &&
+        may_take_runtime(job) && link_with_idle_hook(job))
+        status = 0;
     // A module that holds only the user's own instrumentation keeps the runtime that it asked for,
     // and one that holds none needs no stock runtime.
     bool may_differ = job->selection->stock_runtime ||
@@ -135,8 +163,12 @@ bool link_describe(struct job *job, const char *module, struct error *error) {
             ARRAY_FREE(&step->units);
         stored = records_store(job->dir, module, step, error);
     }
-    step->may_skip_hook =
-        step->links && job->selection->hook != HOOK_NEVER && startup_of(job->call) != STARTUP_USUAL;
+    step->may_skip_hook = step->links && job->selection->hook != HOOK_NEVER &&
+                          (job->refuses_runtime || startup_of(job->call) != STARTUP_USUAL);
+    if (job->refuses_runtime && !step->reason)
+        step->reason =
+            xstrdup("it does not link with profctl's runtime, which needs glibc or musl\n"
+                    "the linker's messages are in the output of the build");
     step->build_id = summary.build_id ? xstrdup(summary.build_id) : NULL;
     elf_summary_free(&summary);
     return stored;

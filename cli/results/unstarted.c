@@ -20,9 +20,11 @@ static void mark(struct step *step, const struct build_index *build_index) {
         return;
     strings_free(&step->sources); // so that the message names the module
     step->outcome = STEP_UNMEASURED;
-    step->reason = xstrdup("it is linked without the C library or its start-up code, so nothing "
-                           "starts the runtime\n"
-                           "build it with --hook never, and call profctl_dump or profctl_stream");
+    if (!step->reason)
+        step->reason =
+            xstrdup("it is linked without the C library or its start-up code, so nothing "
+                    "starts the runtime\n"
+                    "build it with --hook never, and call profctl_dump or profctl_stream");
 }
 
 void mark_unstarted_modules(struct build_index *build_index,

@@ -21,7 +21,7 @@ enum step_outcome {
 struct step {
     char *output;    // an object, a program or a shared library
     char *toolchain; // <family>-<version>-<triple>; "" if the compiler was not identified
-    char *reason;    // a sentence, then perhaps a line of advice; NULL unless STEP_UNMEASURED
+    char *reason;    // a sentence, then perhaps a line of advice; NULL if nothing is wrong
     char *build_id;  // of a linked module, in hex; may be NULL
     enum step_outcome outcome;
     bool compiles, links;    // one call can do both; `-r` counts as no link

@@ -49,14 +49,23 @@ static void note_option(struct link_facts *facts, const char *option, const char
     facts->names_entry |= entry && !equal(entry, "_start");
 }
 
-enum startup startup_of(const struct call *call) {
+static struct link_facts facts_of(const struct call *call) {
     struct strings options = {0};
     struct link_facts facts = {0};
     list_options(call, &options);
     for (size_t i = 0; i < options.count; i++)
         note_option(&facts, options.items[i], i + 1 < options.count ? options.items[i + 1] : "");
     strings_free(&options);
+    return facts;
+}
 
+bool links_static_libc(const struct call *call) {
+    struct link_facts facts = facts_of(call);
+    return facts.is_static && !facts.is_library && startup_of(call) != STARTUP_NO_LIBC;
+}
+
+enum startup startup_of(const struct call *call) {
+    struct link_facts facts = facts_of(call);
     // A library can leave the C library to the program that loads it.
     if (facts.is_library)
         return lacks_libc(call) && facts.must_resolve ? STARTUP_NO_LIBC : STARTUP_USUAL;

@@ -11,6 +11,8 @@ enum startup {
 };
 
 enum startup startup_of(const struct call *call);
+// Whether the module is a program that gets its C library from an archive.
+bool links_static_libc(const struct call *call);
 // Whether the options leave the C library out, and name none in its place.
 bool lacks_libc(const struct call *call);
 

@@ -1,8 +1,8 @@
 // Units that kept GCC's own constructors. Their counters are outside the slot, so they are written
 // as libgcov writes them: by a clean exit, an exec or a dump.
-#include "runtime/fork.h"
 #include "runtime/gcov/info.h"
 #include "runtime/gcov/merge.h"
+#include "runtime/libc.h"
 #include "runtime/run.h"
 
 NOTE(NOTE_CONTROL, SYMBOL_PREFIX "stock_control - .");

@@ -11,6 +11,13 @@
 
 NOTE(NOTE_USES_API, "0");
 
+// glibc's headers turn fcntl, fseeko and ftello into names that musl lacks.
+#ifdef SYS_fcntl64
+#define SYS_FILE_CONTROL SYS_fcntl64
+#else
+#define SYS_FILE_CONTROL SYS_fcntl
+#endif
+
 static FILE *stream;
 static bool merges;
 
@@ -35,21 +42,22 @@ static void write_bytes(struct sink *sink, const void *data, size_t size) {
 // The kind of lock that compiler-rt takes. False only while another process holds it.
 static bool set_lock(short type) {
     struct flock whole = {.l_type = type};
-    return !fcntl(fileno(stream), F_SETLK, &whole) || (errno != EAGAIN && errno != EACCES);
+    long error = system_call(SYS_FILE_CONTROL, fileno(stream), F_SETLK, &whole);
+    return error != -EAGAIN && error != -EACCES;
 }
 
 // Adds to this module's profile in place. Any other is kept and followed, which readers sum too.
 static void merge_into_stream(struct stream_sink *out) {
-    check(out, !fseeko(stream, 0, SEEK_END));
-    size_t size = out->error ? 0 : (size_t)ftello(stream);
+    check(out, !fseek(stream, 0, SEEK_END));
+    size_t size = out->error ? 0 : (size_t)ftell(stream);
     char *old = size ? map_memory(NULL, size, MAP_PRIVATE, fileno(stream), 0) : NULL;
     if (old && (size % 8 || *(const uint64_t *)old != __llvm_profile_get_magic()))
         out->error = -EINVAL;
     bool in_place = old && size == __llvm_profile_get_size_for_buffer() &&
                     !__llvm_profile_check_compatibility(old, size) &&
-                    !(fcntl(fileno(stream), F_GETFL) & O_APPEND);
+                    !(system_call(SYS_FILE_CONTROL, fileno(stream), F_GETFL) & O_APPEND);
     if (in_place)
-        check(out, !fseeko(stream, 0, SEEK_SET));
+        check(out, !fseek(stream, 0, SEEK_SET));
     // Each old count is read before the new one takes its place.
     export_contents(&out->sink, old, in_place ? size : 0, true);
     if (old)

@@ -46,6 +46,7 @@ static void reap(void) {
 }
 
 // Runs before any runtime's constructor.
+#ifdef __GLIBC__
 static void before_start(int count, char **arguments, char **environment) {
     (void)environment;
     if (count > 1 && strcmp(arguments[1], "early") == 0)
@@ -53,6 +54,14 @@ static void before_start(int count, char **arguments, char **environment) {
 }
 __attribute__((used, section(".preinit_array"))) static void (*preinit)(int, char **,
                                                                         char **) = before_start;
+#else
+// musl runs no .preinit_array, and gives a constructor no arguments.
+static void before_start(void) {
+    if (getenv("EARLY"))
+        half();
+}
+__attribute__((used, section(".init_array.00001"))) static void (*first)(void) = before_start;
+#endif
 
 __attribute__((destructor(101))) static void late_destructor(void) {
     calls(late_calls);
