@@ -37,7 +37,7 @@ enum {
     // order among its like, tells where.
     FACT_VAGUE = 1 << 5,
 
-    // Of an entry.
+    // Of an entry. With FACT_IS_START, it lies at the name, because the end is not known.
     FACT_LISTS_SKIPPED = 1 << 8, // the facts list all lines of the function that were skipped
     FACT_IS_WRITTEN = 1 << 10,   // it is no static initializer or implicit member
 

@@ -30,9 +30,9 @@ static tree number_of(Mark mark) {
 }
 
 tree mark_call(Mark mark, tree condition) {
-    tree callee = mark_callee(condition), number = number_of(std::move(mark));
-    tree call = build_call_nary(TREE_TYPE(TREE_TYPE(callee)), build_fold_addr_expr(callee),
-                                condition ? 2 : 1, number, condition);
+    tree callee = mark_callee(condition), arguments[] = {number_of(std::move(mark)), condition};
+    tree call = build_call_array(TREE_TYPE(TREE_TYPE(callee)), build_fold_addr_expr(callee),
+                                 condition ? 2 : 1, arguments);
     TREE_NOTHROW(call) = 1;
     return call;
 }

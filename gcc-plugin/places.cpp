@@ -99,24 +99,46 @@ static const std::multimap<location_t, location_t> &selected_expansions() {
     return found;
 }
 
+static void extend_to_last_token(tree function, location_t *end) {
+    walk_tree_without_duplicates(
+        &DECL_SAVED_TREE(function),
+        [](tree *slot, int *, void *data) -> tree {
+            location_t location = outermost_site(get_finish(EXPR_LOCATION(*slot)));
+            auto *end = static_cast<location_t *>(data);
+            if (location > *end && line_at(location).source == line_at(*end).source)
+                *end = location;
+            return NULL_TREE;
+        },
+        end);
+}
+
+// Before GCC 14, a module does not say where its functions end. The result outlives their trees.
+location_t guessed_end_of(tree function) {
+    static std::map<unsigned, location_t> ends;
+    const struct function *body = DECL_STRUCT_FUNCTION(function);
+    location_t start = outermost_site(DECL_SOURCE_LOCATION(function));
+    if (!flag_modules || DECL_LAMBDA_FUNCTION_P(function) || !body)
+        return UNKNOWN_LOCATION;
+    location_t stated = outermost_site(body->function_end_locus);
+    if (stated > start && line_at(stated).source == line_at(start).source)
+        return UNKNOWN_LOCATION;
+    auto [end, is_new] = ends.emplace(DECL_UID(function), start);
+    if (is_new)
+        extend_to_last_token(function, &end->second);
+    return end->second;
+}
+
 // A lambda in a template ends where it starts, as far as GCC says. Its code tells more.
 location_t end_of(tree function) {
+    if (location_t guess = guessed_end_of(function))
+        return guess;
     const struct function *body = DECL_STRUCT_FUNCTION(function);
     location_t start = DECL_SOURCE_LOCATION(function);
     location_t end =
         body && body->function_end_locus > BUILTINS_LOCATION ? body->function_end_locus : start;
     if (DECL_LAMBDA_FUNCTION_P(function) && outermost_site(end) <= outermost_site(start) &&
         !expansion_of(start))
-        walk_tree_without_duplicates(
-            &DECL_SAVED_TREE(function),
-            [](tree *slot, int *, void *data) -> tree {
-                location_t location = outermost_site(get_finish(EXPR_LOCATION(*slot)));
-                auto *end = static_cast<location_t *>(data);
-                if (location > *end && line_at(location).source == line_at(*end).source)
-                    *end = location;
-                return NULL_TREE;
-            },
-            &(end = get_pure_location(start)));
+        extend_to_last_token(function, &(end = get_pure_location(start)));
     return end;
 }
 
@@ -232,6 +254,11 @@ Form::Form(tree function, bool is_written) {
     number = count++;
     uint32_t flags = is_written ? FACT_IS_WRITTEN : 0;
     location_t end = is_c_family() ? end_of(function) : DECL_SOURCE_LOCATION(function);
+    // Its last known token may lie in a lambda.
+    if (is_c_family() && guessed_end_of(function)) {
+        end = DECL_SOURCE_LOCATION(function);
+        flags |= FACT_IS_START;
+    }
     std::vector<Place> places = places_of(end);
     Place own = places.empty() ? Place{0, UNKNOWN_LOCATION, true, false} : places[0];
     entries = {add(FACT_ENTRY, flags | (own.is_written ? 0 : FACT_VAGUE), own)};

@@ -21,6 +21,8 @@ void watch_preprocessor();
 location_t outermost_site(location_t location);
 // Of its last token.
 location_t end_of(tree function);
+// The same if GCC does not know it, for a function from a C++ module. Otherwise 0.
+location_t guessed_end_of(tree function);
 
 bool is_selected_outside_functions(Range lines);
 // Whether the function's text expands a selected macro. With null, whether any text so far does.

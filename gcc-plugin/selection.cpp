@@ -55,7 +55,8 @@ static Subject subject_of(tree function) {
 static Range range_of(tree decl) {
     Line first = line_at(DECL_SOURCE_LOCATION(decl));
     const function *body = DECL_STRUCT_FUNCTION(decl);
-    Line last = body ? line_at(body->function_end_locus) : Line{};
+    location_t guess = guessed_end_of(decl);
+    Line last = body ? line_at(guess ? guess : body->function_end_locus) : Line{};
     return {first.source, first.number,
             last.source == first.source ? std::max(first.number, last.number) : first.number};
 }

@@ -15,8 +15,9 @@ static int open_quietly(const char *path) {
 }
 
 bool is_compiled(const char *path) {
-    static const char *const beginnings[] = {"\177ELF",    "!<arch>\n", "!<thin>\n",
-                                             "BC\xc0\xde", "\t.file\t", "\t.text\n\t.file\t"};
+    static const char *const beginnings[] = {"\177ELF",           "!<arch>\n", "!<thin>\n",
+                                             "BC\xc0\xde",        "CPCH",      "\t.file\t",
+                                             "\t.text\n\t.file\t"};
     char head[NAME_MAX + 32] = {0};
     int fd = open_quietly(path);
     if (fd < 0)

@@ -9,7 +9,7 @@
 bool part_has_name(int fd, int64_t start, int64_t size, const char *const *names);
 
 // Whether a compiler made it, or it stands for what one made: an object, a library, a program,
-// bitcode, assembly, or libtool's description of an object.
+// bitcode, a C++ module's interface, assembly, or libtool's description of an object.
 bool is_compiled(const char *path);
 
 // Whether it has profctl's counters or records, which stripping and archiving preserve.

@@ -58,6 +58,12 @@ for toolchain, compiler in config.compilers.items():
     config.available_features.add(f"have-{name}")
     tools["%{" + name + "}"] = compiler
 
+# .ci/run names a CMake that knows C++ modules, and a GCC that is too old for a plugin.
+for name in ("new-cmake", "old-gcc"):
+    if program := os.environ.get("PROFCTL_TEST_" + name.upper().replace("-", "_")):
+        config.available_features.add(name)
+        tools["%{" + name + "}"] = program
+
 config.available_features.add(os.uname().machine)
 config.available_features.add(config.family)
 config.available_features.add(f"{config.family}-{config.major}")

@@ -232,7 +232,7 @@ static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
     *keeps_draft = false;
     job->step.outcome = STEP_PLAIN;
     ARRAY_FREE(&job->step.units);
-    if (!job->scope.files.count)
+    if (!job->scope.files.count || job->call->stage == STAGE_INTERFACE)
         return job_run_plainly(job, VOICE_NORMAL);
     if (!job_identify(job, error) || !can_name_sources(job, error) ||
         !toolchain_provide(&job->toolchain, error)) {

@@ -7,6 +7,7 @@
 #include "cli/store/failures.h"
 #include "cli/store/paths.h"
 #include "cli/store/pgo.h"
+#include "cli/store/records.h"
 #include "intercept/backdate.h"
 #include "select/path.h"
 
@@ -58,16 +59,34 @@ void job_give_up(struct job *job, struct error *reason) {
     error_clear(reason);
 }
 
+// Of the files that a module could have brought, those that it did.
+static void add_imported_files(struct job *job) {
+    ARRAY_EACH (id, &job->step.units) {
+        struct record record = {0};
+        size_t size;
+        char *bytes = record_load(job->dir, *id, &size, &record, NULL);
+        for (size_t i = 0; bytes && job->step.compiles && i < record.function_count; i++)
+            strings_add(&job->step.files, record.files[record.functions[i].file].path);
+        record_free(&record);
+        free(bytes);
+    }
+}
+
 static void describe_reads(struct job *job) {
     struct step *step = &job->step;
     strings_free(&step->sources);
     strings_free(&step->files);
     strings_free(&step->reads);
-    ARRAY_EACH (file, &job->scope.reads)
+    ARRAY_EACH (file, &job->scope.reads) {
         if (file->is_source)
             strings_add(&step->sources, file->path);
-    ARRAY_EACH (path, &job->scope.files)
-        strings_add(&step->files, *path);
+        if ((!file->may_be_imported || step->outcome == STEP_UNMEASURED) &&
+            ARRAY_FIND(path, &job->scope.files, strcmp(*path, file->path)))
+            strings_add(&step->files, file->path);
+    }
+    if (job->scope.reads.imports)
+        add_imported_files(job);
+    strings_sort_unique(&step->files);
     if (step->files.count)
         scope_names(&job->scope, &step->reads);
 }

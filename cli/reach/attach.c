@@ -286,7 +286,7 @@ static bool attach_entry(struct form *form, const struct fact *fact) {
     const struct piece *root = &file->pieces->items[piece_root(file->pieces, piece)];
     // A macro in a heading, such as TEST, may make other functions too.
     if (fact->column && file->pieces->items[piece].kind == PIECE_FUNCTION &&
-        !(root->flags & PIECE_IS_LAMBDA))
+        !(root->flags & PIECE_IS_LAMBDA) && !(fact->flags & FACT_IS_START))
         return false;
     // One that is all on the line of `= default`, or of Fortran's heading, has no body to walk.
     if (root->kind != PIECE_FUNCTION && root->kind != PIECE_STATEMENT)

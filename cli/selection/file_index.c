@@ -61,12 +61,22 @@ static const struct entry *first_from(struct span index, const char *path) {
     return before < count ? &entries[before] : NULL;
 }
 
+static struct indexed_file file_of(struct span index, const struct entry *entry) {
+    return (struct indexed_file){text_at(index, entry->path), text_at(index, entry->rule),
+                                 word_at(entry->hash)};
+}
+
+struct indexed_file file_index_at(struct span index, size_t position) {
+    const struct entry *entries = (const struct entry *)(index.data + COUNT_SIZE);
+    return position < word_at(index.data) ? file_of(index, &entries[position])
+                                          : (struct indexed_file){0};
+}
+
 struct indexed_file file_index_find(struct span index, const char *path) {
     const struct entry *entry = first_from(index, path);
     if (!entry || !equal(text_at(index, entry->path), path))
         return (struct indexed_file){0};
-    return (struct indexed_file){text_at(index, entry->path), text_at(index, entry->rule),
-                                 word_at(entry->hash)};
+    return file_of(index, entry);
 }
 
 bool file_index_has_name(struct span index, const char *name) {

@@ -22,6 +22,8 @@ bool file_index_is_whole(struct span index);
 
 // The result points into the index. Its path is NULL if there is no such file.
 struct indexed_file file_index_find(struct span index, const char *path);
+// The same, by position from 0.
+struct indexed_file file_index_at(struct span index, size_t position);
 // Whether some file has this name, in whatever directory.
 bool file_index_has_name(struct span index, const char *name);
 

@@ -3,12 +3,16 @@
 #include "cli/base/file.h"
 #include "cli/base/process.h"
 #include "cli/selection/file_index.h"
+#include "cli/source/language.h"
 #include "cli/toolchain/depfile.h"
 #include "format/hash.h"
 #include "intercept/names.h"
 #include "select/path.h"
 
 #include <sys/stat.h>
+
+// Stands for all files among a unit's reads, since the files that a list names cannot be listed.
+static const char any_file[] = "/<any imported file>";
 
 bool selects_anywhere(const struct selection *selection) {
     return selection->origin == SELECTION_ALL ||
@@ -48,17 +52,38 @@ static bool may_concern_system_headers(const struct selection *selection) {
     return false;
 }
 
+static void add_import(struct scope *scope, const char *path) {
+    struct read_file *file = reads_add(&scope->reads, path);
+    if (file)
+        file->may_be_imported = true;
+}
+
+static void add_imports(const struct selection *selection, struct scope *scope) {
+    if (!selection->is_by_lines) {
+        if (selection->origin != SELECTION_ALL)
+            add_import(scope, any_file);
+        return;
+    }
+    struct indexed_file file;
+    for (size_t i = 0; (file = file_index_at(selection->index, i)).path; i++)
+        if (input_kind_of(file.path) == INPUT_OTHER ? language_of(file.path) != LANGUAGE_OTHER
+                                                    : is_module_source(file.path))
+            add_import(scope, file.path);
+}
+
 static void choose_files(const struct selection *selection, struct scope *scope) {
     strings_free(&scope->files);
+    if (scope->reads.imports)
+        add_imports(selection, scope);
     ARRAY_EACH (file, &scope->reads)
-        if (selection_may_select(selection, file->spelling, file->path))
+        if (file->may_be_imported || selection_may_select(selection, file->spelling, file->path))
             strings_add(&scope->files, file->path);
     strings_sort_unique(&scope->files);
 }
 
 // Keeps the main files and those named by #line, and takes the headers from the compiler's list.
 static void replace_headers(struct scope *scope, const struct strings *listed) {
-    struct reads reads = {0};
+    struct reads reads = {.imports = scope->reads.imports};
     ARRAY_EACH (file, &scope->reads) {
         struct read_file *kept =
             file->is_source || file->is_named ? reads_add(&reads, file->spelling) : NULL;
@@ -106,7 +131,8 @@ static bool has_usable_depfile(const struct call *call) {
 // A report says "never compiled" of a changed header that no unit read, so that must be certain.
 static bool guesses_named_header(const struct selection *selection, const struct scope *scope) {
     ARRAY_EACH (file, &scope->reads)
-        if (!file->is_source && !file->is_named && is_named_file(selection, file->path))
+        if (!file->is_source && !file->is_named && !file->may_be_imported &&
+            is_named_file(selection, file->path))
             return true;
     return false;
 }
@@ -118,7 +144,7 @@ static bool can_skip_headers(const struct call *call, const struct selection *se
         if (dir->is_system && call->depfile_omits_system)
             return false;
     return selection->origin == SELECTION_CHANGE && selection->mode <= MODE_HIT &&
-           !selection->selects_headers && has_usable_depfile(call);
+           !selection->selects_headers && !call->may_import && has_usable_depfile(call);
 }
 
 void scope_find(const struct call *call, const struct selection *selection, struct scope *scope) {
@@ -224,6 +250,8 @@ char *scope_list(const struct selection *selection, const struct strings *names)
         return list_of_lines(selection, names);
     if (selection->origin == SELECTION_ALL)
         return NULL;
+    if (strings_contain(names, any_file))
+        return xstrdup(selection->list_text);
     ARRAY(struct list_file) files = {0};
     struct strings dotted = {0};
     for (size_t i = 0; i + 1 < names->count; i += 2) {

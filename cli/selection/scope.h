@@ -6,6 +6,9 @@
 //
 // The list is needed before the compiler has said which headers it reads. So a scan of the #include
 // lines guesses them, and the dependency file is checked afterwards.
+//
+// A unit that imports C++ modules emits their inline functions and templates without reading their
+// sources. It gets the rules for every file that could be part of a module.
 #ifndef PROFCTL_CLI_SELECTION_SCOPE_H
 #define PROFCTL_CLI_SELECTION_SCOPE_H
 

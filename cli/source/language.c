@@ -12,9 +12,9 @@ static const struct {
     enum file_role role;
     const char *words;
 } endings[] = {
-    {LANGUAGE_C, FILE_ROLE_UNIT, "c cc cp cpp cxx c++ C CPP m mm M cppm"},
+    {LANGUAGE_C, FILE_ROLE_UNIT, "c cc cp cpp cxx c++ C CPP m mm M cppm ccm cxxm c++m"},
     {LANGUAGE_C, FILE_ROLE_HEADER, "h hh hpp hxx H h++"},
-    {LANGUAGE_C, FILE_ROLE_NONE, "ccm cxxm ixx cu cuh hip hp " FRAGMENTS},
+    {LANGUAGE_C, FILE_ROLE_NONE, "ixx cu cuh hip hp " FRAGMENTS},
     {LANGUAGE_UNKNOWN, FILE_ROLE_PREPROCESSED, "i ii"},
     {LANGUAGE_FIXED_FORTRAN, FILE_ROLE_UNIT, "f for ftn fpp F FOR FTN FPP"},
     {LANGUAGE_FIXED_FORTRAN, FILE_ROLE_NONE, "f77"},

@@ -13,7 +13,7 @@ static const char *const options_without_code[] = {"-E",
                                                    "--help",
                                                    "--target-help",
                                                    "--analyze",
-                                                   "--precompile",
+
                                                    "-emit-ast",
                                                    "-cc1",
                                                    "-cc1as",
@@ -43,7 +43,8 @@ static const char *const hiding_prefixes[] = {"-iprefix",
                                               "-ivfsoverlay",
                                               "-cxx-isystem",
                                               "-isystem-after",
-                                              "-fmodule",
+                                              "-fmodule-map-file",
+                                              "-fmodule-name",
                                               "--include",
                                               "-Wp,-i",
                                               "-Wp,-I",
@@ -84,7 +85,9 @@ enum input_kind input_kind_of(const char *path) {
 static enum input_kind kind_of_input(const char *path, const char *named) {
     static const char *const c[] = {"c", "c++", "objective-c", "objective-c++", "c++-module", NULL};
     if (!named || equal(named, "none"))
-        return input_kind_of(path);
+        return ends_with(path, ".pcm") ? INPUT_INTERFACE : input_kind_of(path);
+    if (equal(named, "pcm"))
+        return INPUT_INTERFACE;
     if (name_index(c, named) >= 0)
         return INPUT_C;
     if (ends_with(named, "cpp-output"))
@@ -102,7 +105,7 @@ struct parser {
     const char *option, *next; // `next` is the separate value, if the option took one
     const char *language;
     size_t header_count;
-    bool makes_no_code;
+    bool makes_no_code, makes_interface;
 };
 
 // The value of the option `name`, joined or separate, or NULL if this is another option.
@@ -167,6 +170,10 @@ static void parse_other_option(struct parser *parser) {
     parser->makes_no_code |= name_index(options_without_code, option) >= 0 ||
                              after_prefix(option, "-print-") || after_prefix(option, "--print-") ||
                              ((value = value_of(parser, "-Xclang")) && equal(value, "-emit-pch"));
+    parser->makes_interface |=
+        equal(option, "--precompile") || equal(option, "-fmodule-only") ||
+        ((value = value_of(parser, "-Xclang")) && starts_with(value, "-emit-module"));
+    call->may_import |= starts_with(option, "-fmodule") || starts_with(option, "-fprebuilt-module");
     call->has_own_profiling |= has_any_prefix(option, profiling_prefixes);
     call->emits_bitcode |= after_prefix(option, "-flto") || equal(option, "-emit-llvm");
     call->omits_libc |=
@@ -251,6 +258,8 @@ static void parse_words(struct call *call, char **words) {
     bool has_output =
         !call->output || !(equal(call->output, "-") || equal(call->output, "/dev/null") ||
                            equal(call->output, "/dev/stdout"));
+    if (parser.makes_interface)
+        call->stage = STAGE_INTERFACE;
     if (parser.makes_no_code || !has_input || !has_output)
         call->stage = STAGE_NONE;
 }
@@ -309,6 +318,8 @@ static const char *first_input(const struct call *call) {
 char *call_output(const struct call *call) {
     if (call->output || call->stage >= STAGE_PARTIAL_LINK)
         return xstrdup(call->output ? call->output : "a.out");
+    if (call->stage == STAGE_INTERFACE)
+        return with_extension(name_of(first_input(call)), ".pcm");
     bool emits_llvm = false;
     ARRAY_EACH (word, &call->words)
         emits_llvm |= equal(word->text, "-emit-llvm");

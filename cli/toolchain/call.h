@@ -5,14 +5,16 @@
 #include "cli/base/text.h"
 
 enum stage {
-    STAGE_NONE, // makes no code that could run: -E, -M, -fsyntax-only, --version, -o /dev/null
+    STAGE_NONE,      // makes no code that could run: -E, -M, -fsyntax-only, --version, -o /dev/null
+    STAGE_INTERFACE, // of a C++ module, whose code other calls will emit: --precompile
     STAGE_ASSEMBLY,
     STAGE_OBJECT,
     STAGE_PARTIAL_LINK, // -r
     STAGE_LINK,
 };
 
-enum input_kind { INPUT_OTHER, INPUT_C, INPUT_PREPROCESSED, INPUT_FORTRAN };
+// INPUT_INTERFACE is what STAGE_INTERFACE made.
+enum input_kind { INPUT_OTHER, INPUT_C, INPUT_PREPROCESSED, INPUT_FORTRAN, INPUT_INTERFACE };
 
 enum role {
     ROLE_OPTION,
@@ -58,6 +60,7 @@ struct call {
     bool reads_standard_input, names_language, names_dump_files, has_remarks;
     bool has_own_profiling; // --coverage, -fprofile-generate and the like
     bool emits_bitcode;     // for LTO, with either compiler
+    bool may_import;        // C++ modules
     bool omits_libc, names_libc, uses_legacy_passes;
 };
 

@@ -135,6 +135,32 @@ static void scan_fortran_includes(struct scan *scan, const char *includer, const
     }
 }
 
+// Like a directive, `[export] import NAME;` starts its line, and no macro can make it.
+static bool has_declaration(const char *text, const char *keyword) {
+    for (const char *at = text; (at = strstr(at, keyword)); at++) {
+        const char *start = at, *end = at + strlen(keyword), *name = skip_blanks(end);
+        while (start > text && strchr(" \t@", start[-1])) // Objective-C has @import
+            start--;
+        if (start - text >= (int)strlen("export") &&
+            starts_with(start - strlen("export"), "export"))
+            start -= strlen("export");
+        bool has_name =
+            *name && (strchr("<\":", *name) || (name > end && !ispunct((unsigned char)*name)) ||
+                      (name > end && *name == '_'));
+        if (starts_line(text, start) && has_name && name[strcspn(name, ";\n")] == ';')
+            return true;
+    }
+    return false;
+}
+
+bool is_module_source(const char *path) {
+    struct buffer text = {0};
+    bool found = file_read(path, SOURCE_SIZE_LIMIT, &text, NULL) &&
+                 has_declaration(text.data + byte_order_mark_size(text.data, text.size), "module");
+    buffer_free(&text);
+    return found;
+}
+
 static void scan_file(struct scan *scan, const char *spelling) {
     struct buffer contents = {0};
     bool is_read = file_read(spelling, SOURCE_SIZE_LIMIT, &contents, NULL);
@@ -148,6 +174,9 @@ static void scan_file(struct scan *scan, const char *spelling) {
         for (const char *at = text; (at = memmem(at, end - at, "%:", 2)); at++)
             if (starts_line(text, at))
                 scan_directive(scan, spelling, at + 2);
+        if (scan->call->may_import)
+            scan->reads->imports |=
+                has_declaration(text, "import") || has_declaration(text, "module");
         if (scan->is_fortran)
             scan_fortran_includes(scan, spelling, text);
     }
@@ -196,6 +225,10 @@ void reads_scan(const struct call *call, struct reads *reads) {
         struct read_file *file = word->kind ? reads_add(reads, word->text) : NULL;
         if (file)
             file->is_source = true;
+        if (file && word->kind == INPUT_INTERFACE) {
+            is_first_visit(&scan, file); // so that it is not scanned, for it is no text
+            reads->imports = true;
+        }
         scan.is_fortran |= word->kind == INPUT_FORTRAN;
     }
     ARRAY_EACH (name, &call->forced_includes)

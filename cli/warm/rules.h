@@ -11,7 +11,7 @@ enum { RULES_SIZE_LIMIT = 1 << 30, RULES_INCLUDE_DEPTH = 32 };
 struct rule {
     struct strings inputs;
     char *command;      // NULL if it has none, or if it has a dependency file
-    char *first_target; // Ninja's, if it has `restat`; else NULL
+    char *first_target; // Ninja's, if it has `restat` or `dyndep`; else NULL
     bool has_depfile;   // so it compiles, and `inputs` has all the headers that matter
 };
 

@@ -174,6 +174,8 @@ static void read_edge(struct rules *rules, const char *at, const struct ninja_sc
         block = map_get(&scope->rules, at, length);
     environment.rule_block = block ? block : "";
     char *deps = variable("deps", environment), *restat = variable("restat", environment);
+    // A dyndep file can ask for it too, and those that CMake writes for C++ modules do.
+    restat = restat ? restat : variable("dyndep", environment);
     rule->has_depfile = deps != NULL;
     rule->command = deps ? NULL : variable("command", environment);
     rule->first_target = restat && targets.count ? xstrdup(targets.items[0]) : NULL;
