@@ -3,6 +3,7 @@
 The suite's own build stands in for the one that the page starts with.
 """
 # RUN: rm -rf %t && mkdir %t && cd %t && env CC=%cc %python %s %project
+import os
 import re
 import shutil
 import subprocess
@@ -29,8 +30,12 @@ shutil.copytree(project / "examples/many-tests", "examples/many-tests")
 Path("build").mkdir()
 Path("build/bin").symlink_to(Path(shutil.which("profctl")).parent)
 script = "".join(command + END_OF_STEP for command, _ in steps)
+# As on a new machine, git has no name for the reader, and must not guess one from the host.
+newcomer = {name: value for name, value in os.environ.items()
+            if not name.startswith(("GIT_AUTHOR_", "GIT_COMMITTER_"))}
+newcomer.update(GIT_CONFIG_COUNT="1", GIT_CONFIG_KEY_0="user.useConfigOnly", GIT_CONFIG_VALUE_0="1")
 results = subprocess.run(["bash", "-c", script], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                         stderr=subprocess.STDOUT, text=True).stdout.split("\0")
+                         stderr=subprocess.STDOUT, text=True, env=newcomer).stdout.split("\0")
 
 next_commands = [command for command, _ in steps[1:]] + [""]
 for (command, shown), next_command, printed, status in zip(
