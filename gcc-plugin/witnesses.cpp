@@ -41,6 +41,8 @@ static void make_variable() {
     DECL_USER_ALIGN(variable) = 1;
     DECL_NONALIASED(variable) = 1;
     varpool_node::finalize_decl(variable);
+    // GCC has analysed its own variables by now, and LTO would define this one in no partition.
+    varpool_node::get(variable)->analyze();
 }
 
 void insert_witnesses() {
