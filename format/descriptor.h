@@ -30,8 +30,12 @@
 // indirect calls test it before they touch thread-local storage.
 #define GCOV_VALUE_TABLE_SYMBOL "__profctl_gcov_value_table"
 
-// Set if witnesses are present, and in units built for PGO training.
-enum { DESCRIPTOR_HIT = 1, DESCRIPTOR_PGO = 2 };
+enum {
+    DESCRIPTOR_HIT = 1,      // witnesses are present
+    DESCRIPTOR_PGO = 2,      // built for training
+    DESCRIPTOR_FIRMWARE = 4, // see format/firmware.h
+    DESCRIPTOR_CLANG = 8,    // only for firmware, where the section does not tell the family
+};
 
 // The address of the field itself plus its value; 0 stands for none.
 typedef int32_t relative_pointer;

@@ -4,6 +4,7 @@
 // Integers are in the target's byte order, which `version` reveals. Layouts do not depend on the
 // word size. A GCC slot (a journal) starts with its slot_header. A clang slot is a valid raw
 // profile, whose slot_header starts the padding between the data records and the counters.
+// Firmware gives a journal under either compiler: see format/firmware.h.
 //
 // A process may die at any moment, so its slot must be readable with no last step. It adds to
 // `started` when it takes the slot, and to `finished` at a clean exit. With 3 started, 2 finished
@@ -46,7 +47,7 @@
 #define LOSS_SOCKET_VARIABLE "PROFCTL_LOSS"
 enum { LOSS_ENTRY_SIZE = 512, LOSS_ENTRY_COUNT = 64 };
 
-enum { SLOT_FAMILY_GCOV = 1, SLOT_FAMILY_LLVM = 2 };
+enum { SLOT_FAMILY_GCOV = 1, SLOT_FAMILY_LLVM = 2, SLOT_FAMILY_FIRMWARE = 3 };
 
 // Marks a char array that a string fills with no room for its NUL.
 #if __has_attribute(nonstring)

@@ -99,7 +99,8 @@ void keep_in_section(tree variable, const char *section, unsigned alignment) {
     SET_DECL_ALIGN(variable, alignment * BITS_PER_UNIT);
     DECL_USER_ALIGN(variable) = 1;
     DECL_PRESERVE_P(variable) = 1;
-    if (SUPPORTS_SHF_GNU_RETAIN)
+    // GCC for bare metal is configured without it, although its assembler and linker know it.
+    if (SUPPORTS_SHF_GNU_RETAIN || user.is_firmware)
         DECL_ATTRIBUTES(variable) =
             tree_cons(get_identifier("retain"), NULL_TREE, DECL_ATTRIBUTES(variable));
     varpool_node::get_create(variable)->force_output = true;

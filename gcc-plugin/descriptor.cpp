@@ -3,6 +3,8 @@
 #include "gcc-plugin/counters.h"
 #include "gcc-plugin/witnesses.h"
 
+#include "format/firmware.h"
+
 namespace profctl {
 namespace {
 
@@ -38,9 +40,10 @@ class Words {
         return offset;
     }
 
-    void emit() {
+    // The caller has yet to finalize it.
+    tree make_variable(const char *name) {
         tree word_type = build_nonstandard_integer_type(32, false);
-        tree variable = new_variable("__profctl_unit", word_type, words.size());
+        tree variable = new_variable(name, word_type, words.size());
         vec<constructor_elt, va_gc> *values = nullptr;
         for (size_t i = 0; i < words.size(); i++)
             CONSTRUCTOR_APPEND_ELT(values, size_int(i),
@@ -51,9 +54,7 @@ class Words {
         TREE_CONSTANT(initializer) = 1;
         TREE_STATIC(initializer) = 1;
         DECL_INITIAL(variable) = initializer;
-        TREE_READONLY(variable) = 1;
-        keep_in_section(variable, GCOV_DESCRIPTOR_SECTION, 4);
-        varpool_node::finalize_decl(variable);
+        return variable;
     }
 
   private:
@@ -91,15 +92,46 @@ std::vector<tree> live_variables(const StockUnit &unit) {
     return variables;
 }
 
+tree emit_stamp(uint64_t id, tree guard) {
+    Words words;
+    words.add(firmware_stamp{static_cast<uint32_t>(id), 0});
+    words.point(offsetof(firmware_stamp, guard), guard);
+    tree stamp = words.make_variable("__profctl_stamp");
+    varpool_node::finalize_decl(stamp);
+    return stamp;
+}
+
+// Each variable is a block of its own, so neither section anchors nor LTO need keep them in order.
+void add_firmware_blocks(Words &words, uint64_t id, std::vector<tree> variables) {
+    tree guard = new_variable("__profctl_guard", unsigned_char_type_node, FIRMWARE_GUARD_SIZE);
+    varpool_node::finalize_decl(guard);
+    variables.insert(variables.begin(), guard);
+    for (tree variable : variables) {
+        if (user.section)
+            set_decl_section_name(variable, user.section);
+        DECL_PRESERVE_P(variable) = 1;
+        varpool_node::get_create(variable)->force_output = true;
+        words.point(words.size() + offsetof(firmware_block, begin), variable);
+        words.add(firmware_block{0, static_cast<uint32_t>(tree_to_uhwi(DECL_SIZE_UNIT(variable)))});
+    }
+    words.point(words.size() + offsetof(firmware_trailer, stamp), emit_stamp(id, guard));
+    words.add(firmware_trailer{static_cast<uint32_t>(variables.size()), 0});
+    std::string text = take_string(xasprintf(FIRMWARE_UNIT_ASSEMBLY, static_cast<uint32_t>(id),
+                                             static_cast<uint32_t>(id >> 32)));
+    symtab->finalize_toplevel_asm(build_string(text.size(), text.c_str()));
+}
+
 } // namespace
 
 void emit_descriptor(const StockUnit &unit, uint64_t id) {
-    LiveBounds bounds = place_live_variables(live_variables(unit));
+    LiveBounds bounds =
+        user.is_firmware ? LiveBounds{} : place_live_variables(live_variables(unit));
     tree witnesses = witness_variable();
 
     gcov_descriptor head = {};
     head.unit.version = DESCRIPTOR_VERSION;
     head.unit.flags = (witnesses ? DESCRIPTOR_HIT : 0) |
+                      (user.is_firmware ? DESCRIPTOR_FIRMWARE : 0) |
                       (user.mode == MODE_PGO || flag_profile_values ? DESCRIPTOR_PGO : 0);
     head.unit.id_low = id;
     head.unit.id_high = id >> 32;
@@ -128,8 +160,15 @@ void emit_descriptor(const StockUnit &unit, uint64_t id) {
     if (user.results_dir)
         words.set(offsetof(descriptor, results_dir),
                   words.add_string(take_string(path_canonical(user.results_dir, nullptr))));
+    if (user.is_firmware)
+        add_firmware_blocks(words, id, live_variables(unit));
     words.set(offsetof(descriptor, size), words.size());
-    words.emit();
+
+    tree variable = words.make_variable("__profctl_unit");
+    TREE_READONLY(variable) = 1;
+    keep_in_section(variable,
+                    user.is_firmware ? FIRMWARE_DESCRIPTOR_SECTION : GCOV_DESCRIPTOR_SECTION, 4);
+    varpool_node::finalize_decl(variable);
 }
 
 } // namespace profctl

@@ -237,6 +237,8 @@ void read_options(const plugin_name_args &plugin) {
     if (!fault)
         fault = settings_finish(&user);
     if (!fault)
+        fault = settings_set_target(&user, PROFCTL_TRIPLE);
+    if (!fault)
         return;
     fprintf(stderr, "profctl: %s\n", fault);
     exit(FATAL_EXIT_CODE);

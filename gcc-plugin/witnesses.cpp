@@ -35,9 +35,10 @@ static void insert_at(const Site &site, gimple *store) {
 }
 
 static void make_variable() {
+    size_t alignment = user.is_firmware ? 4 : cache_line;
     variable = new_variable(variable_name, unsigned_char_type_node,
-                            ROUND_UP(unit_plan.witness_count, cache_line));
-    SET_DECL_ALIGN(variable, cache_line * BITS_PER_UNIT);
+                            ROUND_UP(unit_plan.witness_count, alignment));
+    SET_DECL_ALIGN(variable, alignment * BITS_PER_UNIT);
     DECL_USER_ALIGN(variable) = 1;
     DECL_NONALIASED(variable) = 1;
     varpool_node::finalize_decl(variable);

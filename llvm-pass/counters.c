@@ -4,7 +4,7 @@
 //
 // Two threads can lose a count there, and an optimiser may keep it in a register, where a kill
 // loses it. So each update is made to reach memory at once, and atomic where counts must be exact.
-#include "format/descriptor.h"
+#include "format/firmware.h"
 #include "llvm-pass/unit.h"
 
 #include <inttypes.h>
@@ -12,6 +12,7 @@
 #include <llvm-c/Target.h>
 
 #define COUNTERS_PREFIX "__profc_"
+#define BITMAP_PREFIX "__profbm_"
 #define BITMAP_SECTION "__llvm_prf_bits"
 #define DATA_SECTION "__llvm_prf_data"
 
@@ -30,6 +31,19 @@ static void put_witnesses_last(struct unit *unit) {
     LLVMDeleteGlobal(old);
 }
 
+static uint32_t length_of(LLVMValueRef array) {
+    return array ? LLVMGetArrayLength(LLVMGlobalGetValueType(array)) : 0;
+}
+
+static void measure_arrays(const struct unit *unit, struct function *function) {
+    char *name =
+        select_format(BITMAP_PREFIX "%s", value_name(function->counters) + strlen(COUNTERS_PREFIX));
+    function->bitmap = LLVMGetNamedGlobal(unit->module, name);
+    function->bitmap_size = length_of(function->bitmap);
+    function->counter_count = length_of(function->counters);
+    free(name);
+}
+
 void counters_find(struct unit *unit) {
     if (unit->witnesses)
         put_witnesses_last(unit);
@@ -42,6 +56,8 @@ void counters_find(struct unit *unit) {
         function->counters = LLVMGetNamedGlobal(unit->module, with_hash);
         if (!function->counters)
             function->counters = LLVMGetNamedGlobal(unit->module, function->counters_name);
+        if (function->counters)
+            measure_arrays(unit, function);
         unit->counted_functions += function->counters != NULL;
         free(with_hash);
     }
@@ -133,8 +149,12 @@ void counters_move(struct unit *unit) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
     struct value_map offsets = {0};
     struct buffer contents = {0};
+    bool is_firmware = unit->settings->is_firmware;
+    if (is_firmware)
+        buffer_add(&contents, (char[FIRMWARE_GUARD_SIZE]){0}, FIRMWARE_GUARD_SIZE);
     EACH_GLOBAL (global, unit->module) {
-        if (!is_in_section(global, LLVM_COUNTER_SECTION))
+        if (!is_in_section(global, LLVM_COUNTER_SECTION) &&
+            !(is_firmware && is_in_section(global, BITMAP_SECTION)))
             continue;
         value_map_put(&offsets, global, contents.size);
         // Single-byte counters do not start as zeros.
@@ -143,23 +163,32 @@ void counters_move(struct unit *unit) {
         for (uint64_t i = 0; i < size; i++)
             buffer_add_byte(&contents, i < initial.size ? initial.data[i] : 0);
     }
-    if (!offsets.count)
+    if (!offsets.count) {
+        buffer_free(&contents);
         return;
+    }
     unsigned alignment = unit->settings->hook == HOOK_NEVER ? 8 : largest_page(unit->module);
     while (contents.size % alignment)
         buffer_add_byte(&contents, 0);
     unit->live_size = contents.size;
     unit->live = add_byte_array(unit->module, "__profctl_counters", contents.size,
-                                unit->settings->section, alignment);
+                                unit->settings->section ? unit->settings->section : "", alignment);
     LLVMSetInitializer(unit->live, LLVMConstStringInContext(LLVMGetModuleContext(unit->module),
                                                             contents.data, contents.size, true));
     buffer_free(&contents);
 
     unit->witnesses = moved_address(unit, &offsets, unit->witnesses);
-    for (size_t i = 0; i < unit->function_count; i++)
-        unit->functions[i].counters = moved_address(unit, &offsets, unit->functions[i].counters);
+    for (size_t i = 0; i < unit->function_count; i++) {
+        struct function *function = &unit->functions[i];
+        function->counters = moved_address(unit, &offsets, function->counters);
+        if (is_firmware)
+            function->bitmap = moved_address(unit, &offsets, function->bitmap);
+    }
     edit_global_list(unit->module, "llvm.compiler.used", NULL, &offsets);
-    edit_global_list(unit->module, "llvm.used", unit->live, &offsets);
+    edit_global_list(unit->module, "llvm.used", NULL, &offsets);
+    // What the linker is told to keep gets a section of its own name, which a script may not know.
+    edit_global_list(unit->module, is_firmware ? "llvm.compiler.used" : "llvm.used", unit->live,
+                     NULL);
     unshare_profile_data(unit->module);
     for (size_t i = 0; i < offsets.capacity; i++) {
         LLVMValueRef array = (LLVMValueRef)offsets.entries[i].key;

@@ -1,4 +1,4 @@
-#include "format/descriptor.h"
+#include "format/firmware.h"
 #include "format/record.h"
 #include "llvm-pass/unit.h"
 #include "llvm-pass/versions.h"
@@ -132,7 +132,7 @@ static char *copy_record(struct span record) {
 }
 
 struct words {
-    LLVMValueRef descriptor, *items;
+    LLVMValueRef global, *items;
     size_t count;
     LLVMTypeRef word, address;
 };
@@ -146,7 +146,7 @@ static void add_pointer(struct words *words, LLVMValueRef target) {
         add_word(words, 0);
         return;
     }
-    LLVMValueRef field = byte_address(words->descriptor, words->count * sizeof(uint32_t));
+    LLVMValueRef field = byte_address(words->global, words->count * sizeof(uint32_t));
     LLVMValueRef distance = LLVMConstSub(LLVMConstPtrToInt(target, words->address),
                                          LLVMConstPtrToInt(field, words->address));
     *APPEND(words->items, words->count) = LLVMConstTruncOrBitCast(distance, words->word);
@@ -172,29 +172,86 @@ static LLVMValueRef declare_hook(LLVMModuleRef module) {
     return hook;
 }
 
+static struct words start_words(LLVMModuleRef module, const char *name, size_t size) {
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    struct words words = {.word = LLVMInt32TypeInContext(context),
+                          .address =
+                              LLVMIntPtrTypeInContext(context, LLVMGetModuleDataLayout(module))};
+    words.global = LLVMAddGlobal(module, LLVMArrayType(words.word, size / 4), name);
+    return words;
+}
+
+static LLVMValueRef finish_words(struct words *words) {
+    LLVMSetInitializer(words->global, LLVMConstArray(words->word, words->items, words->count));
+    LLVMSetLinkage(words->global, LLVMInternalLinkage);
+    LLVMSetAlignment(words->global, sizeof(uint32_t));
+    free(words->items);
+    return words->global;
+}
+
+static LLVMValueRef add_stamp(const struct unit *unit) {
+    struct words words =
+        start_words(unit->module, "__profctl_stamp", sizeof(struct firmware_stamp));
+    add_word(&words, (uint32_t)unit->id);
+    add_pointer(&words, unit->live);
+    // Nothing writes to it, so the optimiser would move it to flash.
+    edit_global_list(unit->module, "llvm.compiler.used", words.global, NULL);
+    return finish_words(&words);
+}
+
+static size_t firmware_part_size(const struct unit *unit) {
+    return unit->counted_functions * sizeof(struct firmware_llvm_function) +
+           sizeof(struct firmware_block) + sizeof(struct firmware_trailer);
+}
+
+static void add_firmware_part(struct words *words, const struct unit *unit) {
+    for (size_t i = 0; i < unit->function_count; i++) {
+        const struct function *function = &unit->functions[i];
+        if (function->counters) {
+            add_word(words, (uint32_t)function->hash);
+            add_word(words, function->hash >> 32);
+            add_word(words, function->counter_count);
+            add_pointer(words, function->bitmap);
+            add_word(words, function->bitmap_size);
+        }
+    }
+    add_pointer(words, unit->live);
+    add_word(words, unit->live_size);
+    add_word(words, 1);
+    add_pointer(words, add_stamp(unit));
+    char *text =
+        select_format(FIRMWARE_UNIT_ASSEMBLY, (uint32_t)unit->id, (uint32_t)(unit->id >> 32));
+    LLVMAppendModuleInlineAsm(unit->module, text, strlen(text));
+    free(text);
+}
+
+static uint32_t descriptor_flags(const struct unit *unit) {
+    const struct settings *settings = unit->settings;
+    bool for_pgo = unit->section != LIST_FRONTEND || settings->mode == MODE_PGO;
+    uint32_t flags = for_pgo ? DESCRIPTOR_PGO : settings->mode == MODE_HIT ? DESCRIPTOR_HIT : 0;
+    return settings->is_firmware ? flags | DESCRIPTOR_FIRMWARE | DESCRIPTOR_CLANG : flags;
+}
+
 static void add_descriptor(const struct unit *unit) {
     uint32_t function_count = unit->counted_functions;
     const struct settings *settings = unit->settings;
-    LLVMContextRef context = LLVMGetModuleContext(unit->module);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
-    struct words words = {.word = LLVMInt32TypeInContext(context),
-                          .address = LLVMIntPtrTypeInContext(context, layout)};
+    LLVMValueRef live = settings->is_firmware ? NULL : unit->live;
     const char *directory = settings->results_dir;
     size_t text_offset =
         sizeof(struct llvm_descriptor) + function_count * sizeof(struct llvm_function);
-    size_t size = text_offset + (directory ? (strlen(directory) / 4 + 1) * 4 : 0);
-    words.descriptor =
-        LLVMAddGlobal(unit->module, LLVMArrayType(words.word, size / 4), "__profctl_descriptor");
+    size_t size = text_offset + (directory ? (strlen(directory) / 4 + 1) * 4 : 0) +
+                  (settings->is_firmware ? firmware_part_size(unit) : 0);
+    struct words words = start_words(unit->module, "__profctl_descriptor", size);
 
     add_word(&words, size);
     add_word(&words, DESCRIPTOR_VERSION);
-    bool for_pgo = unit->section != LIST_FRONTEND || settings->mode == MODE_PGO;
-    add_word(&words, for_pgo ? DESCRIPTOR_PGO : settings->mode == MODE_HIT ? DESCRIPTOR_HIT : 0);
+    add_word(&words, descriptor_flags(unit));
     add_word(&words, (uint32_t)unit->id);
     add_word(&words, unit->id >> 32);
     add_pointer(&words, settings->hook == HOOK_NEVER ? NULL : declare_hook(unit->module));
-    add_pointer(&words, unit->live);
-    add_pointer(&words, unit->live ? byte_address(unit->live, unit->live_size) : NULL);
+    add_pointer(&words, live);
+    add_pointer(&words, live ? byte_address(live, unit->live_size) : NULL);
     add_pointer(&words, unit->witnesses);
     add_word(&words, unit->witness_count);
     add_word(&words, directory ? text_offset : 0);
@@ -209,17 +266,25 @@ static void add_descriptor(const struct unit *unit) {
     }
     if (directory)
         add_text(&words, directory, LLVMByteOrder(layout) == LLVMBigEndian);
+    if (settings->is_firmware)
+        add_firmware_part(&words, unit);
 
-    LLVMSetInitializer(words.descriptor, LLVMConstArray(words.word, words.items, words.count));
-    LLVMSetGlobalConstant(words.descriptor, true);
-    LLVMSetLinkage(words.descriptor, LLVMInternalLinkage);
-    LLVMSetSection(words.descriptor, LLVM_DESCRIPTOR_SECTION);
-    LLVMSetAlignment(words.descriptor, sizeof(uint32_t));
-    edit_global_list(unit->module, "llvm.used", words.descriptor, NULL);
-    free(words.items);
+    LLVMValueRef descriptor = finish_words(&words);
+    LLVMSetGlobalConstant(descriptor, true);
+    LLVMSetSection(descriptor,
+                   settings->is_firmware ? FIRMWARE_DESCRIPTOR_SECTION : LLVM_DESCRIPTOR_SECTION);
+    edit_global_list(unit->module, "llvm.used", descriptor, NULL);
+}
+
+// The descriptor has no way to say that counters are bytes, or that they are for training.
+static bool suits_firmware(const struct unit *unit) {
+    return unit->section == LIST_FRONTEND && LLVMIsNull(LLVMGetInitializer(unit->live));
 }
 
 char *emit_unit(struct unit *unit) {
+    if (unit->settings->is_firmware && unit->counted_functions && !suits_firmware(unit))
+        return select_format("on a bare-metal target, profctl needs the ordinary counters of "
+                             "-fprofile-instr-generate");
     struct buffer record = {0};
     encode_record(unit, &record);
     if (!record.size)

@@ -9,13 +9,13 @@
 #include <llvm-c/Comdat.h>
 
 static bool counts(const struct unit *unit, LLVMValueRef function) {
-    const char *section = unit->settings->section ? unit->settings->section : LLVM_COUNTER_SECTION;
     EACH_INSTRUCTION (instruction, function) {
         int address = LLVMIsAStoreInst(instruction)       ? 1
                       : LLVMIsAAtomicRMWInst(instruction) ? 0
                                                           : -1;
-        if (address >= 0 &&
-            is_in_section(base_object(LLVMGetOperand(instruction, address)), section))
+        LLVMValueRef object =
+            address < 0 ? NULL : base_object(LLVMGetOperand(instruction, address));
+        if (object && (object == unit->live || is_in_section(object, LLVM_COUNTER_SECTION)))
             return true;
     }
     return false;

@@ -50,6 +50,8 @@ static void begin_unit(LLVMModuleRef module) {
     static bool settings_finished;
     if (!settings_finished && !settings_problem)
         settings_problem = settings_finish(&settings);
+    if (!settings_problem)
+        settings_problem = settings_set_target(&settings, LLVMGetTarget(module));
     settings_finished = true;
     unit = (struct unit){.module = module, .settings = &settings, .section = LIST_IR};
     progress.started = true;
@@ -86,7 +88,8 @@ static void take_update_option(const char *argument, void *single) {
 
 static bool wants_atomic_counters(void) {
     bool single = false;
-    if (!progress.frontend || settings.mode != MODE_COUNT)
+    // A microcontroller has no 64-bit atomics, nor a library that stands in for them.
+    if (!progress.frontend || settings.mode != MODE_COUNT || settings.is_firmware)
         return false;
     each_compiler_argument(take_update_option, &single);
     return !single;
@@ -96,8 +99,10 @@ static void finish_counters(void) {
     counters_find(&unit);
     if (unit.counted_functions && promises_counts())
         counters_harden(&unit, wants_atomic_counters());
-    if (settings.section)
+    if (settings.section || settings.is_firmware)
         counters_move(&unit);
+    if (settings.is_firmware)
+        firmware_remove_tables(unit.module);
     if (succeeded(emit_unit(&unit)) && !unit.counted_functions && getenv(STOP_IF_PLAIN_VARIABLE))
         shim_abandon_unit();
 }

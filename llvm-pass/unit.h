@@ -21,6 +21,8 @@ struct function {
     uint64_t key, hash;      // what a profile knows it by; 0 until it is instrumented
     char *counters_name;
     LLVMValueRef counters; // their address, once LLVM has made them
+    LLVMValueRef bitmap;   // likewise, for MC/DC; may be NULL
+    uint32_t counter_count, bitmap_size;
 
     // Only under frontend instrumentation.
     LLVMValueRef name_variable, mapping_variable;
@@ -51,7 +53,7 @@ struct unit {
     struct plan plan; // the file of a fact is its place in `fact_files`
     struct source **fact_files;
     size_t fact_file_count;
-    LLVMValueRef live; // with section=, the one object that holds all counters and witnesses
+    LLVMValueRef live; // with section= and in firmware, holds all counters and witnesses
     uint64_t live_size;
     uint64_t id; // of the record, or 0 before there is one
 };
@@ -108,8 +110,11 @@ char *counters_name_for(LLVMValueRef name_variable);
 void counters_find(struct unit *unit);
 // Makes every update reach memory at once, and atomic if `exact`.
 void counters_harden(struct unit *unit, bool exact);
-// Moves counters and witnesses to the section that section= names.
+// Moves counters and witnesses into one object, in the section that section= names.
 void counters_move(struct unit *unit);
+
+// firmware.c: removes what LLVM made for its own runtime and tools, once the counters are moved.
+void firmware_remove_tables(LLVMModuleRef module);
 
 // emit.c: the record, and the descriptor if there are counters.
 // Returns what is wrong, or NULL; the caller frees it.

@@ -1,6 +1,7 @@
 #include "select/settings.h"
 
 #include "format/affix.h"
+#include "format/triple.h"
 #include "select/memory.h"
 #include "select/path.h"
 
@@ -131,6 +132,20 @@ char *settings_finish(struct settings *settings) {
     if (!fault && settings->list_path)
         settings->list = list_load(settings->list_path, root, &fault);
     return fault;
+}
+
+char *settings_set_target(struct settings *settings, const char *triple) {
+    settings->is_firmware =
+        triple_is_bare_metal(triple) &&
+        (settings->hook_given || settings->section || settings->mode == MODE_HIT);
+    if (!settings->is_firmware)
+        return NULL;
+    settings->hook = HOOK_NEVER;
+    free(settings->results_dir);
+    settings->results_dir = NULL;
+    return settings->mode == MODE_PGO
+               ? select_format("profctl cannot train for PGO on %s, a bare-metal target", triple)
+               : NULL;
 }
 
 enum list_action settings_decide(const struct settings *settings, enum list_section section,

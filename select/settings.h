@@ -25,7 +25,8 @@ struct settings {
     enum hook hook;
     enum mode mode;
     bool explain;
-    bool hook_given; // so the user has chosen profctl's runtime
+    bool hook_given;  // so the user has chosen profctl's runtime
+    bool is_firmware; // see format/firmware.h
     struct list *list;
     unsigned given; // which keys were set, so that the environment does not override them
 };
@@ -35,6 +36,9 @@ char *settings_set(struct settings *settings, const char *key, const char *value
 
 // Takes the options not yet set from PROFCTL_<KEY>, then loads the list.
 char *settings_finish(struct settings *settings);
+
+// After settings_finish. A unit for profctl's runtime on a bare-metal target is firmware.
+char *settings_set_target(struct settings *settings, const char *triple);
 
 // The list's decision. With `explain`, also prints it and its reason to stderr.
 enum list_action settings_decide(const struct settings *settings, enum list_section section,

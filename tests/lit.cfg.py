@@ -70,6 +70,8 @@ config.available_features.add(f"{config.family}-{config.major}")
 config.available_features.update(f"{config.family}-{n}+" for n in range(11, config.major + 1))
 if shutil.which("musl-gcc"):
     config.available_features.add("musl")
+if shutil.which("arm-none-eabi-gcc") and shutil.which("qemu-system-arm"):
+    config.available_features.add("cortex-m")
 if os.geteuid() == 0:
     config.available_features.add("root")
 

@@ -6,6 +6,7 @@
 #include "cli/launcher/job.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
+#include "cli/toolchain/firmware.h"
 #include "intercept/interception.h"
 #include "intercept/names.h"
 #include "select/path.h"
@@ -100,6 +101,19 @@ static int launch(const struct arguments *arguments, const struct call *call,
     return status;
 }
 
+// Any unit of a firmware may call profctl_stream, whether or not it is selected.
+static void offer_header(struct call *call, struct strings *argv) {
+    if (!call->source_count || !call_is_for_firmware(call) || is_configure_check(call))
+        return;
+    for (size_t i = 0; call->original[i]; i++) {
+        strings_add(argv, call->original[i]);
+        if (i == call->wrappers.count)
+            strings_adopt(argv, firmware_include_option());
+    }
+    call_free(call);
+    call_parse(argv->items, call);
+}
+
 static int run_cc(const struct arguments *arguments, struct error *error) {
     char *const *argv = arguments->operands.items;
     if (!arguments->operands.count) {
@@ -111,14 +125,17 @@ static int run_cc(const struct arguments *arguments, struct error *error) {
     unsetenv(INTERCEPTION_VARIABLE);
     struct call call;
     call_parse(argv, &call);
+    struct strings extended = {0};
+    offer_header(&call, &extended);
     int status = 127;
     if (passes_through(&call)) {
-        execvp(argv[0], argv);
+        execvp(argv[0], call.original);
         error_set(error, STATUS_USAGE, "cannot run %s: %s", argv[0], strerror(errno));
     } else {
         status = launch(arguments, &call, interception_text, error);
     }
     call_free(&call);
+    strings_free(&extended);
     free(interception_text);
     return status;
 }

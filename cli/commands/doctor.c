@@ -15,7 +15,7 @@ static const struct option_spec doctor_options[] = {
 };
 
 // It ends without running exit handlers, so that only profctl's own runtime can pass.
-static const char trial_source[] = "#include <unistd.h>\n"
+static const char trial_source[] = "__attribute__((noreturn)) void _exit(int);\n"
                                    "int selected(int count) {\n"
                                    "    if (count > 1)\n"
                                    "        return 4;\n"
@@ -53,6 +53,8 @@ static bool run_trial(const struct toolchain *toolchain, const char *folder, boo
         buffer_add_shell_word(&script, *word);
         buffer_add_byte(&script, ' ');
     }
+    if (toolchain->is_bare_metal) // linking takes the firmware's own script and start-up code
+        buffer_add_text(&script, "-c ");
     buffer_printf(&script, "trial.c -o trial%s", can_run ? " && ./trial" : "");
     struct strings argv = {0};
     strings_adopt(&argv, own_program());
@@ -107,7 +109,9 @@ static bool examine(const char *compiler, struct map *examined) {
             print_finding("FAIL", subject, problem.message);
         else
             print_finding("ok", subject,
-                          toolchain_is_native(&toolchain) ? NULL : "compiled and linked, not run");
+                          toolchain_is_native(&toolchain) ? NULL
+                          : toolchain.is_bare_metal       ? "compiled, not linked"
+                                                          : "compiled and linked, not run");
         free(subject);
     }
     bool is_fine = !problem.message;

@@ -8,6 +8,7 @@
 #include "cli/store/backdate.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
+#include "cli/toolchain/firmware.h"
 #include "format/hash.h"
 
 #include <stdio.h>
@@ -69,7 +70,10 @@ static bool add_flags_for_compile(struct instrumentation *instrumentation, struc
     if (selection->mode == MODE_USE)
         pgo_add_flags_by_hand(instrumentation->toolchain, instrumentation->dir, flags);
     char *folder = path_parent(instrumentation->toolchain->runtime);
-    strings_adopt(flags, concat("-idirafter", folder, "/include", NULL)); // for <profctl.h>
+    // For <profctl.h>.
+    strings_adopt(flags, instrumentation->toolchain->is_bare_metal
+                             ? firmware_include_option()
+                             : concat("-idirafter", folder, "/include", NULL));
     free(folder);
     free(list_path);
     return true;

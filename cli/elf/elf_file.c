@@ -85,6 +85,7 @@ static bool visit_elf(Elf *elf, struct window whole, const struct walk *walk, st
     if (!elf || !gelf_getehdr(elf, &header))
         return damaged(whole, "its header is invalid", error);
     struct elf_file file = {.whole = whole,
+                            .handle = elf,
                             .type = header.e_type,
                             .machine = header.e_machine,
                             .is_64_bit = header.e_ident[EI_CLASS] == ELFCLASS64,
@@ -178,6 +179,16 @@ const struct elf_section *elf_section_named(const struct elf_file *file, const c
         if (equal(section->name, name))
             return section;
     return NULL;
+}
+
+bool elf_load_address(const struct elf_file *file, uint64_t address, uint64_t *load_address) {
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->handle, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz) {
+            *load_address = segment.p_paddr + (address - segment.p_vaddr);
+            return true;
+        }
+    return false;
 }
 
 static char *build_id_in(struct window notes, bool big_endian) {

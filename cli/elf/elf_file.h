@@ -1,5 +1,5 @@
 // ELF files and archives of them, for any target. Only headers are held in memory; section bodies
-// are read through windows. Nothing here depends on how segments are laid out.
+// are read through windows. Only elf_load_address depends on how segments are laid out.
 #ifndef PROFCTL_CLI_ELF_ELF_FILE_H
 #define PROFCTL_CLI_ELF_ELF_FILE_H
 
@@ -22,6 +22,7 @@ struct elf_file {
     uint16_t type, machine; // ET_* and EM_*
     bool is_64_bit, big_endian;
     ARRAY(struct elf_section) sections; // by index
+    Elf *handle;
 };
 
 enum elf_container { ELF_NONE, ELF_SINGLE, ELF_ARCHIVE, ELF_THIN_ARCHIVE };
@@ -42,6 +43,8 @@ bool elf_visit_open(struct window file, elf_visitor *visit, member_visitor *visi
 
 // The first section of that name, or NULL.
 const struct elf_section *elf_section_named(const struct elf_file *file, const char *name);
+// Where a flat image stores the byte at `address`. False if the file stores none, as for .bss.
+bool elf_load_address(const struct elf_file *file, uint64_t address, uint64_t *load_address);
 // In hex, for the caller to free; NULL if the file has none.
 char *elf_build_id(const struct elf_file *file);
 

@@ -1,6 +1,6 @@
 #include "cli/elf/units.h"
 
-#include "cli/profile/descriptor_reader.h"
+#include "cli/elf/firmware_image.h"
 #include "format/record.h"
 
 typedef bool record_place_visitor(uint64_t id, struct window place, void *context,
@@ -66,7 +66,8 @@ bool elf_add_to_summary(const struct elf_file *file, struct elf_summary *summary
              equal(section->name, LLVM_DESCRIPTOR_SECTION)) &&
             !descriptors_visit(section->body, file->big_endian, add_counted, summary, error))
             return false;
-    return walk_file(file, add_recorded, summary, error);
+    return walk_file(file, add_recorded, summary, error) &&
+           firmware_visit_units(file, add_counted, summary, error);
 }
 
 static bool summarize_one(const struct elf_file *file, void *summary, struct error *error) {

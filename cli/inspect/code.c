@@ -1,5 +1,6 @@
 // Explains binaries and objects, by their sections alone: tools that rewrite a binary move its
 // segments about, but keep those.
+#include "cli/elf/firmware_image.h"
 #include "cli/elf/instrumentation.h"
 #include "cli/elf/traces.h"
 #include "cli/inspect/subject.h"
@@ -13,7 +14,7 @@ enum { SHOWN_SECTION_LIMIT = 100 };
 struct code {
     struct subject *subject;
     const struct elf_file *file;
-    const struct elf_section *descriptors;
+    uint64_t base; // the address of position 0 in the descriptors
     struct instrumentation found;
     unsigned traces;
     uint64_t members, functions, counters, witnesses;
@@ -42,17 +43,22 @@ static bool count_unit(const struct unit_descriptor *descriptor, void *context,
     (void)error;
     struct code *code = context;
     code->witnesses += descriptor->witness_count;
+    if (descriptor->flags & DESCRIPTOR_FIRMWARE)
+        code->is_gcov = !(descriptor->flags & DESCRIPTOR_CLANG);
+    struct firmware_function mapped;
+    for (size_t i = 0; firmware_unit_function(descriptor, i, &mapped); i++, code->functions++)
+        code->counters += mapped.counters.size / 8;
     struct llvm_unit_function first;
     struct gcov_unit unit;
     if (!code->is_gcov && llvm_unit_function(descriptor, 0, &first))
-        code->counter_address = code->descriptors->address + first.counters;
+        code->counter_address = code->base + first.counters;
     if (!code->is_gcov || !gcov_unit_open(descriptor, &unit))
         return true;
     ARRAY_ADD(&code->subject->identity.stamps, unit.stamp);
     for (struct gcov_unit_function function; gcov_unit_next(&unit, &function); code->functions++) {
         for (unsigned kind = 0; kind < GCDA_KIND_COUNT; kind++)
             code->counters += function.counters[kind].count;
-        code->counter_address = code->descriptors->address + function.counters[GCDA_ARCS].position;
+        code->counter_address = code->base + function.counters[GCDA_ARCS].position;
     }
     return true;
 }
@@ -92,7 +98,7 @@ static bool count_section(struct code *code, const struct elf_section *section,
     if (is_data)
         return count_llvm_functions(code, section, error);
     code->is_gcov = is_gcov;
-    code->descriptors = section;
+    code->base = section->address;
     return descriptors_visit(section->body, code->file->big_endian, count_unit, code, error);
 }
 
@@ -142,7 +148,8 @@ static bool add_elf(const struct elf_file *file, void *context, struct error *er
         code->target = describe_target(file);
     bool ok = instrumentation_of(file, &code->found, error) &&
               traces_in_elf(file, &code->traces, error) &&
-              elf_file_visit_records(file, add_unit, code, error);
+              elf_file_visit_records(file, add_unit, code, error) &&
+              firmware_visit_units(file, count_unit, code, error);
     ARRAY_EACH (section, &file->sections)
         ok = ok && count_section(code, section, error);
     ARRAY_EACH (section, &file->sections)

@@ -102,12 +102,26 @@ struct journal {
     struct totals *totals;
 };
 
-static bool add_gcov_unit(const struct unit_descriptor *descriptor, void *context,
-                          struct error *error) {
+static void add_firmware_unit(const struct unit_descriptor *descriptor,
+                              const struct journal *journal) {
+    struct firmware_function function;
+    uint64_t offset;
+    for (size_t i = 0; firmware_unit_function(descriptor, i, &function); i++) {
+        journal->totals->functions++;
+        if (slot_locate(journal->slot, function.counters.position, function.counters.size, &offset))
+            add_counters(journal->totals, offset, function.counters.size / 8);
+    }
+}
+
+static bool add_journal_unit(const struct unit_descriptor *descriptor, void *context,
+                             struct error *error) {
     const struct journal *journal = context;
     struct totals *totals = journal->totals;
-    struct gcov_unit unit;
-    gcov_unit_open(descriptor, &unit);
+    struct gcov_unit unit = {0};
+    if (slot_unit_is_gcov(journal->slot, descriptor))
+        gcov_unit_open(descriptor, &unit);
+    else
+        add_firmware_unit(descriptor, journal);
     for (struct gcov_unit_function function; gcov_unit_next(&unit, &function);
          totals->functions++) {
         uint64_t offset, count = function.counters[GCDA_ARCS].count;
@@ -118,10 +132,12 @@ static bool add_gcov_unit(const struct unit_descriptor *descriptor, void *contex
 }
 
 static void describe_slot(const struct slot *slot, json_object *facts) {
-    bool is_gcov = slot->header.family == SLOT_FAMILY_GCOV;
-    json_set_text(facts, "type", is_gcov ? "slot (GCC journal)" : "slot (raw profile)");
+    static const char *const types[] = {[SLOT_FAMILY_GCOV] = "slot (GCC journal)",
+                                        [SLOT_FAMILY_LLVM] = "slot (raw profile)",
+                                        [SLOT_FAMILY_FIRMWARE] = "slot (firmware journal)"};
+    json_set_text(facts, "type", types[slot->header.family]);
     json_set_number(facts, "slot_version", slot->header.version);
-    if (is_gcov)
+    if (slot->header.family != SLOT_FAMILY_LLVM)
         describe_byte_order(slot->big_endian, facts);
     else
         describe_raw_format(&slot->profile, facts);
@@ -142,8 +158,8 @@ static bool inspect_slot(struct window file, struct subject *subject, struct err
     struct totals totals = {.counter_size = 8};
     bool ok = slot_open(file, &slot, error);
     stream_start(&totals.in, file, slot.big_endian);
-    if (ok && slot.header.family == SLOT_FAMILY_GCOV)
-        ok = slot_visit_units(&slot, add_gcov_unit, &(struct journal){&slot, &totals}, error);
+    if (ok && slot.header.family != SLOT_FAMILY_LLVM)
+        ok = slot_visit_units(&slot, add_journal_unit, &(struct journal){&slot, &totals}, error);
     else if (ok)
         ok = add_raw(&slot.profile, &totals, error);
     if (ok) {

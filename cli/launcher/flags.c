@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/base/process.h"
 #include "cli/store/paths.h"
+#include "cli/toolchain/firmware.h"
 #include "format/hash.h"
 #include "select/path.h"
 
@@ -111,6 +112,11 @@ bool add_link_flags(const struct instrumentation *instrumentation, struct string
         // Only a build id tells that a raw profile is stale, and some drivers ask for none.
         if (toolchain->family == FAMILY_CLANG)
             strings_add(flags, "-Wl,--build-id");
+        return true;
+    }
+    if (toolchain->is_bare_metal) {
+        strings_adopt(flags, firmware_script_option());
+        strings_add(flags, toolchain->runtime);
         return true;
     }
     if (selection->hook == HOOK_ALWAYS && !add_marker_hook(instrumentation, flags, error))

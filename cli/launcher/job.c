@@ -8,6 +8,7 @@
 #include "cli/store/paths.h"
 #include "cli/store/pgo.h"
 #include "cli/store/records.h"
+#include "cli/toolchain/firmware.h"
 #include "intercept/backdate.h"
 #include "select/path.h"
 
@@ -25,6 +26,8 @@ bool job_identify(struct job *job, struct error *error) {
         strings_add(&command, *word);
     char *cache = store_path(job->dir, STORE_COMPILERS);
     bool known = toolchain_identify(command.items, cache, &job->toolchain, error);
+    if (known && job->toolchain.is_bare_metal)
+        call_add_processor_options(job->call, &job->toolchain.command);
     free(cache);
     strings_free(&command);
     return known;
@@ -108,8 +111,8 @@ bool job_finish(struct job *job, const char *draft, struct error *error) {
     describe_reads(job);
     if (job->toolchain.id && !step->toolchain)
         step->toolchain = xstrdup(job->toolchain.id);
-    bool has_hook =
-        step->links && job->selection->hook == HOOK_ALWAYS && job->selection->mode != MODE_USE;
+    bool has_hook = step->links && job->selection->hook == HOOK_ALWAYS &&
+                    job->selection->mode != MODE_USE && !job->toolchain.is_bare_metal;
     if (job->is_intercepted && (step->outcome == STEP_INSTRUMENTED || has_hook) &&
         !(step->backdate = backdate_create(job->dir, draft, &step->sources, error)))
         return false;

@@ -1,13 +1,16 @@
 #include "cli/launcher/link.h"
 
 #include "cli/base/file.h"
+#include "cli/elf/firmware_image.h"
 #include "cli/elf/units.h"
 #include "cli/launcher/flags.h"
 #include "cli/store/paths.h"
 #include "cli/store/records.h"
+#include "cli/toolchain/firmware.h"
 #include "cli/toolchain/startup.h"
 #include "select/path.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <unistd.h>
 
@@ -77,13 +80,33 @@ static void add_own_runtime(struct job *job, struct strings *flags) {
     free(noted);
 }
 
+// Even firmware with no counters may call profctl_stream. A link that does not name the processor
+// gets the runtime that was made for the compiles.
+static void add_firmware_runtime(struct job *job, struct strings *flags) {
+    struct toolchain *toolchain = &job->toolchain;
+    struct strings options = {0};
+    if (!toolchain->runtime && !call_add_processor_options(job->call, &options))
+        toolchain->runtime = noted_runtime(job, toolchain->family);
+    strings_adopt(flags, firmware_script_option());
+    struct error error = {0};
+    if (firmware_provide_runtime(toolchain, &error))
+        strings_add(flags, toolchain->runtime);
+    else
+        notify("%s", error.message); // it matters only to firmware that streams
+    error_clear(&error);
+    strings_free(&options);
+}
+
 void link_add_runtimes(struct job *job, struct strings *argv) {
     struct strings flags = {0};
     if (job->selection->mode >= MODE_PGO && job->call->emits_bitcode && job_identify(job, NULL)) {
         struct pgo_unit unit = job_pgo_unit(job);
         pgo_add_link_flags(&unit, argv);
     }
-    if (job->selection->mode != MODE_USE && job_identify(job, NULL)) {
+    bool takes_runtime = job->selection->mode != MODE_USE && job_identify(job, NULL);
+    if (takes_runtime && job->toolchain.is_bare_metal && !job->selection->stock_runtime) {
+        add_firmware_runtime(job, &flags);
+    } else if (takes_runtime) {
         add_own_runtime(job, &flags);
         char *other =
             noted_runtime(job, job->toolchain.family == FAMILY_GCC ? FAMILY_CLANG : FAMILY_GCC);
@@ -116,7 +139,8 @@ static bool may_take_runtime(const struct job *job) {
         may |= file_is_regular(note);
         free(note);
     }
-    return may && !job->selection->stock_runtime && can_link_hook(job);
+    return may && !job->toolchain.is_bare_metal && !job->selection->stock_runtime &&
+           can_link_hook(job);
 }
 
 // A C library that lacks what the runtime calls must not break the user's build.
@@ -151,6 +175,22 @@ int link_plain_sources(struct job *job, enum voice voice) {
     return status;
 }
 
+static void warn_of_stray_data(const struct job *job, const char *module) {
+    uint64_t distance = firmware_stray_distance(module);
+    if (distance)
+        notify("%s loads profctl's variables %" PRIu64 " MB from its code, and a flat image of it "
+               "is that large\n"
+               "its linker script must load .data from flash, as with '> RAM AT > FLASH'",
+               job->output, (distance + 500000) / 1000000);
+}
+
+static bool may_skip_hook(const struct job *job) {
+    if (job->toolchain.is_bare_metal)
+        return !job->selection->stock_runtime;
+    return job->selection->hook != HOOK_NEVER &&
+           (job->refuses_runtime || startup_of(job->call) != STARTUP_USUAL);
+}
+
 bool link_describe(struct job *job, const char *module, struct error *error) {
     struct step *step = &job->step;
     ARRAY_EACH (word, &job->call->words)
@@ -162,9 +202,10 @@ bool link_describe(struct job *job, const char *module, struct error *error) {
         if (step->outcome == STEP_INSTRUMENTED) // so its own records are in the module too
             ARRAY_FREE(&step->units);
         stored = records_store(job->dir, module, step, error);
+        if (step->links && job->toolchain.is_bare_metal)
+            warn_of_stray_data(job, module);
     }
-    step->may_skip_hook = step->links && job->selection->hook != HOOK_NEVER &&
-                          (job->refuses_runtime || startup_of(job->call) != STARTUP_USUAL);
+    step->may_skip_hook = step->links && may_skip_hook(job);
     if (job->refuses_runtime && !step->reason)
         step->reason =
             xstrdup("it does not link with profctl's runtime, which needs glibc or musl\n"

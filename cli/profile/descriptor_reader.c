@@ -24,8 +24,8 @@ static const char *string_at(const struct unit_descriptor *unit, uint32_t offset
 }
 
 static int64_t read_pointer(const struct unit_descriptor *unit, struct cursor *in) {
-    int64_t field = unit->position + (in->at - unit->bytes.data);
-    return field + (int32_t)cursor_u32(in);
+    uint64_t field = (uint64_t)unit->position + (in->at - unit->bytes.data);
+    return (int64_t)(field + (uint64_t)(int32_t)cursor_u32(in));
 }
 
 static void parse_fields(struct unit_descriptor *unit) {
@@ -51,27 +51,39 @@ static bool check_start(struct stream *in, uint64_t size, struct error *error) {
                 in->window.name, DESCRIPTOR_SIZE_LIMIT >> 20);
 }
 
+// Leaves the stream after the descriptor.
+static bool visit_one(struct stream *in, uint64_t start, int64_t base, descriptor_visitor *visit,
+                      void *context, struct error *error) {
+    stream_seek(in, start);
+    uint64_t size = stream_integer(in, 4);
+    if (!check_start(in, size, error))
+        return false;
+    uint8_t *bytes = xmalloc(size);
+    stream_seek(in, start);
+    stream_read(in, bytes, size);
+    struct unit_descriptor unit = {.bytes = {bytes, size},
+                                   .big_endian = in->big_endian,
+                                   .position = (int64_t)((uint64_t)base + start)};
+    parse_fields(&unit);
+    bool ok = in->failed ? fail_in_stream(in, NULL, error) : visit(&unit, context, error);
+    free(bytes);
+    return ok;
+}
+
+bool descriptor_visit_at(struct window section, bool big_endian, uint64_t offset, int64_t base,
+                         descriptor_visitor *visit, void *context, struct error *error) {
+    struct stream in;
+    stream_start(&in, section, big_endian);
+    return visit_one(&in, offset, base, visit, context, error);
+}
+
 bool descriptors_visit(struct window section, bool big_endian, descriptor_visitor *visit,
                        void *context, struct error *error) {
     struct stream in;
     stream_start(&in, section, big_endian);
-    for (stream_skip_zeros(&in); stream_left(&in); stream_skip_zeros(&in)) {
-        uint64_t start = in.position & ~UINT64_C(3);
-        stream_seek(&in, start);
-        uint64_t size = stream_integer(&in, 4);
-        if (!check_start(&in, size, error))
+    for (stream_skip_zeros(&in); stream_left(&in); stream_skip_zeros(&in))
+        if (!visit_one(&in, in.position & ~UINT64_C(3), 0, visit, context, error))
             return false;
-        uint8_t *bytes = xmalloc(size);
-        stream_seek(&in, start);
-        stream_read(&in, bytes, size);
-        struct unit_descriptor unit = {
-            .bytes = {bytes, size}, .big_endian = big_endian, .position = (int64_t)start};
-        parse_fields(&unit);
-        bool ok = in.failed || visit(&unit, context, error);
-        free(bytes);
-        if (!ok)
-            return false;
-    }
     return !in.failed || fail_in_stream(&in, NULL, error);
 }
 
@@ -118,4 +130,42 @@ bool llvm_unit_function(const struct unit_descriptor *descriptor, size_t index,
     function->key |= (uint64_t)cursor_u32(&in) << 32;
     function->counters = read_pointer(descriptor, &in);
     return index < count && !in.failed;
+}
+
+static size_t trailer_offset(const struct unit_descriptor *descriptor) {
+    return descriptor->bytes.size - sizeof(struct firmware_trailer);
+}
+
+bool firmware_unit_block(const struct unit_descriptor *descriptor, size_t index,
+                         struct live_range *block) {
+    size_t end = trailer_offset(descriptor), count = word_at(descriptor, end);
+    if (index >= count || count > end / sizeof(struct firmware_block))
+        return false;
+    struct cursor in = cursor_at(descriptor, end - (count - index) * sizeof(struct firmware_block));
+    block->position = read_pointer(descriptor, &in);
+    block->size = cursor_u32(&in);
+    return true;
+}
+
+bool firmware_unit_function(const struct unit_descriptor *descriptor, size_t index,
+                            struct firmware_function *function) {
+    struct llvm_unit_function named;
+    if (!(descriptor->flags & DESCRIPTOR_CLANG) || !llvm_unit_function(descriptor, index, &named))
+        return false;
+    size_t count = FIELD(descriptor, llvm_descriptor, function_count);
+    struct cursor in = cursor_at(descriptor, sizeof(struct llvm_descriptor) +
+                                                 count * sizeof(struct llvm_function) +
+                                                 index * sizeof(struct firmware_llvm_function));
+    *function = (struct firmware_function){named.key, cursor_u32(&in), {named.counters, 0}, {0}};
+    function->hash |= (uint64_t)cursor_u32(&in) << 32;
+    function->counters.size = cursor_u32(&in) * sizeof(uint64_t);
+    function->bitmap.position = read_pointer(descriptor, &in);
+    function->bitmap.size = cursor_u32(&in);
+    return !in.failed;
+}
+
+int64_t firmware_unit_stamp(const struct unit_descriptor *descriptor) {
+    struct cursor in = cursor_at(descriptor, trailer_offset(descriptor) +
+                                                 offsetof(struct firmware_trailer, stamp));
+    return read_pointer(descriptor, &in);
 }

@@ -3,7 +3,7 @@
 #define PROFCTL_CLI_PROFILE_DESCRIPTOR_READER_H
 
 #include "cli/base/window.h"
-#include "format/descriptor.h"
+#include "format/firmware.h"
 #include "format/gcda.h"
 
 enum { DESCRIPTOR_SIZE_LIMIT = 64 << 20 };
@@ -24,6 +24,9 @@ struct unit_descriptor {
 typedef bool descriptor_visitor(const struct unit_descriptor *unit, void *context,
                                 struct error *error);
 
+// Visits the one that starts at `offset`, as if the section began at position `base`.
+bool descriptor_visit_at(struct window section, bool big_endian, uint64_t offset, int64_t base,
+                         descriptor_visitor *visit, void *context, struct error *error);
 bool descriptors_visit(struct window section, bool big_endian, descriptor_visitor *visit,
                        void *context, struct error *error);
 
@@ -55,5 +58,23 @@ struct llvm_unit_function {
 // False past the last function of a descriptor of clang's.
 bool llvm_unit_function(const struct unit_descriptor *descriptor, size_t index,
                         struct llvm_unit_function *function);
+
+// The rest of a firmware's descriptor (format/firmware.h). Each is false past the last one.
+struct live_range {
+    int64_t position;
+    uint32_t size;
+};
+
+struct firmware_function {
+    uint64_t key, hash;
+    struct live_range counters, bitmap;
+};
+
+bool firmware_unit_block(const struct unit_descriptor *descriptor, size_t index,
+                         struct live_range *block);
+// Only with DESCRIPTOR_CLANG.
+bool firmware_unit_function(const struct unit_descriptor *descriptor, size_t index,
+                            struct firmware_function *function);
+int64_t firmware_unit_stamp(const struct unit_descriptor *descriptor);
 
 #endif

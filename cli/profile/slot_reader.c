@@ -2,6 +2,7 @@
 
 #include "cli/base/text.h"
 #include "cli/profile/fault.h"
+#include "cli/profile/firmware_checks.h"
 #include "cli/profile/gcda_reader.h"
 
 #include <inttypes.h>
@@ -75,11 +76,11 @@ static bool read_header(struct stream *in, struct slot *slot, struct error *erro
     header->module_path = read_extent(in);
     header->values = read_extent(in);
     in->failed |= header->file_size > in->window.size;
-    bool sound = !in->failed &&
-                 header->family == (slot->profile.version ? SLOT_FAMILY_LLVM : SLOT_FAMILY_GCOV) &&
-                 header->regions.size / sizeof(struct slot_region) <= SLOT_REGION_LIMIT &&
-                 header->build_id.size <= SLOT_TEXT_LIMIT &&
-                 header->module_path.size <= SLOT_TEXT_LIMIT;
+    bool is_journal = header->family == SLOT_FAMILY_GCOV || header->family == SLOT_FAMILY_FIRMWARE;
+    bool sound =
+        !in->failed && (slot->profile.version ? header->family == SLOT_FAMILY_LLVM : is_journal) &&
+        header->regions.size / sizeof(struct slot_region) <= SLOT_REGION_LIMIT &&
+        header->build_id.size <= SLOT_TEXT_LIMIT && header->module_path.size <= SLOT_TEXT_LIMIT;
     return sound || fail_in_stream(in, "its header is malformed", error);
 }
 
@@ -157,9 +158,12 @@ static bool check_unit(const struct unit_descriptor *unit, void *context, struct
     uint64_t offset;
     if ((unit->witness_count &&
          !slot_locate(slot, unit->witnesses, unit->witness_count, &offset)) ||
-        (slot->header.family == SLOT_FAMILY_GCOV && !gcov_counters_are_inside(slot, unit)))
+        (slot_unit_is_gcov(slot, unit) && !gcov_counters_are_inside(slot, unit)) ||
+        (unit->flags & DESCRIPTOR_FIRMWARE && !firmware_counters_are_inside(slot, unit)))
         return fail_damaged(slot->file, "a unit's counters lie outside it", error);
-    return true;
+    bool may_be_stream = slot->header.family == SLOT_FAMILY_FIRMWARE ||
+                         (!unit->has_hook && slot->state.flags & SLOT_WRITTEN_AT_EXIT);
+    return !may_be_stream || check_memory_was_cleared(slot, unit, error);
 }
 
 bool slot_visit_units(const struct slot *slot, descriptor_visitor *visit, void *context,
@@ -182,7 +186,8 @@ bool slot_open(struct window file, struct slot *slot, struct error *error) {
         !profraw_open(file, 0, &slot->profile, error))
         return false;
     stream_seek(&in, slot->profile.padding.offset);
-    if (!read_header(&in, slot, error))
+    if (!read_header(&in, slot, error) ||
+        (slot->header.family == SLOT_FAMILY_FIRMWARE && !check_firmware_journal(slot, error)))
         return false;
     slot->layout = hash_word(slot->header.identity, slot->profile.layout + slot->big_endian);
     read_regions(&in, slot);

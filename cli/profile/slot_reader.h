@@ -35,6 +35,11 @@ enum profile_kind {
 // By the first bytes, and for a raw profile by what follows its records. Fails on an I/O error.
 bool profile_kind_of(struct window file, enum profile_kind *kind, struct error *error);
 
+// Whether gcov_unit_open reads this descriptor of the slot.
+static inline bool slot_unit_is_gcov(const struct slot *slot, const struct unit_descriptor *unit) {
+    return slot->header.family != SLOT_FAMILY_LLVM && !(unit->flags & DESCRIPTOR_CLANG);
+}
+
 // Checks all but the counts themselves. The slot is to be freed even after a failure.
 bool slot_open(struct window file, struct slot *slot, struct error *error);
 void slot_free(struct slot *slot);
@@ -42,7 +47,7 @@ void slot_free(struct slot *slot);
 bool slot_visit_units(const struct slot *slot, descriptor_visitor *visit, void *context,
                       struct error *error);
 // Where the `size` bytes at a descriptor's position are in the file. It cannot fail for those that
-// slot_open has checked: witnesses, and GCC's counters.
+// slot_open has checked: witnesses, and a journal's counters.
 bool slot_locate(const struct slot *slot, int64_t position, uint64_t size, uint64_t *offset);
 
 // How runs ended. An empty one is a marker: a module with no counters.

@@ -50,15 +50,27 @@ static void map_gcov_unit(struct mapping *mapping, const struct unit_descriptor 
                     function.counters[kind].position, function.counters[kind].count, CELL_WORD);
 }
 
+static void map_firmware_unit(struct mapping *mapping, const struct unit_descriptor *unit) {
+    struct firmware_function function;
+    for (size_t i = 0; firmware_unit_function(unit, i, &function); i++) {
+        struct tally_key key = {unit->id, function.key, function.hash, TALLY_COUNTERS};
+        add_slot_array(mapping, key, function.counters.position, function.counters.size / 8,
+                       CELL_WORD);
+        key.kind = TALLY_BITMAP;
+        add_slot_array(mapping, key, function.bitmap.position, function.bitmap.size, CELL_BYTE);
+    }
+}
+
 static bool map_unit(const struct unit_descriptor *unit, void *context, struct error *error) {
     (void)error;
     struct mapping *mapping = context;
     add_slot_array(mapping, (struct tally_key){.unit = unit->id, .kind = TALLY_WITNESSES},
                    unit->witnesses, unit->witness_count, CELL_BYTE);
-    if (mapping->slot->header.family == SLOT_FAMILY_GCOV) {
+    if (slot_unit_is_gcov(mapping->slot, unit)) {
         map_gcov_unit(mapping, unit);
         return true;
     }
+    map_firmware_unit(mapping, unit);
     struct llvm_unit_function function;
     uint64_t offset;
     for (size_t i = 0; llvm_unit_function(unit, i, &function); i++)

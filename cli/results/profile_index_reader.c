@@ -80,7 +80,7 @@ static bool read_slot(struct reader *reader, const struct found_file *file, stru
     // A slot that was made but never mapped holds nothing.
     if (ok && slot.state.started) {
         struct module like = {.kind = PROFILE_SLOT,
-                              .is_gcov = slot.header.family == SLOT_FAMILY_GCOV,
+                              .is_gcov = slot.header.family != SLOT_FAMILY_LLVM,
                               .layout = slot.layout,
                               .raw_version = slot.profile.fields[PROFRAW_VERSION],
                               .build_id = slot.build_id,

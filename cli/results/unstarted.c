@@ -1,5 +1,19 @@
 #include "cli/results/unstarted.h"
 
+#include "format/triple.h"
+
+static bool is_firmware(const struct step *step) {
+    return step->toolchain && triple_is_bare_metal(step->toolchain);
+}
+
+// A stream does not say which image sent it.
+static bool has_firmware(const struct profile_index *profile_index) {
+    ARRAY_EACH (module, &profile_index->modules)
+        if (module->unit_flags & DESCRIPTOR_FIRMWARE)
+            return true;
+    return false;
+}
+
 static void list_started(const struct profile_index *profile_index, struct map *started) {
     ARRAY_EACH (module, &profile_index->modules) {
         if (module->build_id)
@@ -20,6 +34,9 @@ static void mark(struct step *step, const struct build_index *build_index) {
         return;
     strings_free(&step->sources); // so that the message names the module
     step->outcome = STEP_UNMEASURED;
+    if (!step->reason && is_firmware(step))
+        step->reason = xstrdup("it is firmware, and no results came from its target\n"
+                               "give 'profctl collect' its stream, or --image and --memory");
     if (!step->reason)
         step->reason =
             xstrdup("it is linked without the C library or its start-up code, so nothing "
@@ -31,8 +48,10 @@ void mark_unstarted_modules(struct build_index *build_index,
                             const struct profile_index *profile_index) {
     struct map started = {0};
     list_started(profile_index, &started);
+    bool firmware_ran = has_firmware(profile_index);
     ARRAY_EACH (step, &build_index->steps)
         if (step->may_skip_hook && step->outcome != STEP_UNMEASURED &&
+            !(firmware_ran && is_firmware(step)) &&
             !map_get_text(&started, step->build_id ? step->build_id : step->output))
             mark(step, build_index);
     map_free(&started, NULL);

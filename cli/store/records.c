@@ -129,7 +129,7 @@ char *record_load(const char *dir, uint64_t id, size_t *size, struct record *rec
     struct window file;
     if (window_open(&file, path, error))
         bytes = read_record(file, id, record, error);
-    else if (errno == ENOENT)
+    else if (errno == ENOENT || errno == ENOTDIR) // a shard may be a lone profile
         error_clear(error);
     *size = bytes ? file.size : 0;
     window_close(&file);

@@ -1,7 +1,7 @@
 // Finds a toolchain's plugin and runtime, or builds them from the installed sources.
 #include "cli/base/file.h"
 #include "cli/base/process.h"
-#include "cli/toolchain/toolchain.h"
+#include "cli/toolchain/firmware.h"
 #include "format/compilers.h"
 #include "select/path.h"
 
@@ -58,9 +58,32 @@ static char *runtime_id(const struct toolchain *toolchain) {
                                    strchr(toolchain->triple, '-'), NULL);
 }
 
+// One pass serves every target of its clang.
+static char *find_pass_of_other_target(const struct toolchain *toolchain) {
+    char *folders[] = {installed_path("lib/profctl"), user_cache_path("lib")};
+    char *start = concat("clang-", toolchain->version, "-", NULL), *found = NULL;
+    struct strings ids = {0};
+    for (size_t i = 0; i < LENGTH(folders); i++) {
+        if (folders[i])
+            directory_list(folders[i], &ids, NULL);
+        free(folders[i]);
+    }
+    ARRAY_EACH (id, &ids)
+        if (!found && after_prefix(*id, start))
+            found = find_under_id(*id, "profctl.so");
+    strings_free(&ids);
+    free(start);
+    return found;
+}
+
 bool toolchain_locate(struct toolchain *toolchain) {
     if (!toolchain->plugin)
         toolchain->plugin = find_part(toolchain->id, "profctl.so");
+    if (toolchain->is_bare_metal) {
+        if (!toolchain->plugin && toolchain->family == FAMILY_CLANG)
+            toolchain->plugin = find_pass_of_other_target(toolchain);
+        return toolchain->plugin;
+    }
     if (!toolchain->runtime) {
         char *id = runtime_id(toolchain);
         toolchain->runtime = find_part(id, families[toolchain->family].archive);
@@ -212,7 +235,7 @@ static bool build_into(struct toolchain *toolchain, char *source, const char *ca
     return built;
 }
 
-bool toolchain_provide(struct toolchain *toolchain, struct error *error) {
+static bool provide_prebuilt_parts(struct toolchain *toolchain, struct error *error) {
     if (toolchain_locate(toolchain))
         return true;
     if (toolchain->major < families[toolchain->family].oldest)
@@ -252,4 +275,9 @@ bool toolchain_provide(struct toolchain *toolchain, struct error *error) {
     free(package);
     free(wanted);
     return provided;
+}
+
+bool toolchain_provide(struct toolchain *toolchain, struct error *error) {
+    return provide_prebuilt_parts(toolchain, error) &&
+           (!toolchain->is_bare_metal || firmware_provide_runtime(toolchain, error));
 }

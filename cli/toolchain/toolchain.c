@@ -4,6 +4,7 @@
 #include "cli/base/process.h"
 #include "cli/toolchain/call.h"
 #include "format/hash.h"
+#include "format/triple.h"
 #include "intercept/names.h"
 #include "select/path.h"
 
@@ -116,7 +117,9 @@ static bool read_banner(const char *banner, struct toolchain *toolchain) {
     toolchain->triple = triple;
     toolchain->major = strtoul(version, NULL, 10);
     toolchain->id = concat(family_names[toolchain->family], "-", version, "-", triple, NULL);
-    toolchain->machine = machine_of(toolchain);
+    toolchain->is_bare_metal = triple_is_bare_metal(triple);
+    // Firmware shares no runtime with Linux programs for the same processor.
+    toolchain->machine = toolchain->is_bare_metal ? xstrdup(triple) : machine_of(toolchain);
     return true;
 }
 

@@ -15,6 +15,7 @@ struct toolchain {
     char *version, *triple;
     char *id;      // <family>-<version>-<triple>
     char *machine; // that code is made for: with -m32, not the start of GCC's triple
+    bool is_bare_metal;
     // Set by toolchain_locate and toolchain_provide.
     char *plugin;  // profctl.so
     char *runtime; // the archive
@@ -35,7 +36,8 @@ bool compiler_ask(char *const *command, const char *last, struct buffer *answer,
 // Whether its programs are for this machine.
 bool toolchain_is_native(const struct toolchain *toolchain);
 
-// Finds the plugin and the runtime beside profctl or in the user's cache.
+// Finds the plugin and the runtime beside profctl or in the user's cache. For bare metal, only the
+// plugin.
 bool toolchain_locate(struct toolchain *toolchain);
 // The same, but builds them into the cache if need be. Fails with what to install.
 bool toolchain_provide(struct toolchain *toolchain, struct error *error);

@@ -25,7 +25,10 @@ typedef int profctl_write_function(const void *data, size_t size, void *context)
 
 /* Passes the calling module's profile to `write`, piece by piece. Needs no C library. Save the
  * bytes as a .profraw (clang) or .journal (GCC) file for `profctl collect`, which counts files with
- * the same `run` once. Returns 0, or the value with which `write` ended the stream. */
+ * the same `run` once. Returns 0, or the value with which `write` ended the stream.
+ *
+ * A compiler for a bare-metal target has only this and profctl_reset. Its stream is always a
+ * .journal, and two of them count once only if all their bytes are equal. */
 int profctl_stream(profctl_write_function *write, void *context, uint64_t run);
 
 #ifdef __cplusplus
