@@ -233,6 +233,14 @@ static bool is_decided(LLVMValueRef value) {
             !LLVMGetDebugLocLine(value));
 }
 
+// A condition that makes a temporary has a region of its own around those of its && and ||.
+static bool ends_with_operand(const struct finder *finder, const struct region *region) {
+    const struct region *operand =
+        finder->decision_count ? finder->decisions[finder->decision_count - 1].region : NULL;
+    return operand && operand->view == region->view && operand->end == region->end &&
+           operand->start > region->start;
+}
+
 static void read_jump(struct finder *finder, LLVMValueRef jump) {
     struct study *study = finder->study;
     uint32_t first = value_map_get(&study->ways, jump);
@@ -245,8 +253,10 @@ static void read_jump(struct finder *finder, LLVMValueRef jump) {
         take_region(finder, &decision, counter, way);
     }
     LLVMValueRef value = LLVMGetCondition(jump);
-    if (!LLVMIsConstant(value) && strcmp(callee_name(value), "llvm.is.constant") != 0 &&
-        (decision.region || (is_written && !is_decided(value))))
+    if (LLVMIsConstant(value) || strcmp(callee_name(value), "llvm.is.constant") == 0)
+        return;
+    if (is_decided(value) ? decision.region && !ends_with_operand(finder, decision.region)
+                          : decision.region || is_written)
         add_decision(finder, decision, jump, value);
 }
 
@@ -266,15 +276,6 @@ static void read_value(struct finder *finder, LLVMValueRef user, LLVMValueRef va
     add_decision(finder, decision, user, value);
 }
 
-// With no counters, the last operand of && or || gets no jump either.
-static LLVMValueRef last_operand(LLVMValueRef jump) {
-    LLVMValueRef phi = LLVMGetFirstInstruction(LLVMGetSuccessor(jump, 0));
-    for (unsigned i = 0; LLVMIsAPHINode(phi) && is_decided(phi) && i < LLVMCountIncoming(phi); i++)
-        if (LLVMGetIncomingBlock(phi, i) == LLVMGetInstructionParent(jump))
-            return LLVMGetIncomingValue(phi, i);
-    return NULL;
-}
-
 static void read_instruction(struct finder *finder, LLVMValueRef at) {
     enum { STEP = 4 };
     bool has_counters = !finder->study->function->holds_initializers;
@@ -287,8 +288,6 @@ static void read_instruction(struct finder *finder, LLVMValueRef at) {
     } else if (!has_counters && LLVMIsASelectInst(at) &&
                LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(at, 0))) == LLVMIntegerTypeKind) {
         read_value(finder, at, LLVMGetOperand(at, 0), ABSENT);
-    } else if (!has_counters && LLVMIsABranchInst(at) && last_operand(at)) {
-        read_value(finder, at, last_operand(at), ABSENT);
     }
 }
 

@@ -29,6 +29,8 @@ void choose_locate(struct unit *unit, struct function *function) {
         if (line > function->last_line &&
             sources_find_location(&unit->sources, instruction) == function->source)
             function->last_line = line;
+        // The initializer of a global has no line of its own.
+        function->first_line = function->first_line ? function->first_line : function->last_line;
     }
 }
 

@@ -128,7 +128,7 @@ void regions_add_facts(struct study *study) {
     uint64_t *counts = allocate_zeros(study->counter_count, sizeof *counts);
     // clang never increments the first counter of a function that starts with `try`.
     for (size_t i = 0; i < study->counter_count; i++)
-        counts[i] = study->counters[i].increment || !i ? hash_word(1, i) >> 8 : 0;
+        counts[i] = study->counters[i].increment || !i ? hash_word(0, i + 1) >> 8 : 0;
     struct reader reader = {study, mapping,
                             mapping_evaluate(mapping, counts, study->counter_count)};
     read_view(&reader, 0);

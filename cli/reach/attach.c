@@ -123,6 +123,9 @@ static void add_proof(struct spot spot, enum reach reach, const struct fact *fac
                           (above == PIECE_IF || above == PIECE_LOOP || above == PIECE_SWITCH);
         bool is_skipped_part = reach == REACH_ABSENT && !(fact->flags & FACT_IS_STATEMENT) &&
                                piece->first != piece_of(spot.tree, piece->parent)->first;
+        // A macro may skip its arguments.
+        is_skipped_part |=
+            reach != REACH_YES && above == PIECE_CALL && mark_of(spot.tree, piece->parent)->uses;
         if ((piece->kind < PIECE_TEST && !is_in_head) || above == PIECE_DO || is_skipped_part)
             break;
     }
@@ -335,12 +338,16 @@ static void add_frame(struct form *form, const struct fact *expansion) {
         return;
     const struct form_file *file = &form->files[definition->file];
     uint32_t macro = file->pieces ? source_line(file->pieces->source, definition->line)->macro : 0;
+    const struct form_file *site_file = &form->files[expansion->file];
+    struct spot site = find_spot(form, expansion);
+    // One in a lambda is no part of the statement that makes the lambda.
+    if (site.tree && site.piece != site_file->pieces->owners[site.token])
+        site.tree = NULL;
     // A file that is included in a body is the function's own text.
     struct frame *frame =
         file->pieces && !macro
             ? parent
-            : form_add_frame(form, parent, &form->files[expansion->file],
-                             find_spot(form, expansion), file,
+            : form_add_frame(form, parent, site_file, site, file,
                              macro ? &file->pieces->source->macros.items[macro - 1] : NULL);
     frame->is_selected |= definition->flags & FACT_SELECTED;
     *map_place(&form->numbered_frames, &definition->frame, sizeof definition->frame) = frame;

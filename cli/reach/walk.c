@@ -119,7 +119,10 @@ static enum reach walk_frame(struct walk *walk, struct frame *frame, enum reach 
     walk->depth++;
     frame->has_statements = has_statements(frame);
     enum reach out = in;
-    if (frame->tree)
+    // In an argument it may have been skipped, and then its own facts tell.
+    if (frame->tree && frame->is_guessed && frame->tree->marks[0].holds_code)
+        walk_tree(walk, frame->tree, perhaps(in));
+    else if (frame->tree)
         out = walk_tree(walk, frame->tree, in);
     else if (frame->macro && !frame->first_child)
         out = walk_parameters(walk, frame, (struct argument){frame->macro->body, frame->macro->end},
@@ -265,10 +268,8 @@ static struct ways walk_choice(struct walk *walk, uint32_t test, uint32_t first,
         return ways;
     bool is_in_frame = walk->tree->frame->macro && !walk->tree->frame->is_guessed &&
                        piece_at(walk, walk->tree->root)->kind != PIECE_ARGUMENT;
-    if (!walk->tree->use && !(has_first && has_second))
+    if ((!walk->tree->use || is_in_frame) && !(has_first && has_second))
         return (struct ways){{has_first ? in : REACH_ABSENT, has_first ? REACH_ABSENT : in}};
-    if (walk->tree->use && is_in_frame && !has_first)
-        return (struct ways){{REACH_ABSENT, in}};
     return (struct ways){{perhaps(in), mark_at(walk, first)->own == REACH_NO ? in : perhaps(in)}};
 }
 

@@ -113,7 +113,7 @@ static void test_conditionals(void) {
 }
 
 static void test_macros(void) {
-    check_sample("a.h", "! #define max(a, b) \\\n"
+    check_sample("a.h", ". #define max(a, b) \\\n"
                         "!     ((a) > (b) ? (a) : (b))\n"
                         "! #define jump goto out\n"
                         ". #define constant (1 << 3)\n"
