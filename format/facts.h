@@ -25,7 +25,7 @@ enum fact_kind {
     // The macro that is named here was expanded. The next fact lies in its definition, and has the
     // frame of this expansion.
     FACT_EXPANSION,
-    FACT_DEFINITION,
+    FACT_DEFINITION, // if it is vague, it stands alone: a vague use may name this macro
     FACT_SKIPPED, // the compiler saw no token from this line to the line `column`
     FACT_KIND_COUNT,
 };

@@ -9,9 +9,6 @@ namespace profctl {
 // A call that stands for the mark. With a condition, it has that value.
 tree mark_call(Mark mark, tree condition = NULL_TREE);
 
-// The field that this statement gives its default initializer, or null.
-tree defaulted_member(tree statement);
-
 class Marker {
   public:
     explicit Marker(Form *form) : form(form) {}
@@ -24,7 +21,8 @@ class Marker {
     Form *form;
     std::set<std::pair<uint32_t, location_t>> marked_sites;
     hash_set<tree> visited;
-    tree member = NULL_TREE; // whose default initializer this is
+    bool is_in_member = false; // in its default initializer
+    tree member = NULL_TREE;   // that one, if the locations in its initializer are lost
 
     tree mark_for(location_t location);
     tree mark_before(tree statement);

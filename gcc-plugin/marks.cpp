@@ -1,6 +1,7 @@
 #include "gcc-plugin/marks.h"
 
 #include "gcc-plugin/marker.h"
+#include "gcc-plugin/members.h"
 #include "gcc-plugin/selection.h"
 #include "gcc-plugin/unfolded.h"
 
@@ -49,53 +50,6 @@ static void prepend(tree *slot, tree mark) {
     append_to_statement_list_force(mark, &list);
     append_to_statement_list_force(*slot, &list);
     *slot = list;
-}
-
-static tree unwrapped(tree statement) {
-    while (TREE_CODE(statement) == CLEANUP_POINT_EXPR || TREE_CODE(statement) == EXPR_STMT ||
-           (CONVERT_EXPR_P(statement) && VOID_TYPE_P(TREE_TYPE(statement))))
-        if (!(statement = TREE_OPERAND(statement, 0)))
-            return void_node;
-    return statement;
-}
-
-static tree initialized_member(tree work) {
-    tree target = TREE_CODE(work) == INIT_EXPR ? TREE_OPERAND(work, 0) : NULL_TREE;
-    tree callee =
-        TREE_CODE(work) == CALL_EXPR && call_expr_nargs(work) ? get_callee_fndecl(work) : NULL_TREE;
-    if (callee && DECL_CXX_CONSTRUCTOR_P(callee))
-        target = CALL_EXPR_ARG(work, 0);
-    while (target && (CONVERT_EXPR_P(target) || TREE_CODE(target) == ADDR_EXPR))
-        target = TREE_OPERAND(target, 0);
-    return target && TREE_CODE(target) == COMPONENT_REF ? TREE_OPERAND(target, 1) : NULL_TREE;
-}
-
-// GCC gives all of a default initializer the one location of its use, which in a constructor is
-// the bracket that ends the list of the others. Those have the member's name, and locations inside.
-tree defaulted_member(tree statement) {
-    tree work = unwrapped(statement), field = initialized_member(work);
-    if (!field || !DECL_INITIAL(field))
-        return NULL_TREE;
-    struct Search {
-        location_t only;
-        bool has_other;
-    } search = {EXPR_LOCATION(work) ? EXPR_LOCATION(work) : EXPR_LOCATION(statement), false};
-    walk_tree_without_duplicates(
-        &work,
-        [](tree *slot, int *, void *data) -> tree {
-            auto *search = static_cast<Search *>(data);
-            location_t location = outermost_site(EXPR_LOCATION(*slot));
-            search->has_other |= location > outermost_site(search->only) &&
-                                 location <= outermost_site(end_of(current_function_decl));
-            return NULL_TREE;
-        },
-        &search);
-    tree function = current_function_decl;
-    bool may_be_named =
-        DECL_CXX_CONSTRUCTOR_P(function) &&
-        get_pure_location(search.only) != get_pure_location(DECL_SOURCE_LOCATION(function));
-    bool is_word = get_start(search.only) != get_finish(search.only);
-    return search.has_other || (may_be_named && is_word) ? NULL_TREE : field;
 }
 
 // All the statements of a macro have the place of its use, and the first of them proves that.
@@ -179,18 +133,6 @@ void Marker::handlers(tree list) {
     }
 }
 
-// With the field's own location, the initializer's lines can select the function.
-static void move_to_field(tree *slot, tree field) {
-    walk_tree_without_duplicates(
-        slot,
-        [](tree *slot, int *, void *field) -> tree {
-            if (EXPR_HAS_LOCATION(*slot))
-                SET_EXPR_LOCATION(*slot, DECL_SOURCE_LOCATION(static_cast<tree>(field)));
-            return NULL_TREE;
-        },
-        field);
-}
-
 void Marker::inside(tree *slot) {
     tree node = *slot;
     auto part = [&](int index) { return &TREE_OPERAND(node, index); };
@@ -243,13 +185,17 @@ void Marker::inside(tree *slot) {
             return statement(part(0));
     }
     tree outer = member;
-    if (tree field = member ? NULL_TREE : defaulted_member(node))
-        move_to_field(slot, member = field);
+    bool was_in_member = is_in_member;
+    if (tree field = is_in_member ? NULL_TREE : defaulted_member(node)) {
+        is_in_member = true;
+        member = restore_locations(slot, field) ? NULL_TREE : field;
+    }
     if ((TREE_CODE(node) == CLEANUP_POINT_EXPR || TREE_CODE(node) == EXPR_STMT) && *part(0))
         inside(part(0));
     else
         expression(slot);
     member = outer;
+    is_in_member = was_in_member;
 }
 
 void Marker::statement(tree *slot) {

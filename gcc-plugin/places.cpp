@@ -157,6 +157,15 @@ bool expands_selected_macro(tree function) {
     return found;
 }
 
+bool comes_from_selected_macro(location_t location) {
+    const line_map_macro *map = expansion_of(location);
+    if (!map)
+        return false;
+    size_t token = LOCATION_LOCUS(location) - MAP_START_LOCATION(map);
+    return is_selected_macro(map) || comes_from_selected_macro(map->macro_locations[2 * token]) ||
+           comes_from_selected_macro(expansion_point(map));
+}
+
 void Form::collect(location_t location, Place kind, std::vector<Place> &found) {
     const line_map_macro *map = expansion_of(location);
     if (!map) {

@@ -27,6 +27,8 @@ location_t guessed_end_of(tree function);
 bool is_selected_outside_functions(Range lines);
 // Whether the function's text expands a selected macro. With null, whether any text so far does.
 bool expands_selected_macro(tree function);
+// Whether the token passed through one.
+bool comes_from_selected_macro(location_t location);
 
 struct Place {
     uint32_t frame;

@@ -2,7 +2,8 @@
 
 #include "gcc-plugin/selection.h"
 
-#include "gcc-plugin/marker.h"
+#include "gcc-plugin/marks.h"
+#include "gcc-plugin/members.h"
 
 namespace profctl {
 
@@ -13,6 +14,10 @@ static std::set<unsigned> selected_origins;
 static std::map<std::string, const Selected *> selected_by_name;
 // For each file, sorted and with no overlap.
 static std::map<const Source *, std::vector<Range>> selected_lines;
+
+// The functions whose initializers expand a selected macro, by location: the variants of a
+// constructor share that.
+static std::set<location_t> users_of_macros;
 
 namespace {
 // A function as the list sees it.
@@ -133,6 +138,8 @@ static const Selected *decide_by_initializers(tree function) {
         if (Range range = {line.source, line.number, line.number};
             is_selected_outside_functions(range))
             ranges.push_back(range);
+    if (ranges.empty() && users_of_macros.count(DECL_SOURCE_LOCATION(function)))
+        ranges.push_back(range_of(function));
     return ranges.empty() ? nullptr
                           : add_selected(function, subject_of(function), std::move(ranges));
 }
@@ -154,7 +161,8 @@ static const Selected *decide(tree function) {
     tree parent = decl_function_context(function);
     bool is_in_selected = parent && selection_of(parent);
     std::set<Line> outlying = outlying_lines(function, range);
-    bool expands = user.mode == MODE_HIT && expands_selected_macro(function);
+    bool expands = (user.mode == MODE_HIT && expands_selected_macro(function)) ||
+                   users_of_macros.count(DECL_SOURCE_LOCATION(function));
     if (!range.source->may_be_selected && outlying.empty() && !is_in_selected && !expands &&
         !user.explain)
         return nullptr;
@@ -252,7 +260,20 @@ static bool has_selected_outlier(tree function) {
     return walk_tree_without_duplicates(&DECL_SAVED_TREE(function), visit, &own);
 }
 
+static tree find_selected_macro(tree *slot, int *goes_on, void *) {
+    *goes_on = !TYPE_P(*slot) && !DECL_P(*slot);
+    tree field = TREE_CODE(*slot) == EXPR_STMT ? defaulted_member(*slot) : NULL_TREE;
+    if (field && walk_tree_without_duplicates(&DECL_INITIAL(field), find_selected_macro, nullptr))
+        return field;
+    return comes_from_selected_macro(EXPR_LOCATION(*slot)) ? *slot : NULL_TREE;
+}
+
 bool may_be_selected(tree function, bool may_mangle) {
+    if (holds_initializers(function) && expands_selected_macro(NULL_TREE) &&
+        walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_selected_macro, nullptr)) {
+        users_of_macros.insert(DECL_SOURCE_LOCATION(function));
+        return true;
+    }
     if (!is_users_code(function))
         return holds_initializers(function) && has_selected_outlier(function);
     return is_listed(function, 0, may_mangle) || expands_selected_macro(function) ||

@@ -192,8 +192,7 @@ static void add_decision(struct finder *finder, struct decision decision, LLVMVa
     struct position position = find_condition(study->unit, user, value, &decision);
     *APPEND(finder->decisions, finder->decision_count) = decision;
     struct position use = region ? outermost_use(study, region) : position;
-    if (use.source && (region ? is_in_argument(mapping, region) : study->made_at.source != NULL) &&
-        is_vague_use(study, use))
+    if (use.source && (!region || is_in_argument(mapping, region)) && is_vague_use(study, use))
         join_group(finder, (struct fact){.kind = FACT_BRANCH, FACT_VAGUE}, use,
                    region ? (const void *)region : (const void *)(uintptr_t)decision.ways[0]);
     if (position.source && source_claims_to_be(study->function->source, position.source))
@@ -253,7 +252,7 @@ static void read_jump(struct finder *finder, LLVMValueRef jump) {
         take_region(finder, &decision, counter, way);
     }
     LLVMValueRef value = LLVMGetCondition(jump);
-    if (LLVMIsConstant(value) || strcmp(callee_name(value), "llvm.is.constant") == 0)
+    if (strcmp(callee_name(value), "llvm.is.constant") == 0)
         return;
     if (is_decided(value) ? decision.region && !ends_with_operand(finder, decision.region)
                           : decision.region || is_written)
@@ -308,7 +307,8 @@ void branches_add_facts(struct study *study) {
         bool is_false = !counter_in(study, region->count);
         const struct counter *counter =
             counter_in(study, is_false ? region->false_count : region->count);
-        if (BRANCH_KINDS >> region->kind & 1 && counter)
+        // Since clang 20, a constant condition has the count of the code around it on one side.
+        if (BRANCH_KINDS >> region->kind & 1 && counter && region->count && region->false_count)
             value_map_put(&finder.regions, counter_key(counter - study->counters),
                           2 * i + is_false);
     }

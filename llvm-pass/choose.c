@@ -104,7 +104,8 @@ bool choose_has_outlier(struct unit *unit, const struct function *function) {
     LLVMValueRef last = LLVMGetLastInstruction(LLVMGetLastBasicBlock(function->code));
     bool is_implicit = !function->source && starts_with(value_name(function->code), "_Z");
     struct source *own = sources_find_location(&unit->sources, function->code);
-    uint32_t name_line = LLVMGetDebugLocLine(function->code), judged = 0;
+    uint32_t name_line = LLVMGetDebugLocLine(function->code);
+    source_place judged = 0;
     if (own && function->source && strcmp(own->path, function->source->path) == 0 &&
         name_line <= function->last_line) {
         if (name_line < function->first_line &&
@@ -115,14 +116,18 @@ bool choose_has_outlier(struct unit *unit, const struct function *function) {
     }
     EACH_INSTRUCTION (instruction, function->code) {
         uint32_t line = LLVMGetDebugLocLine(instruction);
-        if (!line || line == judged ||
-            (is_implicit && line == LLVMGetDebugLocLine(last) &&
-             LLVMGetDebugLocColumn(instruction) == LLVMGetDebugLocColumn(last)))
+        if (!line || (is_implicit && line == LLVMGetDebugLocLine(last) &&
+                      LLVMGetDebugLocColumn(instruction) == LLVMGetDebugLocColumn(last)))
             continue;
-        struct source *source = sources_find_location(&unit->sources, instruction);
-        judged = line;
+        source_place place = place_at(line, LLVMGetDebugLocColumn(instruction));
+        struct source *source =
+            place == judged ? NULL : sources_find_location(&unit->sources, instruction);
+        bool is_new_line = line != place_line(judged);
+        judged = place;
         if (source && (source != own || line < name_line || line > function->last_line) &&
-            !is_system_header(source) && choose_lines(unit, source, line, line))
+            !is_system_header(source) &&
+            ((is_new_line && choose_lines(unit, source, line, line)) ||
+             named_macros_search(unit, source, place, false, NULL)))
             return true;
     }
     return false;
@@ -132,6 +137,11 @@ static void consider_macros(struct unit *unit, struct function *function) {
     for (size_t i = 1; i < function->mapping.view_count; i++) {
         const struct view *view = &function->mapping.views[i];
         struct source *source = unit->mapped_files[view->file];
+        const struct region *site =
+            view->site == MAPPING_NONE ? NULL : &function->mapping.regions[view->site];
+        if (site && !site->view && is_left_to_default(function) &&
+            named_macros_search(unit, function->source, site->start, true, NULL))
+            function->decision = (struct list_decision){LIST_ALLOW, 0, "it names a selected macro"};
         if (!view->first_line)
             continue;
         struct list_function query = at_lines((struct list_function){.mangled = ""}, source,

@@ -42,6 +42,7 @@ static void free_unit(struct unit *done) {
     free(done->functions);
     free(done->mapped_files);
     free(done->fact_files);
+    named_macros_free(&done->named_macros);
     plan_free(&done->plan);
     sources_free(&done->sources);
 }

@@ -37,14 +37,39 @@ static const void *key_of(struct position position) {
     return (const void *)(uintptr_t)(hash_word((uintptr_t)position.source, position.place) | 1);
 }
 
-bool is_vague_use(struct study *study, struct position position) {
+// The report finds the frames of these macros by their names.
+static bool names_selected_macro(struct study *study, struct position position, bool is_macro) {
+    struct macro_search search = {0};
+    bool leads =
+        named_macros_search(study->unit, position.source, position.place, is_macro, &search);
+    for (size_t i = 0; leads && i < search.count; i++) {
+        const struct named_macro *macro = search.found[i];
+        if (value_map_get(&study->named_macros, macro) != ABSENT)
+            continue;
+        value_map_put(&study->named_macros, macro, 0);
+        add_fact(study,
+                 (struct fact){.kind = FACT_DEFINITION,
+                               FACT_VAGUE | (macro->is_selected ? FACT_SELECTED : 0)},
+                 (struct position){macro->source, place_at(macro->first_line, 1)});
+    }
+    free(search.found);
+    return leads;
+}
+
+static bool judge_use(struct study *study, struct position position, bool is_macro) {
     ptrdiff_t known = value_map_get(&study->vague_uses, key_of(position));
     if (known == ABSENT) {
-        known = source_call_has_statement(position.source, position.place) ? USE_IS_VAGUE
-                                                                           : USE_IS_PLAIN;
+        known = names_selected_macro(study, position, is_macro) ||
+                        source_call_has_statement(position.source, position.place)
+                    ? USE_IS_VAGUE
+                    : USE_IS_PLAIN;
         value_map_put(&study->vague_uses, key_of(position), known);
     }
     return known == USE_IS_VAGUE;
+}
+
+bool is_vague_use(struct study *study, struct position position) {
+    return judge_use(study, position, false);
 }
 
 static bool is_selected_view(const struct study *study, uint32_t number) {
@@ -83,7 +108,8 @@ static void add_frames(struct study *study) {
             if (!study->frames[i] || !view->region_count || (view->site == MAPPING_NONE && i))
                 continue;
             struct position use = outermost_use(study, &mapping->regions[view->first_region]);
-            if (!pass && view->first_line && is_selected_view(study, i))
+            if (!pass && !judge_use(study, use, true) && view->first_line &&
+                is_selected_view(study, i))
                 value_map_put(&study->vague_uses, key_of(use), USE_IS_VAGUE);
             if (pass && is_vague_use(study, use))
                 add_frame(study, i);

@@ -56,7 +56,8 @@ static bool is_step(const struct reader *reader, const struct region *region) {
         for (const struct region *next = at + 1;
              next < reader->mapping->regions + view->first_region + view->region_count; next++)
             if (next->kind <= REGION_EXPANSION && next->start >= at->end)
-                return next->count == region->count;
+                return next->count == region->count &&
+                       !find_twin(reader->mapping, next, BRANCH_KINDS, NULL);
         if (view->site == MAPPING_NONE || at != &reader->mapping->regions[view->first_region])
             return false;
         at = &reader->mapping->regions[view->site];
@@ -134,11 +135,15 @@ void regions_add_facts(struct study *study) {
     read_view(&reader, 0);
     for (const struct region *region = mapping->regions;
          region < mapping->regions + mapping->region_count; region++) {
-        const struct counter *counter =
+        struct counter *counter =
             region->kind == REGION_BRANCH ? counter_in(study, region->count) : NULL;
         if (counter && follows_switch(counter))
-            add_label(&reader, region, counter);
+            counter->label = region;
     }
+    // Counters are in the order of the text, and the regions in an argument are not.
+    for (size_t i = 0; i < study->counter_count; i++)
+        if (study->counters[i].label)
+            add_label(&reader, study->counters[i].label, &study->counters[i]);
     free(reader.values.operands);
     free(counts);
 }

@@ -191,7 +191,7 @@ uint64_t source_hash(struct source *source) {
     return source->readable ? hash_bytes(0, source->text.data, source->text.size) : 0;
 }
 
-static const char *source_text_at(struct source *source, source_place place) {
+const char *source_text_at(struct source *source, source_place place) {
     load(source);
     uint32_t line = place_line(place), column = (uint32_t)place;
     if (!line || line > source->line_count)
@@ -200,8 +200,7 @@ static const char *source_text_at(struct source *source, source_place place) {
     return offset < source->text.size ? source->text.data + offset : "";
 }
 
-// The last character of the comment or literal that starts here, or else this character.
-static const char *token_end(const char *at) {
+const char *source_token_end(const char *at) {
     if (starts_with(at, "//"))
         return at + strcspn(at, "\n") - 1;
     const char *end = starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
@@ -222,7 +221,7 @@ source_place source_call_end(struct source *source, source_place place) {
     if (*at != '(' || at == start)
         return place;
     for (int depth = 0; *at; at++) {
-        at = token_end(at);
+        at = source_token_end(at);
         depth += (*at == '(') - (*at == ')');
         if (depth == 0) {
             size_t offset = at - source->text.data;
@@ -240,7 +239,7 @@ bool source_call_has_statement(struct source *source, source_place place) {
                                            "break", "continue", "goto",  "co_return"};
     const char *at = source_text_at(source, place),
                *end = source_text_at(source, source_call_end(source, place));
-    for (; at < end; at = token_end(at) + 1) {
+    for (; at < end; at = source_token_end(at) + 1) {
         size_t length = 0;
         while (isalnum((unsigned char)at[length]) || at[length] == '_')
             length++;
@@ -254,20 +253,36 @@ bool source_call_has_statement(struct source *source, source_place place) {
     return false;
 }
 
+static bool is_continued(const struct source *source, uint32_t line) {
+    size_t end = line < source->line_count ? source->line_starts[line] : 0;
+    while (end > source->line_starts[line - 1] && isspace((unsigned char)source->text.data[end - 1]))
+        end--;
+    return end > source->line_starts[line - 1] && source->text.data[end - 1] == '\\';
+}
+
+const char *source_defined_name(struct source *source, uint32_t line) {
+    const char *directive = directive_at(source_text_at(source, place_at(line, 1)));
+    return directive && starts_with(directive, "define") ? skip_blanks(directive + strlen("define"))
+                                                         : NULL;
+}
+
+uint32_t source_next_definition(struct source *source, uint32_t *line) {
+    load(source);
+    while (*line <= source->line_count && !source_defined_name(source, *line))
+        ++*line;
+    uint32_t last = *line;
+    while (last <= source->line_count && is_continued(source, last))
+        last++;
+    return last <= source->line_count ? last : 0;
+}
+
 bool source_line_is_in_macro(struct source *source, uint32_t line) {
     load(source);
     if (!line || line > source->line_count)
         return false;
-    for (; line > 1; line--) {
-        size_t end = source->line_starts[line - 1];
-        while (end > source->line_starts[line - 2] &&
-               isspace((unsigned char)source->text.data[end - 1]))
-            end--;
-        if (end == source->line_starts[line - 2] || source->text.data[end - 1] != '\\')
-            break;
-    }
-    const char *directive = directive_at(source_text_at(source, place_at(line, 1)));
-    return directive && starts_with(directive, "define");
+    while (line > 1 && is_continued(source, line - 1))
+        line--;
+    return source_defined_name(source, line);
 }
 
 bool source_claims_to_be(struct source *source, const struct source *other) {

@@ -39,10 +39,17 @@ void sources_free(struct sources *sources);
 // What follows reads the file on first use. One that cannot be read counts as empty.
 
 uint64_t source_hash(struct source *source);
+const char *source_text_at(struct source *source, source_place place);
+// The last character of the comment or literal that starts here, or else this character.
+const char *source_token_end(const char *at);
 // Where the parenthesis closes that opens after the name at `place`, or else that place.
 source_place source_call_end(struct source *source, source_place place);
 // Whether a statement may stand between those parentheses. It only saves witnesses to know.
 bool source_call_has_statement(struct source *source, source_place place);
+// Moves `line` on to the next #define, and returns its last line; or 0.
+uint32_t source_next_definition(struct source *source, uint32_t *line);
+// The text from the name on, if the line starts a #define; or NULL.
+const char *source_defined_name(struct source *source, uint32_t line);
 bool source_line_is_in_macro(struct source *source, uint32_t line);
 // Whether a #line directive in it names the other file.
 bool source_claims_to_be(struct source *source, const struct source *other);

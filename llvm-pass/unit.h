@@ -35,6 +35,21 @@ struct function {
     size_t note_count;
 };
 
+struct named_macro {
+    struct source *source;
+    uint32_t first_line, last_line;
+    bool is_selected;
+    size_t search;      // the last that came to it
+    ptrdiff_t namesake; // an earlier one, or ABSENT
+};
+
+struct named_macros {
+    struct named_macro *items;
+    size_t count, search_count;
+    struct value_map by_name, files;
+    bool is_ready, has_selected;
+};
+
 struct unit {
     LLVMModuleRef module;
     const struct settings *settings;
@@ -47,6 +62,7 @@ struct unit {
     uint32_t mapping_version;
     struct source **mapped_files;
     size_t mapped_file_count;
+    struct named_macros named_macros;
 
     LLVMValueRef witnesses; // their address, or NULL
     uint32_t witness_count, frame_count;
@@ -73,6 +89,20 @@ void choose_functions(struct unit *unit);
 bool choose_lines(struct unit *unit, struct source *source, uint32_t first, uint32_t last);
 // Whether the function has code on such a line.
 bool choose_has_outlier(struct unit *unit, const struct function *function);
+
+// named_macros.c: hit mode.
+
+struct macro_search {
+    const struct named_macro **found;
+    size_t count;
+};
+
+// Whether a macro is used at the place that is selected, or names one that is, in its definition or
+// its arguments. Adds all those that it names to `search`, which may be NULL. With `is_macro`, the
+// definition of the first need not be known.
+bool named_macros_search(struct unit *unit, struct source *source, source_place place,
+                         bool is_macro, struct macro_search *search);
+void named_macros_free(struct named_macros *all);
 
 // frontend.c: -fprofile-instr-generate, where clang has already put in the counting calls.
 

@@ -35,6 +35,7 @@ struct counter {
     LLVMValueRef increment; // the first; NULL if control cannot get to any
     uint32_t stretch;
     bool starts_code; // a region of code has just this count
+    const struct region *label; // if it counts the jumps of a switch to one
 };
 
 struct study {
@@ -46,6 +47,7 @@ struct study {
     uint32_t *frames;            // for each view of the mapping; 0 for the function's own text
     struct position made_at;     // the use of the macro that makes the function, if one does
     struct value_map vague_uses; // places in the function's file whose facts are wanted in detail
+    struct value_map named_macros; // those whose definitions have their fact
     struct value_map starts;     // the first stretch of each block
     struct value_map ways;       // the stretch of each jump's first way; the others follow
     struct value_map tail;       // as tail_find has it

@@ -39,3 +39,36 @@ bool has_name(const struct frame *frame, const struct form_file *file, struct ar
     }
     return false;
 }
+
+// The first comma or operator that is outside all brackets, or the end.
+static uint32_t find_outer(const struct token *all, struct argument tokens, const char *signs) {
+    uint32_t at = tokens.first;
+    for (int depth = 0; at < tokens.end && (depth || !token_is(&all[at], signs)); at++)
+        depth += opens_bracket(&all[at]) - closes_bracket(&all[at]);
+    return at;
+}
+
+bool is_negation(const struct frame *frame, const struct form_file *file, struct argument tokens) {
+    const struct token *all = file->pieces->source->tokens.items;
+    bool is_negated = false;
+    for (tokens.first += token_is(&all[tokens.first], "while"); tokens.first < tokens.end;) {
+        uint32_t comma = find_outer(all, tokens, ",");
+        struct argument inside = {tokens.first + 1, tokens.end};
+        if (comma < tokens.end) {
+            tokens.first = comma + 1;
+        } else if (find_outer(all, tokens, "== != < > <= >= & | ^ + - * / % ?") < tokens.end) {
+            break;
+        } else if (token_is(&all[tokens.first], "! not")) {
+            is_negated = !is_negated;
+            tokens = inside;
+        } else if (is_sign(&all[tokens.first], '(') &&
+                   find_outer(all, inside, ")") + 1 == tokens.end) {
+            tokens = (struct argument){inside.first, inside.end - 1};
+        } else {
+            struct argument given = find_argument(frame, tokens.first);
+            return is_negated ^ (given.end && inside.first == inside.end &&
+                                 is_negation(frame->parent, frame->site_file, given));
+        }
+    }
+    return is_negated;
+}

@@ -222,7 +222,8 @@ static bool is_swapped(const struct tree *tree, uint32_t test, const struct fact
     if (fact->flags & FACT_ONWARD)
         return !leads_onward(tree, test);
     if (fact->flags & FACT_IS_BARE)
-        return piece_of(tree, test)->flags & PIECE_IS_NEGATED;
+        return is_negation(tree->frame, tree->file,
+                           (struct argument){piece_of(tree, test)->first, piece_of(tree, test)->last + 1});
     enum piece_kind above = piece_of(tree, piece_of(tree, test)->parent)->kind;
     bool is_at_operator =
         fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND) && !(fact->flags & FACT_MAY_BE_INSIDE);
@@ -262,6 +263,18 @@ void attach_at(struct form *form, const struct fact *fact, struct spot spot) {
                second = form_proves(form, fact->proofs[1]);
     if (fact->kind == FACT_BRANCH) {
         attach_branch(form, fact, spot);
+        return;
+    }
+    // A compiler may put what starts anywhere in an argument at the parameter.
+    if (fact->flags & FACT_JUMP && first != REACH_YES &&
+        find_argument(spot.tree->frame, spot.token).end)
+        return;
+    // In `if (CONSTANT) ;` nothing else shows which arm is there.
+    if (fact->flags & FACT_JUMP && is_sign(token, ';') && piece->parent != NO_PIECE &&
+        piece_of(spot.tree, piece->parent)->kind == PIECE_BLOCK &&
+        piece_of(spot.tree, piece->parent)->first == spot.token) {
+        spot.piece = piece->parent;
+        add_proof(spot, first, fact, false);
         return;
     }
     // The end of a block has the clean-ups of every way out of it.
@@ -330,6 +343,17 @@ struct frame *form_add_frame(struct form *form, struct frame *parent,
     return frame;
 }
 
+static const struct source_macro *macro_at(const struct form *form, const struct fact *definition) {
+    const struct pieces *pieces = form->files[definition->file].pieces;
+    uint32_t number = pieces ? source_line(pieces->source, definition->line)->macro : 0;
+    return number ? &pieces->source->macros.items[number - 1] : NULL;
+}
+
+static void add_selected_macro(struct form *form, const struct fact *definition) {
+    uintptr_t macro = (uintptr_t)macro_at(form, definition);
+    *map_place(&form->selected_macros, &macro, sizeof macro) = form;
+}
+
 static void add_frame(struct form *form, const struct fact *expansion) {
     const struct fact *definition = expansion + 1;
     struct frame *parent = frame_of(form, expansion);
@@ -337,7 +361,7 @@ static void add_frame(struct form *form, const struct fact *expansion) {
         !form->files[expansion->file].pieces)
         return;
     const struct form_file *file = &form->files[definition->file];
-    uint32_t macro = file->pieces ? source_line(file->pieces->source, definition->line)->macro : 0;
+    const struct source_macro *macro = macro_at(form, definition);
     const struct form_file *site_file = &form->files[expansion->file];
     struct spot site = find_spot(form, expansion);
     // One in a lambda is no part of the statement that makes the lambda.
@@ -348,8 +372,7 @@ static void add_frame(struct form *form, const struct fact *expansion) {
         file->pieces && !macro
             ? parent
             : form_add_frame(form, parent, site_file, site, file,
-                             macro ? &file->pieces->source->macros.items[macro - 1] : NULL);
-    frame->is_selected |= definition->flags & FACT_SELECTED;
+ macro);
     *map_place(&form->numbered_frames, &definition->frame, sizeof definition->frame) = frame;
 }
 
@@ -376,6 +399,8 @@ void form_attach(struct form *form, const struct fact *first, const struct fact 
     for (const struct fact *fact = first; fact < end; fact++)
         if (fact->kind == FACT_EXPANSION && fact + 1 < end)
             add_frame(form, fact);
+        else if (fact->kind == FACT_DEFINITION && fact->flags & FACT_SELECTED)
+            add_selected_macro(form, fact);
         else if (fact->kind < FACT_EXPANSION)
             attach_fact(form, fact);
     for (struct frame *frame = form->own.first_child; frame; frame = frame->next_child) {
@@ -395,6 +420,7 @@ static void free_use(void *use) {
 void form_free(struct form *form) {
     map_free(&form->frames, free);
     map_free(&form->numbered_frames, NULL);
+    map_free(&form->selected_macros, NULL);
     map_free(&form->trees, free);
     map_free(&form->uses, free_use);
 }

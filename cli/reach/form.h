@@ -52,7 +52,6 @@ struct frame {
     const struct form_file *site_file;
     struct tree *tree;     // NULL if the macro is data
     const struct use *use; // the outermost, if that has vague facts
-    bool is_selected;
     bool is_guessed;     // from the name alone, so that no fact lies in it
     bool has_statements; // among its arguments, or those of a frame around it
 };
@@ -74,6 +73,7 @@ struct form {
     size_t file_count;
     struct map frames; // by their sites
     struct map numbered_frames, trees, uses;
+    struct map selected_macros; // by their addresses
     struct frame own;
     struct tree *function; // NULL unless the entry lies in a function's own text
 };
@@ -120,6 +120,8 @@ struct argument find_argument(const struct frame *frame, uint32_t token);
 // Whether the name is among these tokens of the frame, or of the arguments that they stand for.
 bool has_name(const struct frame *frame, const struct form_file *file, struct argument tokens,
               const char *name);
+// Whether an odd number of `!` stand before all of the value, there too.
+bool is_negation(const struct frame *frame, const struct form_file *file, struct argument tokens);
 
 // walk.c
 void form_walk(struct form *form);

@@ -225,7 +225,9 @@ static void keep_tree(const struct form *form, struct tree *tree) {
     struct reached_file *result = tree->file->result;
     const struct pieces *pieces = tree->file->pieces;
     const struct piece *root = piece_of(tree, tree->root);
-    if (!result || (tree->frame != &form->own && !tree->frame->is_selected))
+    uintptr_t macro = (uintptr_t)tree->frame->macro;
+    if (!result ||
+        (tree->frame != &form->own && !map_get(&form->selected_macros, &macro, sizeof macro)))
         return;
     for (uint32_t i = root->first; i <= root->last; i++) {
         const struct token *token = &pieces->source->tokens.items[i];

@@ -39,6 +39,16 @@ static bool is_elsewhere(const struct use *use, const struct frame *frame,
                      : root != use->function->root || frame != use->function->frame;
 }
 
+static bool is_given_to_macro(const struct form *form, const struct frame *frame,
+                              const struct form_file *file, uint32_t at) {
+    const struct piece *pieces = file->pieces->items;
+    while (pieces[at].kind >= PIECE_TEST)
+        if (pieces[at = pieces[at].parent].kind == PIECE_CALL &&
+            form_frame_at(form, frame, file, pieces[at].first))
+            return true;
+    return false;
+}
+
 // An expression among a macro's arguments goes with the use. Its facts are only counted.
 static struct spot spot_at(struct expander *expander, struct frame *frame,
                            const struct form_file *file, uint32_t piece, uint32_t token,
@@ -46,7 +56,8 @@ static struct spot spot_at(struct expander *expander, struct frame *frame,
     uint32_t root = piece_root(file->pieces, piece);
     enum piece_kind kind = file->pieces->items[root].kind;
     bool has_own_state =
-        kind == PIECE_ARGUMENT || frame->is_guessed ||
+        kind == PIECE_ARGUMENT ||
+        (frame->is_guessed && !is_given_to_macro(expander->form, frame, file, piece)) ||
         (frame->macro ? !in_argument : root > expander->use->piece || !in_argument);
     struct tree *tree = has_own_state ? form_tree(expander->form, frame, file, piece) : NULL;
     if (tree && (frame->macro || root > expander->use->piece))
@@ -54,7 +65,7 @@ static struct spot spot_at(struct expander *expander, struct frame *frame,
     return (struct spot){tree, piece, token, false};
 }
 
-// The compiler says nothing of a macro that is used in the arguments of another.
+// A compiler may say nothing of a macro in an initializer, or in the arguments of another.
 static struct frame *guess_frame(struct expander *expander, struct frame *frame,
                                  const struct form_file *file, uint32_t token) {
     const struct token *name = &file->pieces->source->tokens.items[token];
@@ -76,7 +87,6 @@ static struct frame *guess_frame(struct expander *expander, struct frame *frame,
                             piece, token, false};
         struct frame *guessed = form_add_frame(expander->form, frame, file, site, other, macro);
         guessed->is_guessed = true;
-        guessed->is_selected = expander->use->frame->is_selected;
         return guessed;
     }
     return NULL;
@@ -128,6 +138,28 @@ static void add_call(struct expander *expander, struct spot spot, const struct t
         *place = xcalloc(1, sizeof(struct spots));
     ARRAY_ADD((struct spots *)*place, spot.tree ? spot : expander->parameter)->is_partial =
         !spot.tree;
+}
+
+struct open_call {
+    struct spot spot;
+    const struct token *name;
+    int depth;
+};
+
+struct open_calls {
+    ARRAY_FIELDS(struct open_call);
+    int depth; // of parentheses
+};
+
+// A call is made after those in its arguments. A NULL token ends them all.
+static void close_calls(struct expander *expander, struct open_calls *open,
+                        const struct token *token) {
+    open->depth += token ? is_sign(token, '(') - is_sign(token, ')') : 0;
+    while (open->count && (!token || (is_sign(token, ')') &&
+                                      open->items[open->count - 1].depth >= open->depth))) {
+        const struct open_call *call = &open->items[--open->count];
+        add_call(expander, call->spot, call->name);
+    }
 }
 
 // Whether only brackets and `!` lie between the piece's ends and these tokens.
@@ -183,12 +215,15 @@ static bool expand(struct expander *expander, struct frame *frame, const struct 
                    struct argument tokens, bool in_argument) {
     const struct pieces *pieces = file->pieces;
     struct argument logic = {0, 0};
+    struct open_calls open = {0};
     expander->depth++;
     for (uint32_t i = tokens.first;
          i < tokens.end && expander->token_count++ < TOKEN_LIMIT && expander->depth < DEPTH_LIMIT;
          i++) {
         const struct token *token = &pieces->source->tokens.items[i];
         uint32_t owner = pieces->owners[i], first = i;
+        if (owner != NO_PIECE && pieces->items[owner].flags & PIECE_IS_DEAD)
+            continue;
         struct argument argument = find_argument(frame, i);
         struct frame *child = form_frame_at(expander->form, frame, file, i);
         if (!child && !argument.end && in_argument && expander->use->frame)
@@ -202,12 +237,16 @@ static bool expand(struct expander *expander, struct frame *frame, const struct 
         else if (is_own && token->type == TOKEN_WORD &&
                  (token_is(token, "throw") || (pieces->items[owner].kind == PIECE_CALL &&
                                                i + 1 < tokens.end && token_is(token + 1, "( <"))))
-            add_call(expander, spot_at(expander, frame, file, owner, i, in_argument), token);
+            ARRAY_ADD(&open, {spot_at(expander, frame, file, owner, i, in_argument), token,
+                              open.depth});
+        close_calls(expander, &open, token);
         if (expander->ended_in_logic)
             logic = (struct argument){first, i + 1};
         if (in_argument && is_own)
             add_tests(expander, frame, file, i, tokens, logic);
     }
+    close_calls(expander, &open, NULL);
+    ARRAY_FREE(&open);
     expander->depth--;
     return tokens.end > tokens.first && is_logic(pieces, tokens, logic);
 }
@@ -262,6 +301,9 @@ static void place_ways(struct form *form, const struct use *use, enum fact_kind 
     ARRAY_EACH (fact, &use->facts)
         if ((*fact)->kind == kind)
             ARRAY_ADD(&facts, *fact);
+    // The last may be that of the condition which the use stands in.
+    if (use->frame && use->frame->is_guessed && facts.count == spots->count + 1)
+        facts.count--;
     place_in_order(form, use, &facts, spots);
     ARRAY_FREE(&facts);
 }
@@ -297,8 +339,10 @@ void use_place_facts(struct form *form, struct use *use) {
     // With the entry alone, its other facts have exact places.
     if (use->facts.count == 1 && use->facts.items[0]->kind == FACT_ENTRY)
         return;
+    if (!use->frame && form->selected_macros.count)
+        use->frame = guess_frame(&expander, &form->own, use->file, use->token);
     if (use->frame)
-        expand_frame(&expander, use->frame, piece->last + 1, false);
+        expand_frame(&expander, use->frame, piece->last + 1, use->frame->is_guessed);
     else
         expand(&expander, &form->own, use->file,
                (struct argument){piece->first + (piece->kind == PIECE_CALL), piece->last + 1},

@@ -191,13 +191,7 @@ void parse_test(struct parser *parser, uint32_t start, uint32_t stop, uint32_t f
             break;
         }
     }
-    uint32_t operand = at;
-    while (operand < end && one_of_at(parser, operand, "! not"))
-        operand++;
-    if (operand < end && find_chain_end(parser, operand, end) == end
-            ? is_negated ^ (operand - at) % 2
-            : is_negated)
-        flags |= PIECE_IS_NEGATED;
+    flags |= is_negated ? PIECE_IS_NEGATED : 0;
     if (at >= end)
         flags |= PIECE_IS_TRUE;
     else if (at + 1 == end && !is_negated && !(flags & PIECE_IS_UNWRITTEN))

@@ -50,12 +50,13 @@ enum {
     PIECE_IS_LAMBDA = 1 << 4,
     PIECE_OPTS_OUT = 1 << 5,     // a function with an attribute that keeps instrumentation out
     PIECE_IS_COMPOUND = 1 << 6,  // a test that is made of && or ||
-    PIECE_IS_NEGATED = 1 << 7,   // a test that is all under a `!`
+    PIECE_IS_NEGATED = 1 << 7,   // a compound test that is all under a `!`
     PIECE_IS_UNWRITTEN = 1 << 8, // a test that is no condition: of a switch or a range
     PIECE_IS_TRUE = 1 << 9,      // a test that is a literal, or empty
     PIECE_IS_FALSE = 1 << 10,
     PIECE_IS_DEFAULT = 1 << 11, // a label
     PIECE_CALLS_ONCE = 1 << 12, // a static variable whose initializer seems to call something
+    PIECE_IS_DEAD = 1 << 13,    // it or a statement around it follows a jump, and no label does
 };
 
 #define NO_PIECE UINT32_MAX

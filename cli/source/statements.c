@@ -252,8 +252,19 @@ uint32_t parse_statement(struct parser *parser, uint32_t at, uint32_t end) {
 
 void parse_statements(struct parser *parser, uint32_t at, uint32_t end) {
     uint32_t outer_line = parser->statement_line;
-    while (at < end)
+    for (bool is_dead = false; at < end;) {
+        size_t first = parser->pieces->count;
         at = parse_statement(parser, at, end);
+        for (size_t i = first; i < parser->pieces->count && (is_dead || i == first); i++) {
+            struct piece *piece = &parser->pieces->items[i];
+            is_dead &= piece->kind != PIECE_LABEL && piece->kind != PIECE_TARGET;
+            piece->flags |= is_dead ? PIECE_IS_DEAD : 0;
+            if (i == first && piece->kind >= PIECE_JUMP && piece->kind <= PIECE_CONTINUE && !is_dead) {
+                is_dead = true;
+                break;
+            }
+        }
+    }
     parser->statement_line = outer_line;
 }
 
