@@ -51,6 +51,16 @@ void Marker::add_branch(Claims &claims, location_t owner, uint32_t flags, bool i
     }
 }
 
+// Those that only make a truth value of a condition. C moves them into the arms of a ?: and past a
+// comma.
+void Marker::pass_over_comparisons(tree node) {
+    if (compares_with_zero(node))
+        conversions.add(node);
+    if (TREE_CODE(node) == COMPOUND_EXPR || TREE_CODE(node) == COND_EXPR)
+        for (int i = 1; i < TREE_OPERAND_LENGTH(node) && TREE_OPERAND(node, i); i++)
+            pass_over_comparisons(TREE_OPERAND(node, i));
+}
+
 void Marker::leaf(tree *slot, Claims claims) {
     bool is_shielded = compares_with_zero(*slot) && is_shield(TREE_OPERAND(*slot, 0));
     // The operator that tested it may be gone, as with `a && 1`.
@@ -58,6 +68,7 @@ void Marker::leaf(tree *slot, Claims claims) {
         add_branch(claims, first_location(TREE_OPERAND(*slot, 0)), FACT_MAY_BE_INSIDE,
                    TREE_CODE(*slot) == EQ_EXPR);
     tree *inner = is_shielded ? &TREE_OPERAND(TREE_OPERAND(*slot, 0), 0) : slot;
+    pass_over_comparisons(*inner);
     expression(compares_with_zero(*inner) ? &TREE_OPERAND(*inner, 0) : inner);
     if (member)
         add_branch(claims, DECL_SOURCE_LOCATION(member), FACT_VAGUE, false);
@@ -180,9 +191,9 @@ bool Marker::value(tree *slot) {
         return true;
     }
     // This may be what is left of `a ? 1 : 0`, and then has the location of the ?:.
-    if (!lang_GNU_CXX() && compares_with_zero(node) && !is_shield(TREE_OPERAND(node, 0))) {
+    if (!lang_GNU_CXX() && compares_with_zero(node) && !is_shield(TREE_OPERAND(node, 0)) && !conversions.contains(node)) {
         Claims claims;
-        add_branch(claims, EXPR_LOCATION(node), FACT_TESTS_FIRST, TREE_CODE(node) == EQ_EXPR);
+        add_branch(claims, EXPR_LOCATION(node), FACT_TESTS_FIRST | FACT_IF_CHOICE, TREE_CODE(node) == EQ_EXPR);
         leaf(slot, claims);
         return true;
     }

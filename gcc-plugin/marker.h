@@ -20,7 +20,7 @@ class Marker {
 
     Form *form;
     std::set<std::pair<uint32_t, location_t>> marked_sites;
-    hash_set<tree> visited;
+    hash_set<tree> visited, conversions;
     bool is_in_member = false; // in its default initializer
     tree member = NULL_TREE;   // that one, if the locations in its initializer are lost
 
@@ -36,6 +36,7 @@ class Marker {
     void test(tree *slot, location_t owner);
     void choice(tree node);
     void operand(tree *slot, Claims claims, location_t owner, uint32_t side);
+    void pass_over_comparisons(tree node);
     void leaf(tree *slot, Claims claims);
     bool value(tree *slot);
 };

@@ -230,6 +230,7 @@ void Marker::expression(tree *slot) {
                  code != TREE_LIST) ||
                 TREE_CONSTANT(node) || is_unevaluated(node) || marker->visited.add(node))
                 return NULL_TREE;
+            marker->form->add_frames(EXPR_LOCATION(node));
             if (code == STATEMENT_LIST || code == BIND_EXPR || code == DECL_EXPR ||
                 code == TRY_CATCH_EXPR || code == TRY_FINALLY_EXPR || code == TRY_BLOCK ||
                 code == CLEANUP_STMT || code == IF_STMT || code == FOR_STMT || code == WHILE_STMT ||

@@ -54,7 +54,8 @@ static std::vector<tree> located_parts(tree *whole) {
     walk_tree_without_duplicates(
         whole,
         [](tree *slot, int *, void *parts) -> tree {
-            if (EXPR_HAS_LOCATION(*slot))
+            // The copy builds its temporaries anew.
+            if (EXPR_HAS_LOCATION(*slot) && TREE_CODE(*slot) != TARGET_EXPR && TREE_CODE(*slot) != AGGR_INIT_EXPR)
                 static_cast<std::vector<tree> *>(parts)->push_back(*slot);
             return NULL_TREE;
         },

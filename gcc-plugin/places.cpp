@@ -166,7 +166,8 @@ bool comes_from_selected_macro(location_t location) {
            comes_from_selected_macro(expansion_point(map));
 }
 
-void Form::collect(location_t location, Place kind, std::vector<Place> &found) {
+// `giver` is the expansion that wrote the argument which the token is in, if one did.
+void Form::collect(location_t location, Place kind, const line_map_macro *giver, std::vector<Place> &found) {
     const line_map_macro *map = expansion_of(location);
     if (!map) {
         if (LOCATION_LOCUS(location) > BUILTINS_LOCATION)
@@ -180,17 +181,17 @@ void Form::collect(location_t location, Place kind, std::vector<Place> &found) {
     if (!entries.empty() && is_selected_macro(map))
         frame_for(map);
     if (is_argument)
-        collect(spelled, {0, 0, kind.is_written, true}, found);
+        collect(spelled, {0, 0, kind.is_written, true}, expansion_of(expansion_point(map)), found);
     if (auto frame = frames.find(MAP_START_LOCATION(map));
         frame != frames.end() && !expansion_of(in_definition(map, token)))
         found.push_back(
-            {frame->second, in_definition(map, token), kind.is_written && !is_argument, false});
-    collect(expansion_point(map), {0, 0, false, kind.in_argument}, found);
+            {frame->second, in_definition(map, token), kind.is_written && !is_argument, map == giver});
+    collect(expansion_point(map), {0, 0, false, kind.in_argument}, giver, found);
 }
 
 std::vector<Place> Form::places_of(location_t location) {
     std::vector<Place> all, found;
-    collect(location, {0, 0, true, false}, all);
+    collect(location, {0, 0, true, false}, nullptr, all);
     // The way through an argument may lead to the same use as the way through the macro.
     for (const Place &place : all) {
         auto same = std::find_if(found.begin(), found.end(), [&](const Place &other) {
@@ -203,6 +204,11 @@ std::vector<Place> Form::places_of(location_t location) {
                      same->in_argument && place.in_argument};
     }
     return found;
+}
+
+void Form::add_frames(location_t location) {
+    if (!selected_expansions().empty())
+        places_of(location);
 }
 
 uint32_t Form::add(fact_kind kind, uint32_t flags, const Place &place, const char *name) {

@@ -46,6 +46,8 @@ class Form {
     }
     // Innermost first.
     std::vector<Place> places_of(location_t location);
+    // For the selected macros that the token passed through, though no fact may lie there.
+    void add_frames(location_t location);
     // Returns the fact's number.
     uint32_t add(fact_kind kind, uint32_t flags, const Place &place, const char *name = nullptr);
 
@@ -54,7 +56,7 @@ class Form {
     std::map<location_t, uint32_t> frames; // by the first location of their map
     std::vector<uint32_t> entries;
 
-    void collect(location_t location, Place kind, std::vector<Place> &found);
+    void collect(location_t location, Place kind, const line_map_macro *giver, std::vector<Place> &found);
     uint32_t frame_for(const line_map_macro *map);
     void add_skipped_lines(tree function);
 };

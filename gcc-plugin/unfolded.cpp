@@ -41,8 +41,11 @@ static tree shield_operand(tree type, tree operand) {
         return target_convert_to_type(type, operand);
     operands[0] = operands[1];
     operands[1] = operand;
-    if (!truth_value_p(TREE_CODE(operand)) || TREE_CONSTANT(operand) ||
-        is_shield(TREE_OPERAND(operand, 0)) || TREE_CONSTANT(folded_quietly(operand)))
+    tree value = operand;
+    while (TREE_CODE(value) == COMPOUND_EXPR)
+        value = TREE_OPERAND(value, 1);
+    if (!truth_value_p(TREE_CODE(value)) || TREE_CONSTANT(operand) ||
+        is_shield(TREE_OPERAND(value, 0)) || TREE_CONSTANT(folded_quietly(operand)))
         return operand;
     tree shield = build1_loc(EXPR_LOCATION(operand), SAVE_EXPR, integer_type_node, operand);
     TREE_PRIVATE(shield) = 1;

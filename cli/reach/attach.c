@@ -101,6 +101,8 @@ static struct spot find_spot(struct form *form, const struct fact *fact) {
 static bool goes_with_use(struct spot spot) {
     const struct piece *piece = piece_of(spot.tree, spot.piece);
     const struct piece *root = piece_of(spot.tree, spot.tree->root);
+    if (root->kind == PIECE_ARGUMENT)
+        return false;
     for (; piece != root && piece->kind >= PIECE_TEST; piece = piece_of(spot.tree, piece->parent))
         if (piece->kind == PIECE_CALL && piece != piece_of(spot.tree, spot.piece))
             return true;
@@ -158,8 +160,11 @@ static uint32_t find_test(struct spot spot, const struct fact *fact) {
         return at == spot.tree->root ? NO_PIECE : pieces->items[at].parent + 1;
     }
     // The `?` may stand for the condition before it.
-    if (pieces->items[at].kind == PIECE_CHOICE && fact->flags & FACT_MAY_BE_INSIDE)
+    enum piece_kind own = pieces->items[at].kind;
+    if (own == PIECE_CHOICE && fact->flags & FACT_MAY_BE_INSIDE)
         return at + 1;
+    if (own != PIECE_CHOICE && fact->flags & FACT_IF_CHOICE)
+        return NO_PIECE;
     if (fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND)) {
         // A compiler may have moved the `!` of `!(a && b)` inwards, and left only its place.
         if (token_is(&pieces->source->tokens.items[spot.token], "! not"))
