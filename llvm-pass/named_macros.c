@@ -107,6 +107,46 @@ bool named_macros_search(struct unit *unit, struct source *source, source_place 
     return leads;
 }
 
+// Lists the start and the end of each outermost use that leads to a selected macro.
+static void find_uses(struct unit *unit, struct source *source) {
+    const char *at = source_text_at(source, place_at(1, 1));
+    uint32_t line = 1;
+    source->has_uses = true;
+    for (size_t length; *at; at = length ? at + length : source_token_end(at) + 1) {
+        length = word_length(at);
+        if (!length || value_map_get(&unit->named_macros.by_name, key_of(at)) == ABSENT)
+            continue;
+        size_t offset = at - source->text.data;
+        while (line < source->line_count && source->line_starts[line] <= offset)
+            line++;
+        source_place start = place_at(line, offset - source->line_starts[line - 1] + 1);
+        if (source_line_is_in_macro(source, line) ||
+            !named_macros_search(unit, source, start, true, NULL))
+            continue;
+        source_place end = source_call_end(source, start);
+        *APPEND(source->use_bounds, source->use_bound_count) = start;
+        *APPEND(source->use_bounds, source->use_bound_count) = end;
+        length = end == start ? length : (size_t)(source_text_at(source, end) - at);
+    }
+}
+
+static int compare_with_use(const void *key, const void *use) {
+    const source_place *place = key, *bounds = use;
+    return (*place > bounds[1]) - (*place < bounds[0]);
+}
+
+source_place named_macros_use_around(struct unit *unit, struct source *source, source_place place) {
+    if (unit->settings->mode != MODE_HIT || is_system_header(source) || !find_definitions(unit))
+        return place;
+    if (!source->has_uses)
+        find_uses(unit, source);
+    const source_place *use = source->use_bounds
+                                  ? bsearch(&place, source->use_bounds, source->use_bound_count / 2,
+                                            2 * sizeof place, compare_with_use)
+                                  : NULL;
+    return use ? *use : place;
+}
+
 void named_macros_free(struct named_macros *all) {
     free(all->items);
     value_map_free(&all->by_name);

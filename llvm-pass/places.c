@@ -2,11 +2,18 @@
 #include "format/hash.h"
 #include "llvm-pass/witness.h"
 
+#include <llvm/Config/llvm-config.h>
+
 struct position position_of(struct unit *unit, LLVMValueRef instruction) {
     uint32_t line = LLVMGetDebugLocLine(instruction);
     struct source *source = line ? sources_find_location(&unit->sources, instruction) : NULL;
     uint32_t column = LLVMIsAInstruction(instruction) ? LLVMGetDebugLocColumn(instruction) : 0;
-    return (struct position){source, place_at(line, column)};
+    source_place place = place_at(line, column);
+    // Since clang 22 the code of a macro's argument lies in the argument. The facts of one use are
+    // told apart by their order, so all must have one place.
+    if (LLVM_VERSION_MAJOR >= 22 && source && column)
+        place = named_macros_use_around(unit, source, place);
+    return (struct position){source, place};
 }
 
 uint32_t add_fact(struct study *study, struct fact fact, struct position position) {

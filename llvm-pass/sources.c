@@ -139,7 +139,7 @@ void sources_free(struct sources *sources) {
             free(source->claimed_names[j]);
         void *parts[] = {
             source->directory, source->name,        source->spelling,      source->path,
-            source->text.data, source->line_starts, source->claimed_names, source};
+            source->text.data, source->line_starts, source->claimed_names, source->use_bounds, source};
         for (size_t j = 0; j < sizeof parts / sizeof *parts; j++)
             free(parts[j]);
     }

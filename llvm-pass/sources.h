@@ -17,6 +17,9 @@ struct source {
     size_t *line_starts, line_count;
     char **claimed_names; // in its #line directives, with no directory
     size_t claimed_count;
+    source_place *use_bounds; // in pairs: where the uses of selected macros start and end
+    size_t use_bound_count;
+    bool has_uses;
 };
 
 // Starts as all zeros.

@@ -102,6 +102,8 @@ struct macro_search {
 // definition of the first need not be known.
 bool named_macros_search(struct unit *unit, struct source *source, source_place place,
                          bool is_macro, struct macro_search *search);
+// The start of such a use whose arguments hold the place, or else the place.
+source_place named_macros_use_around(struct unit *unit, struct source *source, source_place place);
 void named_macros_free(struct named_macros *all);
 
 // frontend.c: -fprofile-instr-generate, where clang has already put in the counting calls.
