@@ -257,6 +257,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
              "laddress");
     add_pass(name, new WitnessPass("*profctl_guard", guard_witnesses), PASS_POS_INSERT_BEFORE,
              "optimized");
+    register_callback(name, PLUGIN_OVERRIDE_GATE, skip_slow_passes, nullptr);
     // The link may run in another directory, where the list is not found; nor does it need one.
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return 0;

@@ -76,15 +76,39 @@ static void guard(gimple *store) {
         to_store->probability.invert();
 }
 
+static gasm *barrier() {
+    vec<tree, va_gc> *clobbers = nullptr;
+    vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
+    gasm *statement = gimple_build_asm_vec("", nullptr, nullptr, clobbers, nullptr);
+    gimple_asm_set_volatile(statement, true);
+    return statement;
+}
+
+static void fence(gimple *store) {
+    gimple_stmt_iterator at = gsi_for_stmt(store);
+    gsi_insert_before(&at, barrier(), GSI_SAME_STMT);
+    gsi_insert_after(&at, barrier(), GSI_SAME_STMT);
+}
+
+static bool is_very_large; // the function that is being compiled
+
 void guard_witnesses() {
+    // Each guard adds two blocks, and some of GCC's late passes take the square of their number.
+    constexpr size_t most_guards = 500;
     std::vector<gimple *> stores = witness_stores();
+    is_very_large = stores.size() > most_guards;
     if (stores.empty())
         return;
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
-    std::for_each(stores.rbegin(), stores.rend(), guard);
+    std::for_each(stores.rbegin(), stores.rend(), is_very_large ? fence : guard);
     loops_state_set(LOOPS_NEED_FIXUP);
     repair_memory_order();
+}
+
+void skip_slow_passes(void *gate, void *) {
+    if (is_very_large && current_pass->name && strcmp(current_pass->name, "rtl pre") == 0)
+        *static_cast<bool *>(gate) = false;
 }
 
 } // namespace profctl
