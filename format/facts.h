@@ -26,7 +26,7 @@ enum fact_kind {
     // frame of this expansion.
     FACT_EXPANSION,
     FACT_DEFINITION, // if it is vague, it stands alone: a vague use may name this macro
-    FACT_SKIPPED, // the compiler saw no token from this line to the line `column`
+    FACT_SKIPPED,    // the compiler saw no token from this line to the line `column`
     FACT_KIND_COUNT,
 };
 

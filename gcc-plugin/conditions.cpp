@@ -191,9 +191,11 @@ bool Marker::value(tree *slot) {
         return true;
     }
     // This may be what is left of `a ? 1 : 0`, and then has the location of the ?:.
-    if (!lang_GNU_CXX() && compares_with_zero(node) && !is_shield(TREE_OPERAND(node, 0)) && !conversions.contains(node)) {
+    if (!lang_GNU_CXX() && compares_with_zero(node) && !is_shield(TREE_OPERAND(node, 0)) &&
+        !conversions.contains(node)) {
         Claims claims;
-        add_branch(claims, EXPR_LOCATION(node), FACT_TESTS_FIRST | FACT_IF_CHOICE, TREE_CODE(node) == EQ_EXPR);
+        add_branch(claims, EXPR_LOCATION(node), FACT_TESTS_FIRST | FACT_IF_CHOICE,
+                   TREE_CODE(node) == EQ_EXPR);
         leaf(slot, claims);
         return true;
     }

@@ -55,7 +55,8 @@ static std::vector<tree> located_parts(tree *whole) {
         whole,
         [](tree *slot, int *, void *parts) -> tree {
             // The copy builds its temporaries anew.
-            if (EXPR_HAS_LOCATION(*slot) && TREE_CODE(*slot) != TARGET_EXPR && TREE_CODE(*slot) != AGGR_INIT_EXPR)
+            if (EXPR_HAS_LOCATION(*slot) && TREE_CODE(*slot) != TARGET_EXPR &&
+                TREE_CODE(*slot) != AGGR_INIT_EXPR)
                 static_cast<std::vector<tree> *>(parts)->push_back(*slot);
             return NULL_TREE;
         },

@@ -167,7 +167,8 @@ bool comes_from_selected_macro(location_t location) {
 }
 
 // `giver` is the expansion that wrote the argument which the token is in, if one did.
-void Form::collect(location_t location, Place kind, const line_map_macro *giver, std::vector<Place> &found) {
+void Form::collect(location_t location, Place kind, const line_map_macro *giver,
+                   std::vector<Place> &found) {
     const line_map_macro *map = expansion_of(location);
     if (!map) {
         if (LOCATION_LOCUS(location) > BUILTINS_LOCATION)
@@ -184,8 +185,8 @@ void Form::collect(location_t location, Place kind, const line_map_macro *giver,
         collect(spelled, {0, 0, kind.is_written, true}, expansion_of(expansion_point(map)), found);
     if (auto frame = frames.find(MAP_START_LOCATION(map));
         frame != frames.end() && !expansion_of(in_definition(map, token)))
-        found.push_back(
-            {frame->second, in_definition(map, token), kind.is_written && !is_argument, map == giver});
+        found.push_back({frame->second, in_definition(map, token), kind.is_written && !is_argument,
+                         map == giver});
     collect(expansion_point(map), {0, 0, false, kind.in_argument}, giver, found);
 }
 

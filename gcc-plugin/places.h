@@ -56,7 +56,8 @@ class Form {
     std::map<location_t, uint32_t> frames; // by the first location of their map
     std::vector<uint32_t> entries;
 
-    void collect(location_t location, Place kind, const line_map_macro *giver, std::vector<Place> &found);
+    void collect(location_t location, Place kind, const line_map_macro *giver,
+                 std::vector<Place> &found);
     uint32_t frame_for(const line_map_macro *map);
     void add_skipped_lines(tree function);
 };

@@ -25,15 +25,17 @@ static const void *key_of(const char *word) {
 // Returns whether one of them is selected.
 static bool add_definitions(struct unit *unit, struct source *source) {
     struct named_macros *all = &unit->named_macros;
-    const void *key = (const void *)(uintptr_t)(hash_bytes(0, source->path, strlen(source->path)) | 1);
+    const void *key =
+        (const void *)(uintptr_t)(hash_bytes(0, source->path, strlen(source->path)) | 1);
     bool has_selected = false;
     if (is_system_header(source) || value_map_get(&all->files, key) != ABSENT)
         return false;
     value_map_put(&all->files, key, 0);
     for (uint32_t line = 1, last; (last = source_next_definition(source, &line)); line = last + 1) {
         const char *name = source_defined_name(source, line);
-        struct named_macro macro = {source, line, last, choose_lines(unit, source, line, last), 0,
-                                    value_map_get(&all->by_name, key_of(name))};
+        struct named_macro macro = {source, line,
+                                    last,   choose_lines(unit, source, line, last),
+                                    0,      value_map_get(&all->by_name, key_of(name))};
         has_selected |= macro.is_selected;
         value_map_put(&all->by_name, key_of(name), all->count);
         *APPEND(all->items, all->count) = macro;

@@ -137,9 +137,9 @@ void sources_free(struct sources *sources) {
         struct source *source = sources->items[i];
         for (size_t j = 0; j < source->claimed_count; j++)
             free(source->claimed_names[j]);
-        void *parts[] = {
-            source->directory, source->name,        source->spelling,      source->path,
-            source->text.data, source->line_starts, source->claimed_names, source->use_bounds, source};
+        void *parts[] = {source->directory,     source->name,       source->spelling,
+                         source->path,          source->text.data,  source->line_starts,
+                         source->claimed_names, source->use_bounds, source};
         for (size_t j = 0; j < sizeof parts / sizeof *parts; j++)
             free(parts[j]);
     }
@@ -255,7 +255,8 @@ bool source_call_has_statement(struct source *source, source_place place) {
 
 static bool is_continued(const struct source *source, uint32_t line) {
     size_t end = line < source->line_count ? source->line_starts[line] : 0;
-    while (end > source->line_starts[line - 1] && isspace((unsigned char)source->text.data[end - 1]))
+    while (end > source->line_starts[line - 1] &&
+           isspace((unsigned char)source->text.data[end - 1]))
         end--;
     return end > source->line_starts[line - 1] && source->text.data[end - 1] == '\\';
 }

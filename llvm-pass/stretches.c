@@ -271,7 +271,8 @@ static void cut_block(struct cutter *cutter, LLVMBasicBlockRef block) {
         ptrdiff_t counter = counter_of(study, at);
         if (counter != ABSENT && is_ordinary && (size_t)counter < study->counter_count &&
             !study->counters[counter].increment)
-            study->counters[counter] = (struct counter){.increment = at, .stretch = cutter->stretch};
+            study->counters[counter] =
+                (struct counter){.increment = at, .stretch = cutter->stretch};
         if (is_ordinary)
             add_facts(cutter, at);
         cutter->chain.is_suspending |= strcmp(callee_name(at), "llvm.coro.save") == 0;

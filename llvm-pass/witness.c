@@ -36,8 +36,8 @@ static void study_function(struct unit *unit, size_t number, struct sites *sites
     tail_clear_counters(&study);
     free(study.frames);
     free(study.counters);
-    struct value_map *maps[] = {&study.vague_uses, &study.starts, &study.ways, &study.tail,
-                                &study.ordinary, &study.named_macros};
+    struct value_map *maps[] = {&study.vague_uses, &study.starts,   &study.ways,
+                                &study.tail,       &study.ordinary, &study.named_macros};
     for (size_t i = 0; i < sizeof maps / sizeof *maps; i++)
         value_map_free(maps[i]);
 }

@@ -34,7 +34,7 @@ struct sites {
 struct counter {
     LLVMValueRef increment; // the first; NULL if control cannot get to any
     uint32_t stretch;
-    bool starts_code; // a region of code has just this count
+    bool starts_code;           // a region of code has just this count
     const struct region *label; // if it counts the jumps of a switch to one
 };
 
@@ -43,15 +43,15 @@ struct study {
     struct function *function;
     struct source *own_source; // as its debug locations name its file
     struct sites *sites;
-    uint32_t number;             // under which its facts are written
-    uint32_t *frames;            // for each view of the mapping; 0 for the function's own text
-    struct position made_at;     // the use of the macro that makes the function, if one does
-    struct value_map vague_uses; // places in the function's file whose facts are wanted in detail
+    uint32_t number;               // under which its facts are written
+    uint32_t *frames;              // for each view of the mapping; 0 for the function's own text
+    struct position made_at;       // the use of the macro that makes the function, if one does
+    struct value_map vague_uses;   // places in the function's file whose facts are wanted in detail
     struct value_map named_macros; // those whose definitions have their fact
-    struct value_map starts;     // the first stretch of each block
-    struct value_map ways;       // the stretch of each jump's first way; the others follow
-    struct value_map tail;       // as tail_find has it
-    struct value_map ordinary;   // the blocks that do more than clean up after an exception
+    struct value_map starts;       // the first stretch of each block
+    struct value_map ways;         // the stretch of each jump's first way; the others follow
+    struct value_map tail;         // as tail_find has it
+    struct value_map ordinary;     // the blocks that do more than clean up after an exception
     struct counter *counters;
     size_t counter_count;
 };

@@ -227,8 +227,9 @@ static bool is_swapped(const struct tree *tree, uint32_t test, const struct fact
     if (fact->flags & FACT_ONWARD)
         return !leads_onward(tree, test);
     if (fact->flags & FACT_IS_BARE)
-        return is_negation(tree->frame, tree->file,
-                           (struct argument){piece_of(tree, test)->first, piece_of(tree, test)->last + 1});
+        return is_negation(
+            tree->frame, tree->file,
+            (struct argument){piece_of(tree, test)->first, piece_of(tree, test)->last + 1});
     enum piece_kind above = piece_of(tree, piece_of(tree, test)->parent)->kind;
     bool is_at_operator =
         fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND) && !(fact->flags & FACT_MAY_BE_INSIDE);
@@ -373,11 +374,9 @@ static void add_frame(struct form *form, const struct fact *expansion) {
     if (site.tree && site.piece != site_file->pieces->owners[site.token])
         site.tree = NULL;
     // A file that is included in a body is the function's own text.
-    struct frame *frame =
-        file->pieces && !macro
-            ? parent
-            : form_add_frame(form, parent, site_file, site, file,
- macro);
+    struct frame *frame = file->pieces && !macro
+                              ? parent
+                              : form_add_frame(form, parent, site_file, site, file, macro);
     *map_place(&form->numbered_frames, &definition->frame, sizeof definition->frame) = frame;
 }
 

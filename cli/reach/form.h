@@ -52,8 +52,8 @@ struct frame {
     const struct form_file *site_file;
     struct tree *tree;     // NULL if the macro is data
     const struct use *use; // the outermost, if that has vague facts
-    bool is_guessed;     // from the name alone, so that no fact lies in it
-    bool has_statements; // among its arguments, or those of a frame around it
+    bool is_guessed;       // from the name alone, so that no fact lies in it
+    bool has_statements;   // among its arguments, or those of a frame around it
 };
 
 // The facts that lie somewhere in one use of a macro, or in one initializer.

@@ -155,8 +155,8 @@ struct open_calls {
 static void close_calls(struct expander *expander, struct open_calls *open,
                         const struct token *token) {
     open->depth += token ? is_sign(token, '(') - is_sign(token, ')') : 0;
-    while (open->count && (!token || (is_sign(token, ')') &&
-                                      open->items[open->count - 1].depth >= open->depth))) {
+    while (open->count &&
+           (!token || (is_sign(token, ')') && open->items[open->count - 1].depth >= open->depth))) {
         const struct open_call *call = &open->items[--open->count];
         add_call(expander, call->spot, call->name);
     }
@@ -237,8 +237,8 @@ static bool expand(struct expander *expander, struct frame *frame, const struct 
         else if (is_own && token->type == TOKEN_WORD &&
                  (token_is(token, "throw") || (pieces->items[owner].kind == PIECE_CALL &&
                                                i + 1 < tokens.end && token_is(token + 1, "( <"))))
-            ARRAY_ADD(&open, {spot_at(expander, frame, file, owner, i, in_argument), token,
-                              open.depth});
+            ARRAY_ADD(&open,
+                      {spot_at(expander, frame, file, owner, i, in_argument), token, open.depth});
         close_calls(expander, &open, token);
         if (expander->ended_in_logic)
             logic = (struct argument){first, i + 1};

@@ -212,10 +212,10 @@ static struct ways walk_logic(struct walk *walk, uint32_t at, enum reach in, int
         (above->kind != PIECE_TEST && !walk->tree->use && !mark_at(walk, at)->holds_code &&
          !(piece_at(walk, at)->flags & PIECE_HAS_CALL));
     // A compiler may drop a statement that has no effect.
-    bool is_dropped =
-        is_whole && known < 0 && piece_at(walk, walk->tree->root)->kind == PIECE_FUNCTION &&
-        !mark_at(walk, piece_statement(walk->tree->file->pieces, at))->holds_code &&
-        !is_in_plain_argument(walk, at);
+    bool is_dropped = is_whole && known < 0 &&
+                      piece_at(walk, walk->tree->root)->kind == PIECE_FUNCTION &&
+                      !mark_at(walk, piece_statement(walk->tree->file->pieces, at))->holds_code &&
+                      !is_in_plain_argument(walk, at);
     struct ways whole = {{REACH_ABSENT, REACH_ABSENT}};
     bool has_branch = false;
     enum reach next = set_state(walk, at, in);

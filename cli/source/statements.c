@@ -259,7 +259,8 @@ void parse_statements(struct parser *parser, uint32_t at, uint32_t end) {
             struct piece *piece = &parser->pieces->items[i];
             is_dead &= piece->kind != PIECE_LABEL && piece->kind != PIECE_TARGET;
             piece->flags |= is_dead ? PIECE_IS_DEAD : 0;
-            if (i == first && piece->kind >= PIECE_JUMP && piece->kind <= PIECE_CONTINUE && !is_dead) {
+            if (i == first && piece->kind >= PIECE_JUMP && piece->kind <= PIECE_CONTINUE &&
+                !is_dead) {
                 is_dead = true;
                 break;
             }
