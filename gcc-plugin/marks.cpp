@@ -5,6 +5,9 @@
 #include "gcc-plugin/selection.h"
 #include "gcc-plugin/unfolded.h"
 
+// Only the C++ compiler has it.
+[[gnu::weak]] void retrofit_lang_decl(tree);
+
 namespace profctl {
 
 static std::vector<Mark> marks;
@@ -21,6 +24,9 @@ static tree mark_callee(bool is_test) {
         callee = build_fn_decl(is_test ? "__profctl_test" : "__profctl_mark", type);
         SET_DECL_ASSEMBLER_NAME(callee, DECL_NAME(callee));
         DECL_ATTRIBUTES(callee) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
+        // From GCC 14 on, C++20 asks of every callee whether it is a defaulted member.
+        if (retrofit_lang_decl)
+            retrofit_lang_decl(callee);
     }
     return callee;
 }
@@ -285,6 +291,7 @@ static void mark_parts(tree function, bool may_mangle) {
         !may_be_selected(written, may_mangle))
         return;
     marked_functions.insert(DECL_UID(function));
+    save_constexpr_body(function);
     Form *&form = forms_by_function[DECL_UID(written)];
     if (!form)
         form = new_form(written);

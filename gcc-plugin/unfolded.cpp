@@ -2,6 +2,9 @@
 
 #include "gcc-plugin/selection.h"
 
+// The C++ compiler has it if it saves constexpr bodies after it calls plugins, as GCC 16 does.
+[[gnu::weak]] void cp_fold_function_non_odr_use(tree);
+
 namespace profctl {
 
 static bool has_held_back;
@@ -114,6 +117,16 @@ static void keep_calls_of(void *data, void *) {
         return;
     flag_no_inline = 1;
     has_suspended_inlining = has_held_back = true;
+}
+
+void save_constexpr_body(tree function) {
+    if (!cp_fold_function_non_odr_use || is_past_parsing || function != current_function_decl ||
+        !cp_function_chain ||
+        !(DECL_DECLARED_CONSTEXPR_P(function) || DECL_DECLARED_INLINE_P(function)))
+        return;
+    cp_fold_function_non_odr_use(function);
+    maybe_save_constexpr_fundef(function);
+    cp_function_chain->invalid_constexpr = true; // so that GCC does not save it again
 }
 
 void resume_folding() {

@@ -28,6 +28,9 @@ void resume_folding();
 // Whether the compiler knows its value, so that it has no branch.
 bool is_constant_condition(tree *slot);
 
+// The copy of a body that GCC evaluates at compile time must be taken before it gets marks.
+void save_constexpr_body(tree function);
+
 } // namespace profctl
 
 #endif
