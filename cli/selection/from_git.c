@@ -6,6 +6,7 @@
 #include "cli/selection/change.h"
 #include "cli/selection/diff.h"
 #include "cli/selection/git.h"
+#include "cli/selection/patched_file.h"
 #include "cli/source/language.h"
 #include "select/path.h"
 
@@ -107,13 +108,17 @@ static bool read_file_names(struct comparison *comparison) {
                   "--stage", "--others", "--exclude-standard");
     for (char *entry = NULL; ok && (entry = next_field(&entries, entry));) {
         const char *tab = strchr(entry, '\t'), *id = after_prefix(entry + 1, " 160000 ");
-        if (entry[0] == '?')
-            add_untracked(comparison, entry + 2);
-        else if (tab && id)
+        if (entry[0] == '?' || !tab)
+            continue;
+        sources_note_tracked(&comparison->change->sources, comparison->repository.top, tab + 1);
+        if (id)
             add_submodule(comparison, tab + 1, id);
-        else if (tab && strchr("hsS", entry[0]) && file_type(comparison, tab + 1) == S_IFREG)
+        else if (strchr("hsS", entry[0]) && file_type(comparison, tab + 1) == S_IFREG)
             strings_add(&comparison->assumed_unchanged, tab + 1);
     }
+    for (char *entry = NULL; ok && (entry = next_field(&entries, entry));)
+        if (entry[0] == '?')
+            add_untracked(comparison, entry + 2);
     buffer_free(&entries);
     return ok;
 }
@@ -240,6 +245,24 @@ static void add_pathspecs(const struct comparison *comparison, struct strings *w
     map_free(&pathspecs, NULL);
 }
 
+static bool has_filter(const struct comparison *comparison, const char *name) {
+    char *answer = GIT_ASK(&comparison->repository, "check-attr", "filter", "--", name);
+    bool has = answer && !ends_with(answer, ": unspecified") && !ends_with(answer, ": unset");
+    free(answer);
+    return has;
+}
+
+// git compares what a file's `clean` filter makes of it. That may be other lines altogether, such
+// as the pointer of Git LFS or a cipher, and then their numbers say nothing about the file.
+static bool is_misled_by_filter(const struct comparison *comparison, const char *name,
+                                const char *path, const struct patch *patch) {
+    struct patched_file *file = patch->hunks.count ? patched_file_read(path) : NULL;
+    bool is_misled =
+        file && !patched_file_has_added_lines(file, patch) && has_filter(comparison, name);
+    patched_file_free(file);
+    return is_misled;
+}
+
 static void add_patch(struct comparison *comparison, const struct patch *patch) {
     const char *name = patch->renamed_to ? patch->renamed_to : patch->new_name;
     if (!name || !map_get_text(&comparison->compared, name))
@@ -247,7 +270,8 @@ static void add_patch(struct comparison *comparison, const struct patch *patch) 
     char *path = path_join(comparison->repository.top, name);
     bool is_link = patch->is_link || file_type(comparison, name) == S_IFLNK;
     change_omit(comparison->change, path, is_link ? OMISSION_NOT_A_FILE : OMISSION_NO_NEW_LINES);
-    if (!is_link && patch_makes_source(patch))
+    if (!is_link &&
+        (patch_makes_source(patch) || is_misled_by_filter(comparison, name, path, patch)))
         change_add_whole(comparison->change, path);
     else if (!is_link)
         change_add_patch(comparison->change, path, patch);

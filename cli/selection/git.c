@@ -34,7 +34,8 @@ bool git_run(const struct repository *repository, struct buffer *out, struct err
     struct strings argv = {0}, environment = {0};
     strings_add_all(&argv, (char *[]){"git", "--no-optional-locks", "-c", "core.fsmonitor=", "-c",
                                       "core.splitIndex=false", "-c", "core.safecrlf=false", "-c",
-                                      "core.hooksPath=/dev/null", NULL});
+                                      "core.hooksPath=/dev/null", "-c", "core.trustctime=true",
+                                      "-c", "core.checkStat=default", NULL});
     strings_add_all(&argv, (char *const *)words);
     for (char **variable = environ; *variable; variable++)
         if (!is_disturbing(*variable))

@@ -170,6 +170,15 @@ bool patched_file_precedes(const struct patched_file *patched, const struct hunk
     return false;
 }
 
+bool patched_file_has_added_lines(const struct patched_file *patched, const struct patch *patch) {
+    ARRAY_EACH (hunk, &patch->hunks) {
+        struct placement whole = trim_context(hunk, FIT_ANY_BLANKS);
+        if (!fits_at(patched, &whole, hunk->lines_before, '-', FIT_ANY_BLANKS))
+            return false;
+    }
+    return true;
+}
+
 void patched_file_note_all(const struct patched_file *patched, struct change *change) {
     ARRAY_EACH (line, &patched->lines)
         note(patched, line, change);

@@ -29,6 +29,8 @@ const struct hunk *patched_file_undo(struct patched_file *patched, const struct 
                                      enum tolerance tolerance, struct change *change);
 // Whether the file holds the text from before the hunk.
 bool patched_file_precedes(const struct patched_file *patched, const struct hunk *hunk);
+// Whether each line that the patch adds is at the place that it states, but for blanks.
+bool patched_file_has_added_lines(const struct patched_file *patched, const struct patch *patch);
 void patched_file_note_all(const struct patched_file *patched, struct change *change);
 
 #endif

@@ -83,6 +83,15 @@ void sources_free(struct sources *sources) {
     map_free(&sources->build_trees, NULL);
 }
 
+static const char *const build_marks[] = {"CMakeCache.txt",
+                                          "meson-private",
+                                          "config.status",
+                                          "args.gn",
+                                          "CACHEDIR.TAG",
+                                          "pyvenv.cfg",
+                                          NULL};
+static bool answers[] = {false, true};
+
 static bool holds_any(const char *directory, const char *const *names) {
     while (*names && !directory_has(directory, *names))
         names++;
@@ -91,20 +100,21 @@ static bool holds_any(const char *directory, const char *const *names) {
 
 static bool is_build_tree(const char *directory) {
     static const char *const always[] = {"CMakeFiles", ".pc", "autom4te.cache", NULL};
-    static const char *const outputs[] = {"CMakeCache.txt",
-                                          "meson-private",
-                                          "config.status",
-                                          "args.gn",
-                                          "CACHEDIR.TAG",
-                                          "pyvenv.cfg",
-                                          NULL};
     static const char *const inputs[] = {"CMakeLists.txt", "meson.build", "configure", NULL};
     return name_index(always, lbasename(directory)) >= 0 ||
-           (holds_any(directory, outputs) && !holds_any(directory, inputs));
+           (holds_any(directory, build_marks) && !holds_any(directory, inputs));
+}
+
+void sources_note_tracked(struct sources *sources, const char *top, const char *name) {
+    const char *last = lbasename(name);
+    if (last == name || name_index(build_marks, last) < 0)
+        return;
+    char *directory = xasprintf("%s/%.*s", top, (int)(last - 1 - name), name);
+    *map_place_text(&sources->build_trees, directory) = &answers[false];
+    free(directory);
 }
 
 bool is_by_product(struct sources *sources, const char *top, const char *name) {
-    static bool answers[] = {false, true};
     bool found = names_build_output(name);
     for (const char *slash = name; !found && (slash = strchr(slash + 1, '/'));) {
         char *directory = xasprintf("%s/%.*s", top, (int)(slash - name), name);

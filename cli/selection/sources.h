@@ -27,6 +27,9 @@ enum file_kind {
 enum file_kind sources_kind_of(struct sources *sources, const char *path);
 void sources_free(struct sources *sources);
 
+// A directory is no build tree for the sake of a file that git tracks, such as a project's own
+// args.gn. To be called for all tracked files before is_by_product.
+void sources_note_tracked(struct sources *sources, const char *top, const char *name);
 // Whether a build or quilt made the untracked file `name` below the directory `top`.
 bool is_by_product(struct sources *sources, const char *top, const char *name);
 

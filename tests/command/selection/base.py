@@ -118,6 +118,32 @@ def test_edits_that_the_index_hides(tree):
     expect(snapshot(tree.path), before)
 
 
+def test_edits_that_keep_size_and_time(tree):
+    tree.git("config", "core.checkStat", "minimal")
+    tree.git("config", "core.trustctime", "false")
+    tree.write("a.c", "int a;\nint b;\n")
+    tree.sh("touch -d 2020-01-01 a.c")
+    start(tree)
+    tree.sh("sed s/b/c/ a.c > new && touch -r a.c new && mv new a.c")
+    expect(tree.rules(*BASE), ["a.c:2"])
+
+
+def test_filters_move_no_line(tree):
+    filters = {"short": "sed 1d", "pointer": "cksum", "blanks": "tr -d ' '"}
+    for name, command in filters.items():
+        tree.git("config", f"filter.{name}.clean", command)
+    tree.write(".gitattributes", "".join(f"{name}*.c filter={name}\n" for name in filters) +
+               "ident.c ident\n")
+    start(tree, "short.c", "short_same.c", "pointer.c", "blanks.c", "ident.c")
+    for name in filters:
+        touch(tree, f"{name}.c", 5)
+    tree.edit("ident.c", "_5;", "_5; /* $Id: 1 $ */")
+    tree.sh("touch -d 2001-01-01 short_same.c")
+    for _ in "before", "after":
+        expect(tree.rules(*BASE), ["blanks.c:5", "ident.c:5", "pointer.c:1-20", "short.c:1-20"])
+        tree.git("commit", "-qam", "edits", "--allow-empty")
+
+
 def test_any_legal_path(tree):
     names = ["with space.c", "co:lon,1-2.c", "[*?{a,b}].c", "back\\slash.c", "a=skip.c", "-dash.c",
              "new\nline.c", '"quote.c', "tab\t.c", " lead.c", os.fsdecode(b"latin\xe9.c"),
@@ -142,6 +168,13 @@ def test_what_builds_leave_is_no_source(tree):
                  "lib/CMakeLists.txt lib/CMakeCache.txt lib/mine.c").split():
         tree.write(name, "int x;\n")
     expect(tree.rules(*BASE, "--dir", "results"), ["lib/mine.c:1", "out/mine.c:1"])
+
+
+def test_a_tracked_file_marks_no_build_tree(tree):
+    start(tree, "board/args.gn")
+    for name in "board/src/new.c", "board/out/args.gn", "board/out/made.c":
+        tree.write(name, "int x;\n")
+    expect(tree.rules(*BASE), ["board/src/new.c:1"])
 
 
 def test_included_files_are_sources(tree):
