@@ -39,6 +39,7 @@ static bool measure(const struct arguments *arguments, const struct selection *s
         if (!build_run_command(command, error))
             notify("%s", error->message);
         command->environment = NULL;
+        request->command_status = command->status;
         error_clear(error);
         build_end(request->dir, &request->build_fault);
         runner_finish(runner, command, &request->run_fault);

@@ -37,6 +37,7 @@ int report_write(const struct report_request *request, struct error *error) {
                             .excluded = &request->excluded,
                             .build_fault = request->build_fault.message,
                             .run_fault = request->run_fault.message,
+                            .command_status = request->command_status,
                             .with_labels = outputs_show_labels(&request->outputs),
                             .gated = request->lines.given || request->branches.given},
           &verdict);

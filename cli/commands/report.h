@@ -15,6 +15,7 @@ struct report_request {
     struct strings excluded;
     struct outputs outputs;
     struct error build_fault, run_fault; // see struct judging
+    int command_status;                  // likewise
 };
 
 // Adds the defaults of the configuration file, and checks all that can be checked before a build.

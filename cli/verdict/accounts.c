@@ -103,7 +103,8 @@ static void explain_failure(struct verdict *verdict, struct verdict_file *file,
                         is_itself ? "" : ", which reads it");
 }
 
-void explain_unread_files(const struct evidence *evidence, struct verdict *verdict) {
+void explain_unread_files(const struct evidence *evidence, int command_status,
+                          struct verdict *verdict) {
     struct map failed = {0};
     char *advice = NULL;
     ARRAY_EACH (failure, &evidence->results.failures) {
@@ -114,6 +115,9 @@ void explain_unread_files(const struct evidence *evidence, struct verdict *verdi
             advice = xasprintf("the build may have stopped first, when the %s of %s failed",
                                failure->sources.count ? "compile" : "link", subject);
     }
+    if (command_status && !advice)
+        advice = xasprintf("the build may have stopped first: the command failed with status %d",
+                           command_status);
     ARRAY_EACH (file, &verdict->files) {
         file->is_unbuilt = is_never_compiled(file);
         const struct step *failure = map_get_text(&failed, file->path);

@@ -17,6 +17,7 @@ void leave_out_other_files(const struct selection *selection, const struct strin
 // Marks the code of a fragment or grammar that no compiler read, though it is in no function.
 void mark_unread_code(const struct file_evidence *evidence, struct verdict_file *file);
 // Adds an error for each file with code that was never compiled, and names the cause.
-void explain_unread_files(const struct evidence *evidence, struct verdict *verdict);
+void explain_unread_files(const struct evidence *evidence, int command_status,
+                          struct verdict *verdict);
 
 #endif

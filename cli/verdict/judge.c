@@ -195,7 +195,7 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
         return;
     }
     add_files(evidence, judging->excluded, verdict);
-    explain_unread_files(evidence, verdict);
+    explain_unread_files(evidence, judging->command_status, verdict);
     leave_out_other_files(&evidence->selection, judging->excluded, verdict);
     verdict_sum(verdict);
     if (judging->with_labels)

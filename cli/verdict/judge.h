@@ -12,6 +12,7 @@ struct judging {
     // How `cover` saw the build and the run fail, or NULL. The directory tells the same, unless not
     // even that could be stored.
     const char *build_fault, *run_fault;
+    int command_status; // of the command that `cover` ran; else 0
 };
 
 // Never fails: what cannot be read is a problem of the verdict.

@@ -150,6 +150,16 @@ def test_a_compile_error_is_named():
     assert "--exclude" in cover("make part.o", 3)[0]
 
 
+def test_a_build_that_stopped_is_named():
+    start({"part.c": BODY})
+    project.edit("part.c", "7", "8")
+    for command, status in [("make no-such-target part.o", 2), ("./no-such-tool", 127)]:
+        output, report, _ = cover(command, status)
+        same(problems(report), [("error", "never_compiled", "part.c")])
+        assert f"stopped first: the command failed with status {status}" in output, output
+        assert "--exclude" not in output, output
+
+
 def test_lost_counts_are_not_blamed_on_the_tests():
     start({"part.c": BODY})
     project.edit("part.c", "return 0", "return 0 * n")
