@@ -18,10 +18,11 @@ def check(files, configure, build, program, remade):
     return project
 
 
+# The library exports the same symbols as before, so Meson does not link the program again.
 check({"meson.build": "project('shapes', 'c')\n"
                       "shapes = shared_library('shapes', 'area.c', 'volume.c')\n"
                       "test('main', executable('main', 'main.c', link_with: shapes))\n"},
-      "meson setup b", "ninja -C b", "b/main", {"area.c.o", "libshapes.so", "main"})
+      "meson setup b", "ninja -C b", "b/main", {"area.c.o", "libshapes.so"})
 
 # Objects from long before the change are left to make, which knows their headers.
 project = Project()
