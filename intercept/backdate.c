@@ -45,6 +45,27 @@ static bool write_entry(const char *entry, const char *path, struct timespec tru
     return close(fd) == 0 && written && set_time(entry, true_time);
 }
 
+static const char *find_claim(const char *dir, enum era era, char claim[PATH_MAX]) {
+    snprintf(claim, PATH_MAX, "%s/" BACKDATE_FOLDER "/era-%d", dir, era);
+    return claim;
+}
+
+void backdate_claim_era(const char *dir, enum era era) {
+    char claim[PATH_MAX];
+    int fd = era == ERA_1980
+                 ? -1
+                 : open(find_claim(dir, era, claim), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (fd >= 0)
+        close(fd);
+}
+
+enum era backdate_claimed_era(const char *dir) {
+    char claim[PATH_MAX];
+    return access(find_claim(dir, ERA_FIRST_SECOND, claim), F_OK) == 0 ? ERA_FIRST_SECOND
+           : access(find_claim(dir, ERA_1970, claim), F_OK) == 0       ? ERA_1970
+                                                                       : ERA_1980;
+}
+
 bool backdate_apply(const char *dir, const char *path, enum era era,
                     char name[BACKDATE_NAME_SIZE]) {
     struct timespec backdate, true_time;
@@ -56,12 +77,15 @@ bool backdate_apply(const char *dir, const char *path, enum era era,
         unsigned random[2];
         if (getrandom(random, sizeof random, 0) < 0)
             return false;
-        backdate = (struct timespec){era + random[0] % ERA_SECONDS, random[1] % 1000000000};
+        backdate = (struct timespec){era == ERA_FIRST_SECOND ? 0 : era + random[0] % ERA_SECONDS,
+                                     random[1] % 1000000000};
         // The entry is named after the time as the file system rounds it.
         if (!set_time(path, backdate) || !time_on_disk(path, &backdate))
             return false;
         find_entry(dir, backdate, entry);
-        is_entered = access(entry, F_OK) != 0;
+        is_entered = may_be_backdate(backdate) && access(entry, F_OK) != 0;
+        // With coarse times, one second has no room.
+        era = era == ERA_FIRST_SECOND ? ERA_1970 : era;
         if (is_entered && !write_entry(entry, path, true_time))
             return false;
     }

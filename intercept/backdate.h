@@ -12,13 +12,15 @@
 #define BACKDATE_FOLDER "warm/stamps"
 enum { BACKDATE_NAME_SIZE = 32 };
 
-// Backdates lie in the 48 days after one of these. Zip archives can hold no time before 1980, so
-// the earlier era is only for sources that are older than that.
-enum era { ERA_1970 = 1 << 20, ERA_1980 = 315792000 };
+// Backdates lie in the 48 days after one of these, or within the first second. Zip archives can
+// hold no time before 1980, so the earlier eras are only for sources that are older than that. Nix,
+// for one, dates every source 1.
+enum era { ERA_FIRST_SECOND = 0, ERA_1970 = 1 << 20, ERA_1980 = 315792000 };
 enum { ERA_SECONDS = 1 << 22 };
 
 static inline bool may_be_backdate(struct timespec time) {
-    return (time.tv_sec >= ERA_1970 && time.tv_sec < ERA_1970 + ERA_SECONDS) ||
+    return (time.tv_sec == ERA_FIRST_SECOND && time.tv_nsec) ||
+           (time.tv_sec >= ERA_1970 && time.tv_sec < ERA_1970 + ERA_SECONDS) ||
            (time.tv_sec >= ERA_1980 && time.tv_sec < ERA_1980 + ERA_SECONDS);
 }
 
@@ -27,6 +29,10 @@ bool time_on_disk(const char *path, struct timespec *time);
 
 // Replaces a backdate by the true time. False if it is none that the directory knows.
 bool backdate_resolve(const char *dir, struct timespec *time);
+
+// A copy does not know its sources, so it gets the earliest era that a compile has claimed.
+void backdate_claim_era(const char *dir, enum era era);
+enum era backdate_claimed_era(const char *dir);
 
 // Backdates the file, unless it is already, and gives the entry's name. Sets errno if it fails.
 bool backdate_apply(const char *dir, const char *path, enum era era, char name[BACKDATE_NAME_SIZE]);

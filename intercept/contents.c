@@ -53,9 +53,15 @@ static bool has_any_name(const char *path, const char *const *names) {
     return found;
 }
 
+static const char *const own_sections[] = {RECORD_SECTION, GCOV_DESCRIPTOR_SECTION,
+                                           LLVM_DESCRIPTOR_SECTION, NULL};
+
 bool is_instrumented(const char *path) {
-    return has_any_name(path, (const char *[]){RECORD_SECTION, GCOV_DESCRIPTOR_SECTION,
-                                               LLVM_DESCRIPTOR_SECTION, NULL});
+    return has_any_name(path, own_sections);
+}
+
+bool part_is_instrumented(int fd, int64_t start, int64_t size) {
+    return part_has_name(fd, start, size, own_sections);
 }
 
 // Each driver has the name of a variable that is its own.

@@ -14,6 +14,7 @@ bool is_compiled(const char *path);
 
 // Whether it has profctl's counters or records, which stripping and archiving preserve.
 bool is_instrumented(const char *path);
+bool part_is_instrumented(int fd, int64_t start, int64_t size);
 
 // Whether it is the driver of GCC or clang, and is not itself under test.
 bool is_compiler_driver(const char *path);

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 enum tool_kind {
     TOOL_NONE,
@@ -37,6 +38,9 @@ enum view {
     VIEW_TRUE_THEN_TELL,  // and send MESSAGE_LOGGED in due course
     VIEW_TRUE_THEN_GREET, // the rules have changed, so send MESSAGE_HELLO again
 };
+
+// The earliest time that is not 0, which means "missing" to Ninja.
+#define ANCIENT_TIME ((struct timespec){.tv_nsec = 1})
 
 struct message {
     uint32_t type, number;

@@ -14,13 +14,23 @@ static char *backdate_file(const char *dir, const char *backdate) {
     return store_path_in(dir, STORE_BACKDATES, "%s", backdate);
 }
 
+// A generated source that is backdated itself will be made again, so its true time counts.
+static enum era era_before(const char *dir, const struct strings *sources) {
+    time_t oldest = ERA_1980 + ERA_SECONDS;
+    ARRAY_EACH (source, sources) {
+        struct timespec time;
+        if (time_on_disk(*source, &time) && !backdate_resolve(dir, &time) && time.tv_sec < oldest)
+            oldest = time.tv_sec;
+    }
+    return oldest < ERA_1970 + ERA_SECONDS   ? ERA_FIRST_SECOND
+           : oldest < ERA_1980 + ERA_SECONDS ? ERA_1970
+                                             : ERA_1980;
+}
+
 char *backdate_create(const char *dir, const char *path, const struct strings *sources,
                       struct error *error) {
-    enum era era = ERA_1980;
-    struct timespec time;
-    ARRAY_EACH (source, sources)
-        if (time_on_disk(*source, &time) && time.tv_sec < ERA_1980 + ERA_SECONDS)
-            era = ERA_1970;
+    enum era era = era_before(dir, sources);
+    backdate_claim_era(dir, era);
     char name[BACKDATE_NAME_SIZE];
     if (backdate_apply(dir, path, era, name))
         return xstrdup(name);

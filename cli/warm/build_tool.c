@@ -1,7 +1,12 @@
 #include "cli/warm/build_tool.h"
 
+#include "cli/base/file.h"
+#include "cli/store/backdate.h"
+#include "intercept/backdate.h"
+
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static struct message ask(struct build_tool *tool, enum message_type type, const char *target) {
@@ -29,6 +34,31 @@ char *build_tool_command(struct build_tool *tool, const char *target) {
     const struct rule *rule = map_get_text(&tool->rules.by_target, target);
     char *command = tool->kind == TOOL_GNU_MAKE ? ask(tool, MESSAGE_RECIPE, target).words : NULL;
     return command ? command : xstrdup(rule && rule->command ? rule->command : "");
+}
+
+// A directory is nearly always an input for the sake of order alone.
+static bool may_outdate(const struct build_tool *tool, const char *input, struct timespec time) {
+    char *path = path_join(tool->cwd, input);
+    struct stat status;
+    bool may = stat(path, &status) != 0 ||
+               (!S_ISDIR(status.st_mode) &&
+                (may_be_backdate(status.st_mtim) || is_later(status.st_mtim, time)));
+    free(path);
+    return may;
+}
+
+bool build_tool_keeps(struct build_tool *tool, const char *target, const struct strings *inputs,
+                      struct timespec time) {
+    if (tool->kind == TOOL_OTHER_MAKE) // not all of its inputs are known
+        return false;
+    ARRAY_EACH (input, inputs)
+        if (may_outdate(tool, *input, time))
+            return false;
+    const struct rule *rule = map_get_text(&tool->rules.by_target, target);
+    char *command = build_tool_command(tool, target);
+    bool has_rule = *command || (rule && rule->has_depfile);
+    free(command);
+    return has_rule;
 }
 
 void build_tool_disown(const struct build_tool *tool, const char *target) {

@@ -19,6 +19,10 @@ struct build_tool {
 void build_tool_inputs(struct build_tool *tool, const char *target, struct strings *inputs);
 // The caller frees it. "" if there is none.
 char *build_tool_command(struct build_tool *tool, const char *target);
+// Whether the target has a rule that surely does not run if the target has this time. That is so
+// if it has no inputs, as in `lib/lib.a: ; $(MAKE) -C lib`, or if all are as old as that.
+bool build_tool_keeps(struct build_tool *tool, const char *target, const struct strings *inputs,
+                      struct timespec time);
 
 // Ninja judges a target with `restat` by its log alone, so a backdate cannot undo it. This gives it
 // an entry with no command, which any later Ninja takes for out of date.

@@ -321,6 +321,12 @@ static bool take_from_step(const struct search *search) {
 
 static void take_from_evidence(struct search *search) {
     list_inputs(search);
+    ARRAY_EACH (input, &search->inputs) {
+        search->lineage->has_source |= is_source(search->finder, *input);
+        search->lineage->has_members |= ends_with(*input, ")");
+    }
+    search->lineage->ignores_times =
+        build_tool_keeps(search->tool, search->target, &search->inputs, ANCIENT_TIME);
     add_inputs(search);
     if (awaits_pattern_rule(search))
         add_implied_sources(search);
@@ -374,6 +380,16 @@ void lineage_own_files(struct lineage_finder *finder, struct build_tool *tool, c
             strings_add(files, path);
     }
     strings_free(&inputs);
+}
+
+void lineage_named_files(const struct lineage_finder *finder, const char *path,
+                         struct strings *files) {
+    struct source_names elf = {0};
+    elf_source_names(path, &elf);
+    ARRAY_EACH (file, &finder->selection->files)
+        if (map_get_text(&elf.names, lbasename(file->path)))
+            strings_add(files, file->path);
+    map_free(&elf.names, NULL);
 }
 
 static void free_lineage(void *value) {

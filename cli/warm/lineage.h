@@ -17,6 +17,9 @@ struct lineage {
     struct strings files; // canonical and sorted
     struct strings names; // of the main sources that read them, with no directories
     bool is_direct;       // its own rule compiles some of them, and does not only link them
+    bool has_source;      // among its inputs, selected or not
+    bool has_members;     // its rule names some, as in lib.a(f.o)
+    bool ignores_times;   // its rule would not run, however old the target looked
 };
 
 struct lineage_finder {
@@ -49,6 +52,9 @@ bool lineage_may_be_direct(struct lineage_finder *finder, const struct build_too
 // Appends the changed files among the target's own inputs.
 void lineage_own_files(struct lineage_finder *finder, struct build_tool *tool, const char *target,
                        struct strings *files);
+// Appends the changed files that have the name of one of a compiled file's sources.
+void lineage_named_files(const struct lineage_finder *finder, const char *path,
+                         struct strings *files);
 
 // For a target that has been made again.
 void lineage_forget(struct build_tool *tool, const char *target);

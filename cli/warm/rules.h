@@ -12,6 +12,7 @@ struct rule {
     struct strings inputs;
     char *command;      // NULL if it has none, or if it has a dependency file
     char *first_target; // Ninja's, if it has `restat` or `dyndep`; else NULL
+    bool is_alias;      // Ninja's `phony`
     bool has_depfile;   // so it compiles, and `inputs` has all the headers that matter
 };
 

@@ -176,6 +176,7 @@ static void read_edge(struct rules *rules, const char *at, const struct ninja_sc
     char *deps = variable("deps", environment), *restat = variable("restat", environment);
     // A dyndep file can ask for it too, and those that CMake writes for C++ modules do.
     restat = restat ? restat : variable("dyndep", environment);
+    rule->is_alias = length == strlen("phony") && starts_with(at, "phony");
     rule->has_depfile = deps != NULL;
     rule->command = deps ? NULL : variable("command", environment);
     rule->first_target = restat && targets.count ? xstrdup(targets.items[0]) : NULL;
@@ -225,6 +226,23 @@ static void read_file(struct reader *reader, const char *name, struct ninja_scop
     }
 }
 
+// After `build sources: phony a.c b.c`, a rule that depends on `sources` depends on both files.
+// Only a compile is given them: many other rules may share one long list.
+static void resolve_aliases(const struct rules *rules, struct rule *rule) {
+    struct map seen = {0};
+    for (size_t i = 0; rule->command && i < rule->inputs.count; i++) {
+        const struct rule *inner = map_get_text(&rules->by_target, rule->inputs.items[i]);
+        if (!inner || !inner->is_alias || map_get_text(&seen, rule->inputs.items[i]))
+            continue;
+        if (!seen.count && !command_compiles(rule->command) && !command_builds(rule->command))
+            break;
+        *map_place_text(&seen, rule->inputs.items[i]) = rule;
+        ARRAY_EACH (input, &inner->inputs)
+            strings_add(&rule->inputs, *input);
+    }
+    map_free(&seen, NULL);
+}
+
 struct logged_path {
     char *name;
     bool matters;
@@ -267,6 +285,8 @@ void rules_read_ninja(struct rules *rules, const char *cwd, const char *file,
     struct reader reader = {.rules = rules, .cwd = cwd};
     struct ninja_scope scope = {0};
     read_file(&reader, file, &scope, RULES_INCLUDE_DEPTH);
+    ARRAY_EACH (rule, &rules->all)
+        resolve_aliases(rules, *rule);
     const char *builddir = map_get_text(&scope.variables, "builddir");
     char *folder = path_join(cwd, builddir ? builddir : ".");
     char *deps_path = path_join(folder, ".ninja_deps");

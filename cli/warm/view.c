@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/elf/source_names.h"
 #include "cli/store/backdate.h"
+#include "cli/warm/members.h"
 #include "cli/warm/targets.h"
 #include "intercept/backdate.h"
 #include "intercept/contents.h"
@@ -120,6 +121,25 @@ static void log_new_target(const struct viewer *viewer, const struct subject *su
     strings_free(&files);
 }
 
+static void note_if_lasting(struct viewer *viewer, const struct subject *subject) {
+    struct strings inputs = {0};
+    struct timespec backdate;
+    if (restat_target(subject->tool, subject->name) || !time_on_disk(subject->path, &backdate))
+        return;
+    build_tool_inputs(subject->tool, subject->name, &inputs);
+    if (build_tool_keeps(subject->tool, subject->name, &inputs, backdate))
+        fixed_rules_add_lasting(&viewer->fixed, subject->path);
+    strings_free(&inputs);
+}
+
+static void note_skipped(struct viewer *viewer, const struct subject *subject) {
+    struct strings files = {0};
+    ARRAY_EACH (file, &subject->lineage->files)
+        strings_add(&files, *file);
+    lineage_named_files(&viewer->finder, subject->path, &files);
+    fixed_rules_add_skipped(&viewer->fixed, subject->path, files);
+}
+
 static enum view note_new_target(struct viewer *viewer, struct subject *subject) {
     lineage_forget(subject->tool, subject->name);
     find_lineage(viewer, subject, true);
@@ -166,7 +186,10 @@ static enum view outdate(struct viewer *viewer, struct subject *subject) {
         ARRAY_EACH (file, &subject->lineage->files)
             strings_add(*doubts, *file);
     }
-    return logged_name ? VIEW_MISSING : VIEW_ANCIENT;
+    // A plain target of such a rule is left alone, since no plain build would restore it.
+    bool is_stuck =
+        subject->lineage->ignores_times && subject->lineage->has_source && subject->is_backdated;
+    return logged_name || is_stuck ? VIEW_MISSING : VIEW_ANCIENT;
 }
 
 // The clock alone would not do on a file system with whole seconds, or with a clock of its own.
@@ -201,6 +224,12 @@ enum view view_choose(struct viewer *viewer, struct build_tool *tool, const char
         view = note_new_target(viewer, &subject);
     else if (is_outdated(viewer, &subject))
         view = outdate(viewer, &subject);
+    if (!is_new && subject.lineage->has_members)
+        members_outdate(&viewer->finder, tool, name);
+    if (subject.is_backdated)
+        note_if_lasting(viewer, &subject);
+    else if (!is_new && subject.lineage->ignores_times)
+        note_skipped(viewer, &subject);
     viewer->has_coarse_tool |= tool->kind == TOOL_OTHER_MAKE && is_new && subject.is_backdated;
     step_free(&subject.step);
     free(subject.path);
@@ -209,6 +238,7 @@ enum view view_choose(struct viewer *viewer, struct build_tool *tool, const char
 
 void view_finish(struct viewer *viewer, bool succeeded) {
     unclear_rules_settle(&viewer->unclear, viewer->finder.dir, succeeded);
+    fixed_rules_tell(&viewer->fixed, viewer->finder.dir, succeeded);
     // The plain build that follows must not make its first target in this second either.
     if (viewer->has_coarse_tool)
         wait_for_second_after((struct timespec){.tv_sec = time(NULL)});

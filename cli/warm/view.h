@@ -2,6 +2,7 @@
 #ifndef PROFCTL_CLI_WARM_VIEW_H
 #define PROFCTL_CLI_WARM_VIEW_H
 
+#include "cli/warm/fixed_rules.h"
 #include "cli/warm/lineage.h"
 #include "cli/warm/unclear_rules.h"
 
@@ -13,6 +14,7 @@ struct viewer {
     struct map first_states; // by path, the output_state of each file when a tool first asked
     struct map doubted;      // by path, the files for which each target was shown as out of date
     struct unclear_rules unclear;
+    struct fixed_rules fixed;
     bool has_coarse_tool; // one that compares whole seconds has met a backdate
 };
 

@@ -16,6 +16,8 @@
 // strip or cp ends, and any other target when the build tool looks at it. A plain make finds f.o
 // and app out of date, with no help from the results directory. Under profctl, the interposer shows
 // every program the true time instead, so `cp -u app stage/` does what it does alone.
+//
+// Two kinds of rule do not go by the time of their target: see members.h and fixed_rules.h.
 #ifndef PROFCTL_CLI_WARM_WARM_H
 #define PROFCTL_CLI_WARM_WARM_H
 

@@ -1,6 +1,7 @@
 // Backdates the instrumented files that a tool wrote, as it ends: those of strip, objcopy, ar or
 // cp. Waiting until the build tool looks at them would leave them trusted if the build is killed
 // first.
+#include "intercept/archive.h"
 #include "intercept/backdate.h"
 #include "intercept/contents.h"
 #include "intercept/preload/preload.h"
@@ -28,11 +29,18 @@ static bool was_touched(const char *path) {
                                                   : status.st_ctim.tv_nsec >= began.tv_nsec);
 }
 
+static bool is_instrumented_member(const struct archive_member *member, void *context) {
+    (void)context;
+    return part_is_instrumented(member->fd, member->start, member->size);
+}
+
 static void backdate_if_instrumented(const char *path) {
     char name[BACKDATE_NAME_SIZE];
-    if (was_touched(path) && !backdate_meet(interception.dir, path) && is_compiled(path) &&
-        is_instrumented(path))
-        backdate_apply(interception.dir, path, ERA_1980, name);
+    if (!was_touched(path) || backdate_meet(interception.dir, path) || !is_compiled(path) ||
+        !is_instrumented(path))
+        return;
+    archive_undate_members(path, is_instrumented_member, NULL);
+    backdate_apply(interception.dir, path, backdate_claimed_era(interception.dir), name);
 }
 
 __attribute__((destructor)) static void backdate_copies(void) {

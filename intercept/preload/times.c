@@ -15,7 +15,7 @@ static int adjust(const char *path, mode_t mode, struct timespec *time) {
     int saved_errno = errno;
     enum view view = path ? build_tool_view(path, *time) : VIEW_TRUE;
     if (view == VIEW_ANCIENT)
-        *time = (struct timespec){.tv_sec = 1}; // 0 means "missing" to Ninja and bmake
+        *time = ANCIENT_TIME;
     else if (view == VIEW_TRUE)
         backdate_resolve(interception.dir, time);
     errno = view == VIEW_MISSING ? ENOENT : saved_errno;
