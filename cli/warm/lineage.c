@@ -259,6 +259,26 @@ static bool awaits_pattern_rule(const struct search *search) {
     return awaits && (is_compiled(search->path) || !exists(search, search->target));
 }
 
+// As in `lib/lib.a: lib/Makefile ; $(MAKE) -C lib`, where only the target says what it is made of.
+// With an input such as FORCE, the inner build runs anyway.
+static bool hides_inner_build(const struct search *search) {
+    if (search->lineage->has_source || search->lineage->ignores_times || search->knows_headers)
+        return false;
+    ARRAY_EACH (input, &search->inputs)
+        if (!exists(search, *input))
+            return false;
+    char *command = build_tool_command(search->tool, search->target);
+    bool hides = command_builds(command);
+    free(command);
+    return hides;
+}
+
+static void add_inner_sources(struct search *search) {
+    ARRAY_EACH (name, &names_of(search)->names)
+        if (map_get_text(&search->finder->selected_names, name->key))
+            add_source_by_name(search, name->key);
+}
+
 // An object that is older than every change, and whose headers are listed, holds none of the change
 // or else is about to be made again.
 static bool predates_change(const struct lineage_finder *finder, const char *path) {
@@ -330,6 +350,8 @@ static void take_from_evidence(struct search *search) {
     add_inputs(search);
     if (awaits_pattern_rule(search))
         add_implied_sources(search);
+    if (hides_inner_build(search))
+        add_inner_sources(search);
     for (size_t i = 0; search->lineage->files.count && i < names_of(search)->names.count; i++)
         if (is_source(search->finder, search->elf.names.items[i].key))
             strings_add(&search->lineage->names, search->elf.names.items[i].key);

@@ -6,7 +6,7 @@
 
 #include "cli/warm/lineage.h"
 
-// Outdates the members that come from selected files, of those that the archive's rule names.
-void members_outdate(struct lineage_finder *finder, struct build_tool *tool, const char *archive);
+// Outdates the members that come from selected files, of those that the target's rule names.
+void members_outdate(struct lineage_finder *finder, struct build_tool *tool, const char *target);
 
 #endif

@@ -41,11 +41,12 @@ for date in "@1", "1980-01-01":
         round_trip(start({name: text}, date), build, {"main", *remade})
 
 # ar's U keeps the dates by which make judges members.
-for rules in ["lib.a: lib.a(volume.o area.o)\n",
-              "lib.a: lib.a(volume.o a_name_that_is_too_long.o)\n"
+for rules in ["main: lib.a\nlib.a: lib.a(volume.o area.o)\n",
+              "main: lib.a(volume.o area.o)\n\t$(CC) main.o lib.a -o $@\n",
+              "main: lib.a\nlib.a: lib.a(volume.o a_name_that_is_too_long.o)\n"
               "lib.a(a_name_that_is_too_long.o): area.c\n"
               "\t$(CC) -c $< -o $% && ar rU $@ $% && rm $%\n"]:
-    project = start({"Makefile": f"ARFLAGS = rU\nmain: main.o lib.a\n{rules}"}, "1 minute ago")
+    project = start({"Makefile": f"ARFLAGS = rU\nmain: main.o\n{rules}"}, "1 minute ago")
     project.run("make")
     plain, volume = contents(), project.run("ar tv lib.a volume.o")
     printed = project.run(COVER + "'make && ./main'")

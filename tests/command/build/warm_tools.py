@@ -37,6 +37,11 @@ check({"Makefile": "main: main.o lib/shapes.a\nlib/shapes.a: FORCE\n\t$(MAKE) -C
        "lib/Makefile": "VPATH = ..\nshapes.a: area.o volume.o\n\tar rc $@ $?\n"},
       "true", "make -j2", "./main", {"area.o", "main"})
 
+# The outer rule names no source, and does not run each time.
+check({"Makefile": "main: main.o lib/shapes.a\nlib/shapes.a: lib/Makefile\n\t$(MAKE) -C lib\n",
+       "lib/Makefile": "VPATH = ..\nshapes.a: area.o volume.o\n\tar rc $@ $?\n"},
+      "true", "make", "./main", {"area.o", "main"})
+
 # Only the patterns tell which of two sources of one name each object is from.
 check({"Makefile": "main: x/area.o y/area.o main.o volume.o\n\t$(CC) $^ -o $@\n"
                    "x/%.o: %.c\n\t$(CC) -c $< -o $@\n"
