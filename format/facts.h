@@ -63,7 +63,8 @@ enum {
     // The compiler has its operator as ||. If that is not what was written, it has negated both
     // sides, as in turning `!(a && b)` into `!a || !b`.
     FACT_IN_ANY = 1 << 15,
-    FACT_IF_CHOICE = 1 << 16, // it counts only if its place is that of a ?:
+    FACT_IF_CHOICE = 1 << 16,  // it counts only if its place is that of a ?:
+    FACT_IN_OPERAND = 1 << 17, // it counts only if its place is in an operand of && or ||
 };
 
 // It holds if any of these witnesses is set. With none, the compiler emitted no such code.

@@ -83,6 +83,24 @@ void Marker::leaf(tree *slot, Claims claims) {
     *slot = TREE_TYPE(node) == boolean_type_node ? call : build1(NOP_EXPR, TREE_TYPE(node), call);
 }
 
+// In `!IS_BLANK(c)`, the macro's || becomes an && with the location of the `!`. Then only its
+// operands lie in the definition.
+void Marker::add_operand_branch(Claims &claims, tree node, location_t owner, uint32_t flags) {
+    while (EXPR_P(node) && EXPR_LOCATION(node) == owner && TREE_OPERAND_LENGTH(node))
+        node = TREE_OPERAND(node, 0);
+    std::vector<Place> places = form->places_of(first_location(node)),
+                       around = form->places_of(owner);
+    auto own = std::find_if(places.rbegin(), places.rend(), [&](const Place &place) {
+        return std::none_of(around.begin(), around.end(),
+                            [&](const Place &other) { return other.frame == place.frame; });
+    });
+    if (member || around.empty() || own == places.rend())
+        return;
+    uint32_t fact = form->add(FACT_BRANCH, flags | FACT_IN_OPERAND, *own);
+    claims[0].push_back({fact, 0});
+    claims[1].push_back({fact, 1});
+}
+
 // `claims` are what follows from its being true and false.
 void Marker::operand(tree *slot, Claims claims, location_t owner, uint32_t side) {
     if (side && is_constant_condition(slot))
@@ -95,6 +113,8 @@ void Marker::operand(tree *slot, Claims claims, location_t owner, uint32_t side)
                     !from_macro_expansion_at(EXPR_LOCATION(*logic));
     if (side && !is_chain)
         add_branch(claims, owner, side, false);
+    if (side && !logic)
+        add_operand_branch(claims, *slot, owner, side);
     if (!logic)
         return leaf(slot, std::move(claims));
     tree node = *logic;

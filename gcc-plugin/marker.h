@@ -32,6 +32,7 @@ class Marker {
     // conditions.cpp
     void add_branch(Claims &claims, location_t owner, uint32_t flags, bool is_inverted,
                     const char *name = nullptr, bool at_uses = false);
+    void add_operand_branch(Claims &claims, tree node, location_t owner, uint32_t flags);
     void add_arm_branch(Claims &claims, tree node);
     void test(tree *slot, location_t owner);
     void choice(tree node);

@@ -5,9 +5,6 @@
 #include "gcc-plugin/selection.h"
 #include "gcc-plugin/unfolded.h"
 
-// Only the C++ compiler has it.
-[[gnu::weak]] void retrofit_lang_decl(tree);
-
 namespace profctl {
 
 static std::vector<Mark> marks;
@@ -25,7 +22,7 @@ static tree mark_callee(bool is_test) {
         SET_DECL_ASSEMBLER_NAME(callee, DECL_NAME(callee));
         DECL_ATTRIBUTES(callee) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
         // From GCC 14 on, C++20 asks of every callee whether it is a defaulted member.
-        if (retrofit_lang_decl)
+        if (lang_GNU_CXX())
             retrofit_lang_decl(callee);
     }
     return callee;

@@ -153,6 +153,9 @@ void sources_free(struct sources *sources) {
 // What follows the # of a directive, or NULL.
 static const char *directive_at(const char *line) {
     line = skip_blanks(line);
+    for (const char *end;
+         starts_with(line, "/*") && (end = memmem(line + 2, strcspn(line + 2, "\r\n"), "*/", 2));)
+        line = skip_blanks(end + 2);
     return *line == '#' ? skip_blanks(line + 1) : NULL;
 }
 

@@ -165,7 +165,8 @@ static uint32_t find_test(struct spot spot, const struct fact *fact) {
         return at + 1;
     if (own != PIECE_CHOICE && fact->flags & FACT_IF_CHOICE)
         return NO_PIECE;
-    if (fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND)) {
+    if (fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND) &&
+        (!(fact->flags & FACT_IN_OPERAND) || own == PIECE_ALL || own == PIECE_ANY)) {
         // A compiler may have moved the `!` of `!(a && b)` inwards, and left only its place.
         if (token_is(&pieces->source->tokens.items[spot.token], "! not"))
             while (at < pieces->items[spot.piece].end - 1 &&
@@ -185,7 +186,11 @@ static uint32_t find_test(struct spot spot, const struct fact *fact) {
     }
     while (at != spot.tree->root && pieces->items[at].kind > PIECE_TEST)
         at = pieces->items[at].parent;
-    return pieces->items[at].kind == PIECE_TEST ? at : NO_PIECE;
+    if (pieces->items[at].kind != PIECE_TEST)
+        return NO_PIECE;
+    enum piece_kind above = pieces->items[pieces->items[at].parent].kind;
+    return fact->flags & FACT_IN_OPERAND && above != PIECE_ALL && above != PIECE_ANY ? NO_PIECE
+                                                                                     : at;
 }
 
 // With no column, a branch is placed only if the line starts just one condition.
@@ -231,8 +236,8 @@ static bool is_swapped(const struct tree *tree, uint32_t test, const struct fact
             tree->frame, tree->file,
             (struct argument){piece_of(tree, test)->first, piece_of(tree, test)->last + 1});
     enum piece_kind above = piece_of(tree, piece_of(tree, test)->parent)->kind;
-    bool is_at_operator =
-        fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND) && !(fact->flags & FACT_MAY_BE_INSIDE);
+    bool is_at_operator = fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND | FACT_IN_OPERAND) &&
+                          !(fact->flags & FACT_MAY_BE_INSIDE);
     if (above != PIECE_CHOICE)
         return is_at_operator && (above == PIECE_ANY) != ((fact->flags & FACT_IN_ANY) != 0);
     if (fact->flags & FACT_IN_ARM)
@@ -248,7 +253,8 @@ static void attach_branch(struct form *form, const struct fact *fact, struct spo
     if (spot.piece == NO_PIECE || piece_of(spot.tree, spot.piece)->kind != PIECE_TEST)
         return;
     struct mark *mark = mark_of(spot.tree, spot.piece);
-    bool is_keyed = fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND | FACT_VAGUE | FACT_IN_ARM);
+    bool is_keyed = fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND | FACT_VAGUE | FACT_IN_ARM |
+                                   FACT_IN_OPERAND);
     if (!is_keyed && fact->flags & FACT_MAY_BE_INSIDE && mark->ways[0])
         return;
     add_proof(spot, best(ways[0], ways[1]), fact, false);
