@@ -4,6 +4,7 @@
 #define PROFCTL_FORMAT_COMPILERS_H
 
 #define OLDEST_GCC 11
+#define OLDEST_GCC_NOTES 8 // for --no-plugin
 #define NEWEST_GCC 16
 #define OLDEST_CLANG 14
 #define NEWEST_CLANG 23

@@ -24,12 +24,13 @@ enum gcno_status gcno_open(struct gcno *notes, struct span bytes) {
     if (magic != GCNO_MAGIC || in->failed)
         return GCNO_MALFORMED;
     unsigned major = gcda_major(notes->version);
-    if (major < OLDEST_GCC || major > NEWEST_GCC)
+    if (major < OLDEST_GCC_NOTES || major > NEWEST_GCC)
         return GCNO_UNKNOWN_VERSION;
     if (major >= 12)
-        cursor_u32(in);     // a checksum
-    read_string(notes, in); // the compiler's working directory
-    cursor_u32(in);         // whether it can tell which blocks did not run
+        cursor_u32(in); // a checksum
+    if (major >= 9)
+        read_string(notes, in); // the compiler's working directory
+    cursor_u32(in);             // whether it can tell which blocks did not run
     return in->failed ? GCNO_MALFORMED : GCNO_OK;
 }
 

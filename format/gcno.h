@@ -1,4 +1,4 @@
-// A reader of GCC's .gcno notes, for GCC 11 to 16: a header, then tagged entries. Those that follow
+// A reader of GCC's .gcno notes, for GCC 8 to 16: a header, then tagged entries. Those that follow
 // a GCNO_FUNCTION describe that function. Strings point into the notes.
 #ifndef PROFCTL_FORMAT_GCNO_H
 #define PROFCTL_FORMAT_GCNO_H

@@ -39,16 +39,9 @@ bool by_hand_selection(const struct arguments *arguments, const char *dir,
     *is_new = true;
     if (selection_is_given(arguments) || !selection_is_saved(dir))
         return selection_from_arguments(arguments, MODE_COUNT, selection, error);
-    const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
-    const char *runtime = option_value(arguments, "runtime");
-    *is_new = mode || hook || runtime;
-    if (!(*is_new ? selection_load : selection_load_briefly)(dir, selection, error))
-        return false;
-    if (mode)
-        selection->mode = (enum mode)name_index(mode_names, mode);
-    if (hook)
-        selection->hook = (enum hook)name_index(hook_names, hook);
-    if (runtime)
-        selection->stock_runtime = equal(runtime, "stock");
-    return true;
+    *is_new = false;
+    for (const struct option_spec *option = instrumentation_options; option->name; option++)
+        *is_new |= option_value(arguments, option->name) != NULL;
+    return (*is_new ? selection_load : selection_load_briefly)(dir, selection, error) &&
+           selection_take_options(selection, arguments, error);
 }

@@ -98,6 +98,12 @@ static int run_flags(const struct arguments *arguments, struct error *error) {
                   "flags needs --cc COMPILER, and one of --compile and --link");
         return error->status;
     }
+    if (option_value(arguments, "no-plugin")) {
+        error_set(
+            error, STATUS_USAGE,
+            "--no-plugin has to see each compile\nuse it with 'profctl build' or 'profctl cc'");
+        return error->status;
+    }
     char *dir = results_dir_path(arguments);
     struct selection selection = {0};
     struct toolchain toolchain = {0};

@@ -16,6 +16,7 @@ const struct option_spec instrumentation_options[] = {
     {"mode", "count|hit|pgo|use", "exact counts, only whether a line ran, or a step of PGO"},
     {"hook", "auto|always|never", "which modules start the runtime (default: those with counters)"},
     {"runtime", "profctl|stock", "link profctl's runtime (default), or the compiler's own"},
+    {"no-plugin", NULL, "use the compiler's own coverage, on whole units, in count mode"},
     {0},
 };
 

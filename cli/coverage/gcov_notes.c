@@ -101,7 +101,7 @@ bool gcov_graphs_read(const struct record *unit, struct gcov_graphs *graphs, str
     if (status == GCNO_UNKNOWN_VERSION)
         return fail(error, STATUS_DATA,
                     "%s has coverage notes of GCC %u, and this profctl reads those of GCC %d to %d",
-                    unit->source, gcda_major(reader.notes.version), OLDEST_GCC, NEWEST_GCC);
+                    unit->source, gcda_major(reader.notes.version), OLDEST_GCC_NOTES, NEWEST_GCC);
     index_files(&reader);
     for (struct gcno_entry entry = {0}; status == GCNO_OK && gcno_next(&reader.notes, &entry);)
         read_entry(&reader, &entry, graphs);

@@ -5,6 +5,7 @@
 #include "cli/launcher/draft.h"
 #include "cli/launcher/flags.h"
 #include "cli/launcher/link.h"
+#include "cli/launcher/stock_compile.h"
 #include "cli/store/backdate.h"
 #include "cli/store/paths.h"
 #include "cli/store/records.h"
@@ -212,6 +213,25 @@ static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *k
     return *keeps_draft ? 0 : job_run_plainly(job, VOICE_QUIET);
 }
 
+static int compile_without_plugin(struct job *job, const char *draft, bool *keeps_draft) {
+    struct strings flags = {0};
+    struct error trouble = {0};
+    add_compile_flags(
+        &(struct instrumentation){.toolchain = &job->toolchain, .selection = job->selection},
+        &flags);
+    if (job->toolchain.family == FAMILY_CLANG && !selects_anywhere(job->selection))
+        reveal_system_headers(job, &flags);
+    draft_guard(draft);
+    int status = stock_compile(job, &flags, draft, &trouble);
+    strings_free(&flags);
+    if (trouble.message)
+        job_give_up(job, &trouble);
+    if (status)
+        return fall_back(job, status);
+    *keeps_draft = job->step.outcome == STEP_INSTRUMENTED;
+    return *keeps_draft ? 0 : job_run_plainly(job, VOICE_QUIET);
+}
+
 // clang's coverage mapping then names the preprocessed file, and no source that could be selected.
 static bool can_name_sources(const struct job *job, struct error *error) {
     bool is_preprocessed = false;
@@ -235,10 +255,13 @@ static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
     if (!job->scope.files.count || job->call->stage == STAGE_INTERFACE)
         return job_run_plainly(job, VOICE_NORMAL);
     if (!job_identify(job, error) || !can_name_sources(job, error) ||
-        !toolchain_provide(&job->toolchain, error)) {
+        !(job->selection->no_plugin ? stock_can_compile(job, error)
+                                    : toolchain_provide(&job->toolchain, error))) {
         job_give_up(job, error);
         return job_run_plainly(job, VOICE_NORMAL);
     }
+    if (job->selection->no_plugin)
+        return compile_without_plugin(job, draft, keeps_draft);
     struct attempt attempt = {
         .draft = draft,
         .copy_path = records_copy_path(job->dir),

@@ -47,6 +47,8 @@ void add_compile_flags(const struct instrumentation *instrumentation, struct str
         strings_add(flags, "--coverage");
     else if (mode != MODE_USE)
         strings_add_all(flags, (char *[]){"-fprofile-instr-generate", "-fcoverage-mapping", NULL});
+    if (instrumentation->selection->no_plugin)
+        return;
     if (toolchain->family == FAMILY_CLANG) {
         strings_add(flags, "--start-no-unused-arguments");
         strings_adopt(flags, concat("-fpass-plugin=", toolchain->plugin, NULL));

@@ -15,17 +15,20 @@
 #include <unistd.h>
 
 static char *note_path(const struct job *job, enum family family) {
-    return runtime_note_path(job->dir, family_names[family], job->toolchain.machine);
+    static const char *const drivers[FAMILY_COUNT] = {"gcc-driver", "clang-driver"};
+    return runtime_note_path(job->dir, (job->selection->no_plugin ? drivers : family_names)[family],
+                             job->toolchain.machine);
 }
 
 void link_note_toolchain(const struct job *job) {
     char *path = note_path(job, job->toolchain.family);
+    // With no plugin, the driver knows the runtime, and the note only says that one is needed.
+    const char *noted =
+        job->selection->no_plugin ? job->toolchain.command.items[0] : job->toolchain.runtime;
     struct buffer runtime = {0};
     if (!file_is_regular(path) || !file_read(path, PATH_MAX, &runtime, NULL) ||
-        !equal(runtime.data, job->toolchain.runtime))
-        file_replace(
-            path, (struct span){(uint8_t *)job->toolchain.runtime, strlen(job->toolchain.runtime)},
-            NULL);
+        !equal(runtime.data, noted))
+        file_replace(path, (struct span){(const uint8_t *)noted, strlen(noted)}, NULL);
     buffer_free(&runtime);
     free(path);
 }

@@ -247,19 +247,32 @@ static bool find_root(const struct arguments *arguments, struct selection *selec
     return true;
 }
 
+bool selection_take_options(struct selection *selection, const struct arguments *arguments,
+                            struct error *error) {
+    const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
+    const char *runtime = option_value(arguments, "runtime");
+    bool no_plugin = option_value(arguments, "no-plugin");
+    if (mode || no_plugin)
+        selection->mode = mode ? (enum mode)name_index(mode_names, mode) : MODE_COUNT;
+    if (hook)
+        selection->hook = (enum hook)name_index(hook_names, hook);
+    if (runtime || no_plugin)
+        selection->stock_runtime = !runtime || equal(runtime, "stock");
+    selection->no_plugin |= no_plugin;
+    return !selection->no_plugin || (selection->mode == MODE_COUNT && selection->stock_runtime) ||
+           fail(error, STATUS_USAGE,
+                "--no-plugin works only with --mode count and --runtime stock, which are its "
+                "defaults");
+}
+
 bool selection_make(const struct selection_request *request, struct selection *selection,
                     struct error *error) {
     const struct arguments *arguments = request->arguments;
-    const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
-    const char *runtime = option_value(arguments, "runtime"),
-               *list = option_value(arguments, "list");
-    *selection = (struct selection){
-        .mode = mode ? (enum mode)name_index(mode_names, mode) : request->default_mode,
-        .hook = hook ? (enum hook)name_index(hook_names, hook) : HOOK_AUTO,
-        .stock_runtime = runtime && equal(runtime, "stock"),
-    };
+    const char *list = option_value(arguments, "list");
+    *selection = (struct selection){.mode = request->default_mode, .hook = HOOK_AUTO};
     struct repository repository = {0};
-    bool ok = check_single_origin(arguments, error) &&
+    bool ok = selection_take_options(selection, arguments, error) &&
+              check_single_origin(arguments, error) &&
               find_root(arguments, selection, &repository, error);
     if (ok && (option_value(arguments, "base") || option_value(arguments, "diff")))
         ok = select_change(selection, request, &repository, error);
@@ -299,7 +312,8 @@ void selection_free(struct selection *selection) {
 uint64_t options_key(const struct selection *selection) {
     uint64_t key = hash_text(hash_text(0, PROFCTL_VERSION), selection->root);
     key = hash_word(hash_word(key, selection->mode), selection->hook);
-    return hash_text(hash_word(key, selection->stock_runtime), getenv("PROFCTL_SECTION"));
+    key = hash_word(key, selection->stock_runtime | selection->no_plugin << 1);
+    return hash_text(key, getenv("PROFCTL_SECTION"));
 }
 
 uint64_t selection_key(const struct selection *selection) {

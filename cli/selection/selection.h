@@ -33,6 +33,7 @@ struct selection {
     enum mode mode;
     enum hook hook;
     bool stock_runtime;
+    bool no_plugin;       // only in count mode, and with the stock runtime
     char *root;           // canonical: the top of the git work tree, or else the current directory
     bool is_by_lines;     // it is the lines in `index` and no more, as that of a change is
     bool selects_headers; // some of `files` is no unit
@@ -58,6 +59,10 @@ bool selection_is_given(const struct arguments *arguments);
 NEEDS_ERROR(3)
 bool selection_make(const struct selection_request *request, struct selection *selection,
                     struct error *error);
+
+// Applies those of --mode, --hook, --runtime and --no-plugin that are given.
+bool selection_take_options(struct selection *selection, const struct arguments *arguments,
+                            struct error *error);
 
 // Sets `index` and the two fields before it, from the list and the files.
 void selection_index(struct selection *selection);

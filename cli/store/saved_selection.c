@@ -21,7 +21,7 @@ static const char *const origin_names[] = {"change", "list", "all", NULL};
 struct index_header {
     uint64_t selection_state, size;
     uint32_t version, root_size;
-    uint8_t origin, mode, hook, stock_runtime, selects_headers, unused[3];
+    uint8_t origin, mode, hook, stock_runtime, selects_headers, no_plugin, unused[2];
 };
 
 static uint64_t selection_state(const char *dir) {
@@ -41,6 +41,7 @@ static void save_index(const struct selection *selection, const char *dir) {
                                   .mode = selection->mode,
                                   .hook = selection->hook,
                                   .stock_runtime = selection->stock_runtime,
+                                  .no_plugin = selection->no_plugin,
                                   .selects_headers = selection->selects_headers};
     struct buffer bytes = {0};
     buffer_add(&bytes, &header, sizeof header);
@@ -69,6 +70,7 @@ static bool map_index(const char *dir, struct window file, struct selection *sel
                            .mode = header.mode,
                            .hook = header.hook,
                            .stock_runtime = header.stock_runtime,
+                           .no_plugin = header.no_plugin,
                            .root = xstrndup((char *)bytes + sizeof header, header.root_size),
                            .is_by_lines = true,
                            .selects_headers = header.selects_headers,
@@ -113,6 +115,8 @@ bool selection_save(const struct selection *selection, const char *dir, struct e
     json_set_text(document, "mode", mode_names[selection->mode]);
     json_set_text(document, "hook", hook_names[selection->hook]);
     json_set_bool(document, "stock_runtime", selection->stock_runtime);
+    if (selection->no_plugin)
+        json_set_bool(document, "no_plugin", true);
     json_set_text(document, "root", selection->root);
     json_set_text(document, "list_name", selection->list_name);
     json_set_text(document, "list", selection->list_text);
@@ -167,6 +171,7 @@ static bool read_document(json_object *document, struct selection *selection) {
     selection->mode = read_choice(document, "mode", mode_names, &valid);
     selection->hook = read_choice(document, "hook", hook_names, &valid);
     selection->stock_runtime = json_get_bool(document, "stock_runtime");
+    selection->no_plugin = json_get_bool(document, "no_plugin");
     selection->root = json_get_text(document, "root");
     selection->list_name = json_get_text(document, "list_name");
     selection->list_text = json_get_text(document, "list");

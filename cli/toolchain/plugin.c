@@ -239,9 +239,12 @@ static bool provide_prebuilt_parts(struct toolchain *toolchain, struct error *er
     if (toolchain_locate(toolchain))
         return true;
     if (toolchain->major < families[toolchain->family].oldest)
-        return fail(error, STATUS_DATA, "there is no plugin for %s\nprofctl needs %s %u or later",
+        return fail(error, STATUS_DATA, "there is no plugin for %s\nprofctl needs %s %u or later%s",
                     toolchain->id, family_names[toolchain->family],
-                    families[toolchain->family].oldest);
+                    families[toolchain->family].oldest,
+                    toolchain->family == FAMILY_GCC && toolchain->major >= OLDEST_GCC_NOTES
+                        ? ", or --no-plugin"
+                        : "");
     if (toolchain->major > families[toolchain->family].newest)
         return fail(error, STATUS_DATA,
                     "%s is newer than this profctl knows\nuse %s %u or earlier, or a later profctl",
@@ -256,9 +259,10 @@ static bool provide_prebuilt_parts(struct toolchain *toolchain, struct error *er
                   "--cc' on it",
                   wanted, toolchain->major, toolchain->machine);
     else if ((package = missing_package(toolchain)))
-        error_set(error, STATUS_DATA,
-                  "there is no plugin for %s\ninstall %s, and profctl builds one", toolchain->id,
-                  package);
+        error_set(
+            error, STATUS_DATA,
+            "there is no plugin for %s\ninstall %s, and profctl builds one; or use --no-plugin",
+            toolchain->id, package);
     else if (access(source, R_OK) != 0)
         error_set(error, STATUS_DATA,
                   "there is no plugin for %s, and no %s to build one from\n"

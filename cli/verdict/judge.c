@@ -203,7 +203,11 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
     add_unmeasured_steps(evidence, judging, verdict);
     if (verdict->origin == SELECTION_LIST)
         warn_of_unused_rules(evidence, any_compile(evidence), verdict);
-    if (judging->gated && verdict->mode == MODE_COUNT && verdict->totals.lines.total)
+    if (evidence->selection.no_plugin)
+        verdict_add_problem(verdict, SEVERITY_NOTE, "no_plugin", NULL,
+                            "with --no-plugin, these are the stock compiler's lines and counts, "
+                            "and a run that did not exit is missing from them");
+    else if (judging->gated && verdict->mode == MODE_COUNT && verdict->totals.lines.total)
         verdict_add_problem(verdict, SEVERITY_WARNING, "count_mode", NULL,
                             "--mode count shows the compiler's own counts, which can say that a "
                             "line ran when it did not; gate on --mode hit");

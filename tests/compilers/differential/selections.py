@@ -27,7 +27,7 @@ def select_functions(tree, functions, generator):
     return ["--list", "functions.list"], selected
 
 
-def compare(cc, work, seed, cxx, level):
+def compare(cc, work, seed, cxx, level, *method):
     def program(name):
         return work / name, random_program.write(work / name, random.Random(seed), cxx)
 
@@ -42,7 +42,7 @@ def compare(cc, work, seed, cxx, level):
     for select in select_lines, select_functions:
         tree, functions = program(select.__name__)
         options, selected = select(tree, functions, generator)
-        subprocess.run(["profctl", "cover", "--mode", "count", "--lcov", "lines.info", *options,
+        subprocess.run(["profctl", "cover", *method, "--lcov", "lines.info", *options,
                         "--", command], cwd=tree, check=True, stdout=subprocess.DEVNULL,
                        env={**os.environ, "CC": cc, "CXX": stock.cxx(cc)})
         ours = stock.read_lcov((tree / "lines.info").read_text(), tree)
@@ -57,9 +57,11 @@ def main():
         for cxx in False, True:
             for level in "-O0", "-O2":
                 name = f"{seed}-{'cxx' if cxx else 'c'}{level}"
-                compared, found = compare(cc, Path(work, name), seed + level, cxx, level)
+                compared, found = compare(cc, Path(work, name), seed + level, cxx, level,
+                                          "--mode=count")
                 print(f"{name}: {compared} lines compared", *found, sep="\n")
                 assert compared > 20 and not found
 
 
-main()
+if __name__ == "__main__":
+    main()
