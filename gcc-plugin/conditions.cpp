@@ -157,8 +157,13 @@ void Marker::add_arm_branch(Claims &claims, tree node) {
     tree first = COND_EXPR_THEN(node), second = COND_EXPR_ELSE(node);
     location_t location = EXPR_LOCATION(node),
                in_first = first ? first_location(first) : UNKNOWN_LOCATION;
-    if (!first || !second || EXPR_HAS_LOCATION(second) ||
-        !(DECL_P(bare(second)) || TREE_CONSTANT(second)))
+    bool may_be_swapped =
+        first && second && !location_wrapper_p(second) && !TREE_CONSTANT(first) &&
+        (TREE_CONSTANT(second) || (DECL_P(bare(second)) && !EXPR_HAS_LOCATION(second)));
+    // One in an arm of another may have lost its location.
+    if (!may_be_swapped && !location)
+        return add_branch(claims, first_location(COND_EXPR_COND(node)), FACT_MAY_BE_INSIDE, false);
+    if (!may_be_swapped)
         return add_branch(claims, location, FACT_TESTS_FIRST, false);
     std::vector<Place> places = form->places_of(location);
     for (const Place &place : form->places_of(in_first))

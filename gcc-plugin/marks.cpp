@@ -234,6 +234,10 @@ void Marker::expression(tree *slot) {
                 TREE_CONSTANT(node) || is_unevaluated(node) || marker->visited.add(node))
                 return NULL_TREE;
             marker->form->add_frames(EXPR_LOCATION(node));
+            // In moving a conversion out of both arms, GCC gives it the location of the ?:.
+            if (CONVERT_EXPR_P(node) && TREE_CODE(TREE_OPERAND(node, 0)) == COND_EXPR &&
+                !EXPR_HAS_LOCATION(TREE_OPERAND(node, 0)))
+                SET_EXPR_LOCATION(TREE_OPERAND(node, 0), EXPR_LOCATION(node));
             if (code == STATEMENT_LIST || code == BIND_EXPR || code == DECL_EXPR ||
                 code == TRY_CATCH_EXPR || code == TRY_FINALLY_EXPR || code == TRY_BLOCK ||
                 code == CLEANUP_STMT || code == IF_STMT || code == FOR_STMT || code == WHILE_STMT ||
