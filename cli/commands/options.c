@@ -21,8 +21,8 @@ const struct option_spec instrumentation_options[] = {
 };
 
 const struct option_spec run_options[] = {
-    {"label", "NAME", "Name these tests, so that reports can say which tests ran a line"},
-    {"shard", "I/N", "This is shard I of N; a verdict then needs all N"},
+    {"label", "NAME", "name these tests, so that reports can say which tests ran a line"},
+    {"shard", "I/N", "this is shard I of N; a verdict then needs all N"},
     {0},
 };
 

@@ -109,7 +109,7 @@ static void check_effect(const struct phase *phase, const struct steps *steps,
     if (phase->mode == MODE_USE && !optimized && !(compiles && phase->allows_stale))
         error_set(error, STATUS_DATA, "the build compiled nothing with the profile\n%s",
                   compiles ? "none of what it compiled ran in the training"
-                           : "profctl saw no compiler call; see 'profctl help build'");
+                           : "no compiler call was seen; see 'profctl help build'");
 }
 
 static void judge_build(const struct phase *phase, bool succeeded, struct error *error) {

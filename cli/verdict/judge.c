@@ -162,7 +162,7 @@ static void add_absences(const struct evidence *evidence, const struct judging *
                             "its errors are in the output of the build");
     else if (!any_compile(evidence))
         verdict_add_problem(verdict, SEVERITY_ERROR, "no_build", NULL,
-                            "profctl saw no compiler compile any selected code\n"
+                            "no compiler was seen to compile any selected code\n"
                             "the command has to build it; see 'profctl help build'");
     else
         verdict_add_problem(verdict, judging->gated ? SEVERITY_ERROR : SEVERITY_WARNING,
