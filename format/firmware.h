@@ -20,9 +20,11 @@
 #define FIRMWARE_DESCRIPTOR_SECTION ".rodata.profctl.units"
 // Never loaded. It lists the id of each descriptor as two 32-bit words, the low one first.
 #define FIRMWARE_ID_SECTION ".profctl.firmware"
-// For printf, with those two words. The symbol tells profctl.ld that it should find descriptors.
+// Tells profctl.ld, and a reader of the image, that there should be descriptors.
+#define FIRMWARE_UNIT_SYMBOL "__profctl_has_units"
+// For printf, with the two words of an id.
 #define FIRMWARE_UNIT_ASSEMBLY                                                                     \
-    "\t.weak __profctl_has_units\n\t.set __profctl_has_units, 1\n"                                 \
+    "\t.weak " FIRMWARE_UNIT_SYMBOL "\n\t.set " FIRMWARE_UNIT_SYMBOL ", 1\n"                       \
     "\t.pushsection " FIRMWARE_ID_SECTION ",\"\",%%progbits\n\t.4byte %u, %u\n\t.popsection\n"
 
 enum { FIRMWARE_GUARD_SIZE = 8 };

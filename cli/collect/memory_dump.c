@@ -190,6 +190,11 @@ static bool read_image(const struct elf_file *image, void *context, struct error
     dump->image = image;
     if (!firmware_visit_units(image, add_unit, dump, error))
         return false;
+    if (!dump->units.count && firmware_was_given_units(image))
+        return fail(error, STATUS_DATA,
+                    "%s has instrumented units, but lacks the list of them\n"
+                    "its linker script must not discard " FIRMWARE_ID_SECTION,
+                    image->whole.name);
     uint64_t size = span_of_units(dump);
     if (size > DESCRIPTOR_SIZE_LIMIT)
         return fail(error, STATUS_DATA,

@@ -64,7 +64,8 @@ static bool add_flags_for_compile(struct instrumentation *instrumentation, struc
         instrumentation->digest = hash_word(instrumentation->digest, file->hash);
     add_compile_flags(instrumentation, flags);
     // Builds pass these options to links too. Where compiler-rt is there, configure checks need it.
-    if (instrumentation->toolchain->family == FAMILY_CLANG && !selection->stock_runtime &&
+    if (instrumentation->toolchain->family == FAMILY_CLANG &&
+        !takes_stock_runtime(selection, instrumentation->toolchain) &&
         lacks_compiler_rt(instrumentation->toolchain))
         strings_add_all(flags, (char *[]){WITHOUT_COMPILER_RT, NULL});
     if (selection->mode == MODE_USE)

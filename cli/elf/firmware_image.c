@@ -73,6 +73,25 @@ bool firmware_visit_units(const struct elf_file *file, descriptor_visitor *visit
     return ok;
 }
 
+static bool defines_unit_symbol(const struct elf_file *file, size_t table) {
+    Elf_Data *data = elf_getdata(elf_getscn(file->handle, table), NULL);
+    GElf_Sym symbol;
+    for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+        const char *name =
+            elf_strptr(file->handle, file->sections.items[table].link, symbol.st_name);
+        if (name && symbol.st_shndx != SHN_UNDEF && equal(name, FIRMWARE_UNIT_SYMBOL))
+            return true;
+    }
+    return false;
+}
+
+bool firmware_was_given_units(const struct elf_file *file) {
+    for (size_t i = 0; i < file->sections.count; i++)
+        if (file->sections.items[i].type == SHT_SYMTAB && defines_unit_symbol(file, i))
+            return true;
+    return false;
+}
+
 struct strays {
     const struct elf_file *file;
     uint64_t distance;

@@ -11,6 +11,9 @@
 bool firmware_visit_units(const struct elf_file *file, descriptor_visitor *visit, void *context,
                           struct error *error);
 
+// Whether its symbols say that an instrumented unit was linked in, whatever became of its sections.
+bool firmware_was_given_units(const struct elf_file *file);
+
 static inline uint64_t firmware_address(const struct elf_file *file, int64_t position) {
     return file->is_64_bit ? (uint64_t)position : (uint32_t)position;
 }

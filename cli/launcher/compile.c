@@ -71,7 +71,7 @@ static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, str
         reveal_system_headers(job, flags);
     // The driver would add compiler-rt, which need not be installed.
     if (job->toolchain.family == FAMILY_CLANG && job->step.links &&
-        !job->selection->stock_runtime && !job->call->has_own_profiling)
+        !takes_stock_runtime(job->selection, &job->toolchain) && !job->call->has_own_profiling)
         strings_add_all(flags, (char *[]){WITHOUT_COMPILER_RT, NULL});
     if (job->call->uses_legacy_passes)
         strings_add(flags, "-fno-legacy-pass-manager");

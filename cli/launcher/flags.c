@@ -11,6 +11,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
+bool takes_stock_runtime(const struct selection *selection, const struct toolchain *toolchain) {
+    return selection->stock_runtime && !toolchain->is_bare_metal;
+}
+
 static void add_setting(enum family family, const char *key, const char *value,
                         struct strings *flags) {
     if (family == FAMILY_CLANG)
@@ -31,7 +35,8 @@ static void add_settings(const struct instrumentation *instrumentation, struct s
     add_setting(family, "root", selection->root, flags);
     add_setting(family, "mode", mode_names[selection->mode], flags);
     add_setting(family, "digest", digest, flags);
-    if (!selection->stock_runtime && selection->mode != MODE_USE) {
+    if (!takes_stock_runtime(selection, instrumentation->toolchain) &&
+        selection->mode != MODE_USE) {
         add_setting(family, "hook", hook_names[selection->hook], flags);
         add_setting(family, "dir", instrumentation->dir, flags);
     }
@@ -109,7 +114,7 @@ bool add_link_flags(const struct instrumentation *instrumentation, struct string
     const struct toolchain *toolchain = instrumentation->toolchain;
     if (selection->mode == MODE_USE)
         return true;
-    if (selection->stock_runtime) {
+    if (takes_stock_runtime(selection, toolchain)) {
         strings_add(flags, toolchain->family == FAMILY_GCC ? "-lgcov" : "-fprofile-instr-generate");
         // Only a build id tells that a raw profile is stale, and some drivers ask for none.
         if (toolchain->family == FAMILY_CLANG)

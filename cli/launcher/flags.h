@@ -22,6 +22,9 @@ struct instrumentation {
 #define WITHOUT_COMPILER_RT                                                                        \
     "--start-no-unused-arguments", "-noprofilelib", "--end-no-unused-arguments"
 
+// Firmware never does, since the plugins give its units a form that only our runtime reads.
+bool takes_stock_runtime(const struct selection *selection, const struct toolchain *toolchain);
+
 // In use mode, these lack the option that names the profile.
 void add_compile_flags(const struct instrumentation *instrumentation, struct strings *flags);
 

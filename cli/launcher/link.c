@@ -107,7 +107,7 @@ void link_add_runtimes(struct job *job, struct strings *argv) {
         pgo_add_link_flags(&unit, argv);
     }
     bool takes_runtime = job->selection->mode != MODE_USE && job_identify(job, NULL);
-    if (takes_runtime && job->toolchain.is_bare_metal && !job->selection->stock_runtime) {
+    if (takes_runtime && job->toolchain.is_bare_metal) {
         add_firmware_runtime(job, &flags);
     } else if (takes_runtime) {
         add_own_runtime(job, &flags);
@@ -118,7 +118,8 @@ void link_add_runtimes(struct job *job, struct strings *argv) {
             strings_adopt(&flags, runtime_archive(other, links_static_libc(job->call)));
         free(other);
     }
-    if (flags.count && job->call->names_language && !job->selection->stock_runtime)
+    if (flags.count && job->call->names_language &&
+        !takes_stock_runtime(job->selection, &job->toolchain))
         strings_add(argv, "-xnone");
     ARRAY_EACH (flag, &flags)
         strings_add(argv, *flag);
@@ -171,8 +172,8 @@ int link_plain_sources(struct job *job, enum voice voice) {
     // and one that holds none needs no stock runtime.
     bool may_differ = job->selection->stock_runtime ||
                       (call->has_own_profiling && job->selection->hook != HOOK_ALWAYS);
-    if (status == 0 && argv.count > own_count && may_differ && !call->reads_standard_input &&
-        !has_records(job->output))
+    if (status == 0 && argv.count > own_count && may_differ && !job->toolchain.is_bare_metal &&
+        !call->reads_standard_input && !has_records(job->output))
         status = run_compiler(call->original, NULL, VOICE_QUIET);
     strings_free(&argv);
     return status;
@@ -189,7 +190,7 @@ static void warn_of_stray_data(const struct job *job, const char *module) {
 
 static bool may_skip_hook(const struct job *job) {
     if (job->toolchain.is_bare_metal)
-        return !job->selection->stock_runtime;
+        return true;
     return job->selection->hook != HOOK_NEVER &&
            (job->refuses_runtime || startup_of(job->call) != STARTUP_USUAL);
 }

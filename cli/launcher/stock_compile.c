@@ -36,6 +36,10 @@ bool stock_can_compile(const struct job *job, struct error *error) {
             error, STATUS_DATA,
             "profctl does not know the coverage formats of %s\n--no-plugin needs %s %u to %u",
             toolchain->id, family_names[toolchain->family], oldest, newest);
+    if (toolchain->is_bare_metal)
+        return fail(error, STATUS_DATA,
+                    "--no-plugin cannot measure firmware, as the compiler's runtime writes files\n"
+                    "leave that option out");
     bool moves_files = is_gcc && job->call->names_dump_files;
     ARRAY_EACH (word, &job->call->words)
         moves_files |= is_gcc && (starts_with(word->text, "-fprofile-dir") ||

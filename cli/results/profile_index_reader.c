@@ -81,6 +81,7 @@ static bool read_slot(struct reader *reader, const struct found_file *file, stru
     if (ok && slot.state.started) {
         struct module like = {.kind = PROFILE_SLOT,
                               .is_gcov = slot.header.family != SLOT_FAMILY_LLVM,
+                              .is_firmware = slot.header.family == SLOT_FAMILY_FIRMWARE,
                               .layout = slot.layout,
                               .raw_version = slot.profile.fields[PROFRAW_VERSION],
                               .build_id = slot.build_id,

@@ -14,6 +14,14 @@ static bool has_firmware(const struct profile_index *profile_index) {
     return false;
 }
 
+// Even an image with no counters shows that the objects were not linked into it.
+static bool has_answered(const struct profile_index *profile_index) {
+    ARRAY_EACH (module, &profile_index->modules)
+        if (module->is_firmware)
+            return true;
+    return false;
+}
+
 static void list_started(const struct profile_index *profile_index, struct map *started) {
     ARRAY_EACH (module, &profile_index->modules) {
         if (module->build_id)
@@ -44,15 +52,28 @@ static void mark(struct step *step, const struct build_index *build_index) {
                     "build it with --hook never, and call profctl_dump or profctl_stream");
 }
 
+// For an image that is not known to hold them, as when the build calls ld itself.
+static void mark_firmware_objects(struct build_index *build_index) {
+    ARRAY_EACH (step, &build_index->steps)
+        if (is_firmware(step) && step->outcome == STEP_INSTRUMENTED) {
+            step->may_skip_hook = true;
+            mark(step, build_index);
+        }
+}
+
 void mark_unstarted_modules(struct build_index *build_index,
                             const struct profile_index *profile_index) {
     struct map started = {0};
     list_started(profile_index, &started);
-    bool firmware_ran = has_firmware(profile_index);
+    bool firmware_ran = has_firmware(profile_index), names_image = false;
     ARRAY_EACH (step, &build_index->steps)
         if (step->may_skip_hook && step->outcome != STEP_UNMEASURED &&
             !(firmware_ran && is_firmware(step)) &&
-            !map_get_text(&started, step->build_id ? step->build_id : step->output))
+            !map_get_text(&started, step->build_id ? step->build_id : step->output)) {
             mark(step, build_index);
+            names_image |= is_firmware(step) && step->outcome == STEP_UNMEASURED;
+        }
+    if (!names_image && !has_answered(profile_index))
+        mark_firmware_objects(build_index);
     map_free(&started, NULL);
 }

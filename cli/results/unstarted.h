@@ -5,7 +5,8 @@
 
 #include "cli/results/build_index.h"
 
-// Turns the links of those modules into unmeasured steps, with the files of their units.
+// Turns the links of those modules into unmeasured steps, with the files of their units. So it
+// does with the compiles of a firmware whose link was not seen.
 void mark_unstarted_modules(struct build_index *build_index,
                             const struct profile_index *profile_index);
 

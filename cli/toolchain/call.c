@@ -152,6 +152,10 @@ static void parse_include_option(const struct parser *parser) {
         strings_add(&call->forced_includes, value);
 }
 
+bool is_configuration_option(const char *option) {
+    return starts_with(option, "--config") || equal(option, "--no-default-config");
+}
+
 static void parse_other_option(struct parser *parser) {
     static const char *const target_options[] = {"-m32", "-m64", "-mx32", "-target", NULL};
     struct call *call = parser->call;
@@ -160,7 +164,8 @@ static void parse_other_option(struct parser *parser) {
         parser->language = value + (*value == '=');
         call->names_language = true;
     }
-    if (name_index(target_options, option) >= 0 || after_prefix(option, "--target="))
+    if (name_index(target_options, option) >= 0 || after_prefix(option, "--target=") ||
+        is_configuration_option(option))
         strings_add_all(&call->target, (char *[]){(char *)option, (char *)parser->next, NULL});
     if (equal(option, "-r") && call->stage == STAGE_LINK)
         call->stage = STAGE_PARTIAL_LINK;

@@ -68,6 +68,9 @@ struct call {
 void call_parse(char *const *argv, struct call *call);
 void call_free(struct call *call);
 
+// Whether it chooses clang's configuration files, which may name the target and the processor.
+bool is_configuration_option(const char *option);
+
 // The file that the call makes, given or implied. A compile must have a single input.
 char *call_output(const struct call *call);
 // The dependency file that it writes, or NULL.

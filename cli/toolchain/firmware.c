@@ -4,6 +4,7 @@
 #include "cli/base/process.h"
 #include "format/hash.h"
 #include "format/triple.h"
+#include "select/path.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,8 +13,34 @@
 
 #define SOURCES "share/profctl/source"
 
+static bool says_it_is_bare_metal(const struct call *call) {
+    struct strings command = {0};
+    struct toolchain toolchain;
+    strings_add(&command, call->compiler);
+    ARRAY_EACH (word, &call->target)
+        strings_add(&command, *word);
+    bool is_bare_metal =
+        toolchain_identify(command.items, NULL, &toolchain, NULL) && toolchain.is_bare_metal;
+    toolchain_free(&toolchain);
+    strings_free(&command);
+    return is_bare_metal;
+}
+
+// An SDK may call its compiler cc, which is then a link.
+static bool has_bare_metal_name(const char *compiler) {
+    char *program = program_find(compiler), *real = program ? path_canonical(program, NULL) : NULL;
+    bool has = triple_is_bare_metal(lbasename(compiler)) ||
+               (real && triple_is_bare_metal(lbasename(real)));
+    free(real);
+    free(program);
+    return has;
+}
+
 bool call_is_for_firmware(const struct call *call) {
-    bool is_bare_metal = call->compiler && triple_is_bare_metal(lbasename(call->compiler));
+    ARRAY_EACH (word, &call->target)
+        if (is_configuration_option(*word))
+            return says_it_is_bare_metal(call);
+    bool is_bare_metal = has_bare_metal_name(call->compiler);
     ARRAY_EACH (word, &call->target)
         is_bare_metal |= triple_is_bare_metal(*word);
     return is_bare_metal;
@@ -108,7 +135,7 @@ bool firmware_provide_runtime(struct toolchain *toolchain, struct error *error) 
                     "there is no runtime for %s, and no place to build one\nset XDG_CACHE_HOME",
                     toolchain->id);
     char *source = installed_path(SOURCES "/runtime/firmware/stream.c");
-    uint64_t key = file_hash(source);
+    uint64_t key = hash_word(file_hash(source), toolchain->configuration);
     for (size_t i = 1; i < toolchain->command.count; i++)
         key = hash_text(key, toolchain->command.items[i]);
     char *archive = xasprintf("%s/%s-%016" PRIx64 ".a", cache, toolchain->id, key);

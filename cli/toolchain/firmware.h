@@ -5,7 +5,8 @@
 #include "cli/toolchain/call.h"
 #include "cli/toolchain/toolchain.h"
 
-// By the compiler's name and its options alone, so that it costs a plain compile nothing.
+// Goes by the compiler's name and its options, so as not to slow a plain compile. Only a compiler
+// that is given a configuration file is asked.
 bool call_is_for_firmware(const struct call *call);
 
 // Appends the call's options that say which processor and ABI the code is for. Returns whether

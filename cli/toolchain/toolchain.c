@@ -43,8 +43,11 @@ char *user_cache_path(const char *name) {
 }
 
 // Where the compiler's answer is kept. A script, or a cache that poses as a compiler, can stand
-// for another compiler tomorrow, and is asked each time.
+// for another compiler tomorrow, and is asked each time. So is one with a configuration file.
 static char *banner_path(const char *cache, const char *program, char *const *options) {
+    for (char *const *option = options; *option; option++)
+        if (is_configuration_option(*option))
+            return NULL;
     char *real = path_canonical(program, NULL);
     struct stat status;
     char *path = NULL;
@@ -101,6 +104,18 @@ static char *machine_of(const struct toolchain *toolchain) {
     return xstrdup(variant);
 }
 
+static uint64_t hash_of_configuration(const char *banner) {
+    static const char label[] = "\nConfiguration file: ";
+    uint64_t hash = 0;
+    while ((banner = strstr(banner, label))) {
+        banner += strlen(label);
+        char *path = xstrndup(banner, strcspn(banner, "\n"));
+        hash = hash_word(hash, file_hash(path));
+        free(path);
+    }
+    return hash;
+}
+
 static bool read_banner(const char *banner, struct toolchain *toolchain) {
     char *version = word_after(banner, "clang version ");
     toolchain->family = version ? FAMILY_CLANG : FAMILY_GCC;
@@ -118,6 +133,7 @@ static bool read_banner(const char *banner, struct toolchain *toolchain) {
     toolchain->major = strtoul(version, NULL, 10);
     toolchain->id = concat(family_names[toolchain->family], "-", version, "-", triple, NULL);
     toolchain->is_bare_metal = triple_is_bare_metal(triple);
+    toolchain->configuration = hash_of_configuration(banner);
     // Firmware shares no runtime with Linux programs for the same processor.
     toolchain->machine = toolchain->is_bare_metal ? xstrdup(triple) : machine_of(toolchain);
     return true;

@@ -16,6 +16,7 @@ struct toolchain {
     char *id;      // <family>-<version>-<triple>
     char *machine; // that code is made for: with -m32, not the start of GCC's triple
     bool is_bare_metal;
+    uint64_t configuration; // a hash of clang's configuration files; 0 if it reads none
     // Set by toolchain_locate and toolchain_provide.
     char *plugin;  // profctl.so
     char *runtime; // the archive
