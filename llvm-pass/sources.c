@@ -224,8 +224,8 @@ source_place source_call_end(struct source *source, source_place place) {
     if (*at != '(' || at == start)
         return place;
     for (int depth = 0; *at; at++) {
-        at = source_token_end(at);
         depth += (*at == '(') - (*at == ')');
+        at = source_token_end(at);
         if (depth == 0) {
             size_t offset = at - source->text.data;
             uint32_t line = place_line(place);

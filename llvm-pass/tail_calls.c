@@ -24,15 +24,17 @@ static bool is_way_variable(LLVMValueRef variable) {
 static bool is_result_variable(LLVMValueRef variable) {
     if (!LLVMIsAAllocaInst(variable))
         return false;
+    bool is_loaded = false;
     EACH_USE (use, variable) {
         LLVMValueRef user = LLVMGetUser(use), next = LLVMGetNextInstruction(user);
+        is_loaded |= LLVMIsALoadInst(user) != NULL;
         if (!LLVMIsAStoreInst(user) &&
             !(LLVMIsALoadInst(user) && LLVMIsAReturnInst(next) &&
               LLVMGetDebugLocLine(user) == LLVMGetDebugLocLine(next) &&
               LLVMGetDebugLocColumn(user) == LLVMGetDebugLocColumn(next)))
             return false;
     }
-    return true;
+    return is_loaded;
 }
 
 static LLVMBasicBlockRef switch_target(LLVMValueRef choice, LLVMValueRef value) {

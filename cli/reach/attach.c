@@ -289,6 +289,12 @@ void attach_at(struct form *form, const struct fact *fact, struct spot spot) {
         add_proof(spot, first, fact, false);
         return;
     }
+    const struct piece *statement =
+        piece_of(spot.tree, piece_statement(spot.tree->file->pieces, spot.piece));
+    // The jump out of a loop lies at the last token of its body.
+    if (fact->flags & FACT_JUMP && spot.token < statement->last && is_sign(token + 1, ';') &&
+        spot.token != statement->first)
+        return;
     // The end of a block has the clean-ups of every way out of it.
     if (piece->kind == PIECE_INERT || piece->kind == PIECE_FUNCTION ||
         piece->kind == PIECE_DEFINITION || (piece->kind == PIECE_BLOCK && !is_sign(token, '{')) ||

@@ -194,7 +194,7 @@ static uint32_t read_token(const struct parser *parser, struct heading *heading,
         heading->type_key = at + 1;
     else if (is_sign(token, '('))
         heading->parameters = past(parser, at);
-    else if (is_sign(token, '='))
+    else if (token_is(token, "= ?")) // a ? is from an initializer that includes this file
         heading->initializer = at;
     else if (is_sign(token, ':') && opens_class(parser, heading))
         return find_outside_groups(parser, at, end, "{ ;");
