@@ -17,7 +17,7 @@ struct tree *form_tree(struct form *form, struct frame *frame, const struct form
     void **place = map_place(&form->trees, key, sizeof key);
     if (!*place) {
         size_t count = file->pieces->items[root].end - root;
-        struct tree *tree = *place = xcalloc(1, sizeof *tree + count * sizeof(struct mark));
+        struct tree *tree = *place = xcalloc(1, sizeof *tree + count * sizeof(struct finding));
         *tree = (struct tree){.frame = frame, .file = file, .root = root};
     }
     return *place;
@@ -113,11 +113,11 @@ static bool goes_with_use(struct spot spot) {
 static void add_proof(struct spot spot, enum reach reach, const struct fact *fact, bool stopped) {
     for (uint32_t at = spot.piece;; at = piece_of(spot.tree, at)->parent) {
         const struct piece *piece = piece_of(spot.tree, at);
-        struct mark *mark = mark_of(spot.tree, at);
-        mark->own = best(mark->own, reach);
-        mark->has_code |= reach != REACH_ABSENT && !(fact->flags & FACT_JUMP);
-        mark->has_call |= fact->kind == FACT_CALL;
-        mark->stopped |= stopped;
+        struct finding *finding = finding_of(spot.tree, at);
+        finding->own = best(finding->own, reach);
+        finding->has_code |= reach != REACH_ABSENT && !(fact->flags & FACT_JUMP);
+        finding->has_call |= fact->kind == FACT_CALL;
+        finding->stopped |= stopped;
         if (at == spot.tree->root)
             break;
         enum piece_kind above = piece_of(spot.tree, piece->parent)->kind;
@@ -127,12 +127,13 @@ static void add_proof(struct spot spot, enum reach reach, const struct fact *fac
                                piece->first != piece_of(spot.tree, piece->parent)->first;
         // A macro may skip its arguments.
         is_skipped_part |=
-            reach != REACH_YES && above == PIECE_CALL && mark_of(spot.tree, piece->parent)->uses;
+            reach != REACH_YES && above == PIECE_CALL && finding_of(spot.tree, piece->parent)->uses;
         if ((piece->kind < PIECE_TEST && !is_in_head) || above == PIECE_DO || is_skipped_part)
             break;
     }
-    for (uint32_t at = spot.piece; reach != REACH_ABSENT && !mark_of(spot.tree, at)->holds_code;) {
-        mark_of(spot.tree, at)->holds_code = true;
+    for (uint32_t at = spot.piece;
+         reach != REACH_ABSENT && !finding_of(spot.tree, at)->holds_code;) {
+        finding_of(spot.tree, at)->holds_code = true;
         at = at == spot.tree->root ? at : piece_of(spot.tree, at)->parent;
     }
 }
@@ -252,20 +253,20 @@ static void attach_branch(struct form *form, const struct fact *fact, struct spo
         spot.piece = fact->column ? find_test(spot, fact) : find_only_test(spot, fact->line);
     if (spot.piece == NO_PIECE || piece_of(spot.tree, spot.piece)->kind != PIECE_TEST)
         return;
-    struct mark *mark = mark_of(spot.tree, spot.piece);
+    struct finding *finding = finding_of(spot.tree, spot.piece);
     bool is_keyed = fact->flags & (FACT_TESTS_FIRST | FACT_TESTS_SECOND | FACT_VAGUE | FACT_IN_ARM |
                                    FACT_IN_OPERAND);
-    if (!is_keyed && fact->flags & FACT_MAY_BE_INSIDE && mark->ways[0])
+    if (!is_keyed && fact->flags & FACT_MAY_BE_INSIDE && finding->ways[0])
         return;
     add_proof(spot, best(ways[0], ways[1]), fact, false);
     // Of the branches that lie in a condition, the last one ends it. The others are a macro's.
     bool swaps = is_swapped(spot.tree, spot.piece, fact, spot.token);
     for (int i = 0; i < 2; i++)
-        mark->ways[i] = best(is_keyed ? mark->ways[i] : REACH_NONE, ways[i ^ swaps]);
+        finding->ways[i] = best(is_keyed ? finding->ways[i] : REACH_NONE, ways[i ^ swaps]);
     for (uint32_t at = spot.piece;
          at != spot.tree->root && piece_of(spot.tree, at)->kind >= PIECE_TEST;
          at = piece_of(spot.tree, at)->parent)
-        mark_of(spot.tree, at)->holds_branch = true;
+        finding_of(spot.tree, at)->holds_branch = true;
 }
 
 void attach_at(struct form *form, const struct fact *fact, struct spot spot) {
@@ -304,9 +305,9 @@ void attach_at(struct form *form, const struct fact *fact, struct spot spot) {
     add_proof(spot, first, fact,
               fact->kind == FACT_CALL && !(fact->flags & FACT_OPEN) && first == REACH_YES &&
                   second != REACH_YES);
-    struct mark *mark = mark_of(spot.tree, spot.piece);
+    struct finding *finding = finding_of(spot.tree, spot.piece);
     if (fact->kind == FACT_LABEL && piece->kind == PIECE_LABEL && fact->column)
-        mark->ways[0] = best(mark->ways[0], second);
+        finding->ways[0] = best(finding->ways[0], second);
 }
 
 // Returns false if no function ends there, as when a macro made it.
@@ -326,8 +327,8 @@ static bool attach_entry(struct form *form, const struct fact *fact) {
     if (root->kind != PIECE_FUNCTION && root->kind != PIECE_STATEMENT)
         return false;
     struct tree *tree = form_tree(form, frame, file, piece);
-    tree->marks[0].own = best(tree->marks[0].own, form_proves(form, fact->proofs[0]));
-    tree->marks[0].has_code = true;
+    tree->findings[0].own = best(tree->findings[0].own, form_proves(form, fact->proofs[0]));
+    tree->findings[0].has_code = true;
     if (!fact->frame && root->kind == PIECE_FUNCTION)
         form->function = tree;
     return true;
@@ -352,8 +353,8 @@ struct frame *form_add_frame(struct form *form, struct frame *parent,
                             .site = site, .site_file = site_file};
     parent->first_child = frame;
     if (site.tree) {
-        frame->next_use = mark_of(site.tree, site.piece)->uses;
-        mark_of(site.tree, site.piece)->uses = frame;
+        frame->next_use = finding_of(site.tree, site.piece)->uses;
+        finding_of(site.tree, site.piece)->uses = frame;
     }
     uint32_t root =
         macro ? file->pieces->definitions[macro - file->pieces->source->macros.items] : NO_PIECE;

@@ -14,7 +14,7 @@ struct form_file {
 };
 
 // What is known of one piece. The numbers are of enum reach.
-struct mark {
+struct finding {
     uint8_t own;         // by the facts in it
     uint8_t ways[2];     // a test was true, and false; a label was jumped to
     uint8_t state, best; // on this walk through it, and on all: a macro may use an argument twice
@@ -32,7 +32,7 @@ struct tree {
     // Set if its facts came from a use's vague ones, so that a piece with none may still have code.
     const struct use *use;
     bool is_walked;
-    struct mark marks[]; // for the root and all below it
+    struct finding findings[]; // for the root and all below it
 };
 
 // Where a fact lies. `tree` is NULL if that is in no piece.
@@ -86,8 +86,8 @@ static inline const struct piece *piece_of(const struct tree *tree, uint32_t pie
     return &tree->file->pieces->items[piece];
 }
 
-static inline struct mark *mark_of(struct tree *tree, uint32_t piece) {
-    return &tree->marks[piece - tree->root];
+static inline struct finding *finding_of(struct tree *tree, uint32_t piece) {
+    return &tree->findings[piece - tree->root];
 }
 
 // attach.c

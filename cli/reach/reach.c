@@ -191,9 +191,9 @@ static void add_branch(struct reached_file *result, struct branch branch) {
 
 static void add_branches(struct tree *tree, uint32_t at) {
     const struct piece *piece = piece_of(tree, at), *owner = piece;
-    const struct mark *mark = mark_of(tree, at);
+    const struct finding *finding = finding_of(tree, at);
     const struct token *tokens = tree->file->pieces->source->tokens.items;
-    if (best(mark->ways[0], mark->ways[1]) <= REACH_ABSENT ||
+    if (best(finding->ways[0], finding->ways[1]) <= REACH_ABSENT ||
         piece->flags & (PIECE_IS_COMPOUND | PIECE_IS_UNWRITTEN | PIECE_IS_TRUE | PIECE_IS_FALSE))
         return;
     if (piece->kind == PIECE_LABEL) {
@@ -202,23 +202,23 @@ static void add_branches(struct tree *tree, uint32_t at) {
         if (owner->kind == PIECE_SWITCH)
             add_branch(tree->file->result,
                        (struct branch){tokens[owner->first].first_line, 2 * owner->first,
-                                       piece->first, mark->ways[0] == REACH_YES});
+                                       piece->first, finding->ways[0] == REACH_YES});
         return;
     }
     uint32_t first = piece->first + 2 * token_is(&tokens[piece->first], "while");
     // In `if (a ? b : c)`, two conditions start with one token.
     uint32_t group = 2 * first + (piece_of(tree, piece->parent)->kind == PIECE_CHOICE);
     for (uint32_t i = 0; i < 2 && first <= piece->last; i++)
-        add_branch(tree->file->result,
-                   (struct branch){tokens[first].first_line, group, i, mark->ways[i] == REACH_YES});
+        add_branch(tree->file->result, (struct branch){tokens[first].first_line, group, i,
+                                                       finding->ways[i] == REACH_YES});
 }
 
 static bool is_code(struct tree *tree, uint32_t at) {
     at = piece_statement(tree->file->pieces, at);
     const struct piece *piece = piece_of(tree, at);
     return piece_may_be_code(piece) &&
-           (!(piece->flags & PIECE_MAY_BE_IDLE) || mark_of(tree, at)->has_code ||
-            (piece->flags & PIECE_CALLS_ONCE && mark_of(tree, at)->best == REACH_ABSENT));
+           (!(piece->flags & PIECE_MAY_BE_IDLE) || finding_of(tree, at)->has_code ||
+            (piece->flags & PIECE_CALLS_ONCE && finding_of(tree, at)->best == REACH_ABSENT));
 }
 
 static void keep_tree(const struct form *form, struct tree *tree) {
@@ -234,12 +234,12 @@ static void keep_tree(const struct form *form, struct tree *tree) {
         uint32_t owner = pieces->owners[i];
         if (owner < tree->root || owner >= root->end)
             continue;
-        const struct mark *mark = mark_of(tree, owner);
+        const struct finding *finding = finding_of(tree, owner);
         for (uint32_t line = token->first_line;
              line <= token->last_line && line < result->lines.count; line++)
-            if (mark->best > result->lines.items[line] && token_is_code(token) &&
+            if (finding->best > result->lines.items[line] && token_is_code(token) &&
                 is_code(tree, owner))
-                result->lines.items[line] = mark->best;
+                result->lines.items[line] = finding->best;
     }
     for (uint32_t at = tree->root; at < root->end; at++)
         add_branches(tree, at);

@@ -314,7 +314,7 @@ static void place_entry(struct form *form, struct use *use, const struct fact *e
     ARRAY_EACH (each, &form->trees) {
         struct tree *tree = each->value;
         if (tree->frame != &form->own && piece_of(tree, tree->root)->kind == PIECE_FUNCTION &&
-            tree->marks[0].own)
+            tree->findings[0].own)
             use->function = tree;
     }
     size_t count = 0;
@@ -325,7 +325,7 @@ static void place_entry(struct form *form, struct use *use, const struct fact *e
         if (pieces->items[at].kind != PIECE_FUNCTION)
             continue;
         struct tree *tree = form_tree(form, &form->own, use->file, at);
-        tree->marks[0].own = count > 1 && entered == REACH_YES ? REACH_UNKNOWN : entered;
+        tree->findings[0].own = count > 1 && entered == REACH_YES ? REACH_UNKNOWN : entered;
         tree->use = use;
         use->function = count == 1 ? tree : NULL;
     }

@@ -37,23 +37,23 @@ static const struct piece *piece_at(const struct walk *walk, uint32_t at) {
     return piece_of(walk->tree, at);
 }
 
-static struct mark *mark_at(const struct walk *walk, uint32_t at) {
-    return mark_of(walk->tree, at);
+static struct finding *finding_at(const struct walk *walk, uint32_t at) {
+    return finding_of(walk->tree, at);
 }
 
 static enum reach set_state(const struct walk *walk, uint32_t at, enum reach state) {
-    struct mark *mark = mark_at(walk, at);
-    mark->best = best(mark->best, state);
-    return mark->state = state;
+    struct finding *finding = finding_at(walk, at);
+    finding->best = best(finding->best, state);
+    return finding->state = state;
 }
 
 static enum reach settle(const struct walk *walk, uint32_t at, enum reach in) {
-    struct mark *mark = mark_at(walk, at);
+    struct finding *finding = finding_at(walk, at);
     // A call that was placed by its name may not be the first thing that the piece does.
     const struct use *use = walk->tree->use;
-    bool is_surely_reached = in == REACH_YES && use && use->frame && mark->has_call &&
+    bool is_surely_reached = in == REACH_YES && use && use->frame && finding->has_call &&
                              piece_at(walk, at)->kind != PIECE_BLOCK;
-    return set_state(walk, at, mark->own && !is_surely_reached ? mark->own : in);
+    return set_state(walk, at, finding->own && !is_surely_reached ? finding->own : in);
 }
 
 static enum reach walk_tree(struct walk *walk, struct tree *tree, enum reach in) {
@@ -120,7 +120,7 @@ static enum reach walk_frame(struct walk *walk, struct frame *frame, enum reach 
     frame->has_statements = has_statements(frame);
     enum reach out = in;
     // In an argument it may have been skipped, and then its own facts tell.
-    if (frame->tree && frame->is_guessed && frame->tree->marks[0].holds_code)
+    if (frame->tree && frame->is_guessed && frame->tree->findings[0].holds_code)
         walk_tree(walk, frame->tree, perhaps(in));
     else if (frame->tree)
         out = walk_tree(walk, frame->tree, in);
@@ -139,7 +139,7 @@ static enum reach walk_uses(struct walk *walk, uint32_t at, enum reach in) {
     const struct piece *piece = piece_at(walk, at);
     enum reach out = in;
     bool hands_on = false;
-    for (struct frame *frame = mark_at(walk, at)->uses; frame; frame = frame->next_use) {
+    for (struct frame *frame = finding_at(walk, at)->uses; frame; frame = frame->next_use) {
         out = at_most(out, walk_frame(walk, frame, in));
         hands_on |= piece->kind == PIECE_CALL;
     }
@@ -153,17 +153,18 @@ static enum reach walk_uses(struct walk *walk, uint32_t at, enum reach in) {
 static void walk_left_argument(struct walk *walk, uint32_t at, enum reach in) {
     uint32_t call = piece_at(walk, at)->parent;
     struct tree *tree = form_tree(walk->form, walk->tree->frame, walk->tree->file, at);
-    const struct frame *frame = mark_at(walk, call)->uses;
+    const struct frame *frame = finding_at(walk, call)->uses;
     if (tree->is_walked)
         return;
-    if (!tree->use && !tree->marks[0].holds_code)
+    if (!tree->use && !tree->findings[0].holds_code)
         tree->use = walk->tree->use
                         ? walk->tree->use
                         : form_find_use(walk->form, tree->file, piece_at(walk, call)->first);
     // With exact facts and none here, the macro has dropped its argument.
     bool is_known = frame && frame->macro && frame->macro->body > frame->macro->name + 1;
     walk_tree(walk, tree,
-              !is_known && (tree->use || tree->marks[0].holds_code) ? perhaps(in) : REACH_ABSENT);
+              !is_known && (tree->use || tree->findings[0].holds_code) ? perhaps(in)
+                                                                       : REACH_ABSENT);
 }
 
 // Returns how far control came out of the macros among them.
@@ -171,13 +172,13 @@ static enum reach walk_parts(struct walk *walk, uint32_t at, enum reach in) {
     enum reach out = walk_uses(walk, at, in);
     EACH_CHILD (child, walk->tree->file->pieces, at) {
         const struct piece *piece = piece_at(walk, child);
-        bool has_own = piece->flags & PIECE_IS_LATE && mark_at(walk, child)->has_call;
+        bool has_own = piece->flags & PIECE_IS_LATE && finding_at(walk, child)->has_call;
         if (piece->kind == PIECE_CALL) {
             set_state(walk, child,
-                      has_own ? at_most(mark_at(walk, child)->own,
+                      has_own ? at_most(finding_at(walk, child)->own,
                                         in == REACH_UNKNOWN ? REACH_YES : best(in, REACH_NO))
                               : in);
-            enum reach after = walk_parts(walk, child, mark_at(walk, child)->state);
+            enum reach after = walk_parts(walk, child, finding_at(walk, child)->state);
             out = piece->first == piece_at(walk, at)->first ? at_most(out, after) : out;
         } else if (piece->kind == PIECE_ARGUMENT) {
             walk_left_argument(walk, child, in);
@@ -192,7 +193,7 @@ static enum reach walk_parts(struct walk *walk, uint32_t at, enum reach in) {
 
 // Whether it is among the arguments of a macro, where it goes with the use.
 static bool is_in_plain_argument(const struct walk *walk, uint32_t at) {
-    if (mark_at(walk, at)->holds_code)
+    if (finding_at(walk, at)->holds_code)
         return false;
     while (at != walk->tree->root && piece_at(walk, at)->kind >= PIECE_TEST)
         if (piece_at(walk, at = piece_at(walk, at)->parent)->kind == PIECE_CALL)
@@ -209,13 +210,13 @@ static struct ways walk_logic(struct walk *walk, uint32_t at, enum reach in, int
     // A value with no branch and no call in it is a constant, or only looks like an expression.
     bool is_whole =
         known == goes_on || is_in_plain_argument(walk, at) ||
-        (above->kind != PIECE_TEST && !walk->tree->use && !mark_at(walk, at)->holds_code &&
+        (above->kind != PIECE_TEST && !walk->tree->use && !finding_at(walk, at)->holds_code &&
          !(piece_at(walk, at)->flags & PIECE_HAS_CALL));
     // A compiler may drop a statement that has no effect.
-    bool is_dropped = is_whole && known < 0 &&
-                      piece_at(walk, walk->tree->root)->kind == PIECE_FUNCTION &&
-                      !mark_at(walk, piece_statement(walk->tree->file->pieces, at))->holds_code &&
-                      !is_in_plain_argument(walk, at);
+    bool is_dropped =
+        is_whole && known < 0 && piece_at(walk, walk->tree->root)->kind == PIECE_FUNCTION &&
+        !finding_at(walk, piece_statement(walk->tree->file->pieces, at))->holds_code &&
+        !is_in_plain_argument(walk, at);
     struct ways whole = {{REACH_ABSENT, REACH_ABSENT}};
     bool has_branch = false;
     enum reach next = set_state(walk, at, in);
@@ -223,19 +224,19 @@ static struct ways walk_logic(struct walk *walk, uint32_t at, enum reach in, int
         struct ways ways = walk_test(walk, child, next, is_whole ? goes_on : -1);
         uint32_t following = piece_at(walk, child)->end;
         has_branch |= ways.of[0] != REACH_NONE;
-        next = mark_at(walk, child)->state;
+        next = finding_at(walk, child)->state;
         if (ways.of[0] && following < piece_at(walk, at)->end && ways.of[goes_on] != REACH_UNKNOWN)
-            mark_at(walk, following)->own = ways.of[goes_on];
+            finding_at(walk, following)->own = ways.of[goes_on];
         if (ways.of[0])
             next = ways.of[goes_on];
         else if (is_dropped)
             next = perhaps(next);
         else if (!is_whole && following < piece_at(walk, at)->end &&
-                 !mark_at(walk, following)->holds_code)
+                 !finding_at(walk, following)->holds_code)
             next = walk->tree->use ? perhaps(next) : REACH_ABSENT;
         whole.of[!goes_on] =
             best(whole.of[!goes_on],
-                 ways.of[0] ? ways.of[!goes_on] : perhaps(mark_at(walk, child)->state));
+                 ways.of[0] ? ways.of[!goes_on] : perhaps(finding_at(walk, child)->state));
         whole.of[goes_on] = ways.of[0] ? next : perhaps(next);
     }
     return has_branch ? whole : (struct ways){{REACH_NONE, REACH_NONE}};
@@ -243,10 +244,10 @@ static struct ways walk_logic(struct walk *walk, uint32_t at, enum reach in, int
 
 static struct ways walk_test(struct walk *walk, uint32_t at, enum reach in, int known) {
     const struct piece *piece = piece_at(walk, at);
-    const struct mark *mark = mark_at(walk, at);
+    const struct finding *finding = finding_at(walk, at);
     // Its first token is reached with what leads to it, even if a call in it never returns.
     in = set_state(walk, at, in == REACH_YES && walk->tree->use ? in : settle(walk, at, in));
-    struct ways ways = {{mark->ways[0], mark->ways[1]}};
+    struct ways ways = {{finding->ways[0], finding->ways[1]}};
     if (!(piece->flags & PIECE_IS_COMPOUND)) {
         walk_parts(walk, at, in);
     } else {
@@ -266,18 +267,19 @@ static struct ways walk_test(struct walk *walk, uint32_t at, enum reach in, int 
 // constant, and the arm that has code tells which.
 static struct ways walk_choice(struct walk *walk, uint32_t test, uint32_t first, uint32_t second,
                                enum reach in) {
-    bool has_first = mark_at(walk, first)->holds_code;
-    bool has_second = second != NO_PIECE && mark_at(walk, second)->holds_code;
-    bool is_constant = !mark_at(walk, test)->holds_branch && !walk->tree->use;
+    bool has_first = finding_at(walk, first)->holds_code;
+    bool has_second = second != NO_PIECE && finding_at(walk, second)->holds_code;
+    bool is_constant = !finding_at(walk, test)->holds_branch && !walk->tree->use;
     struct ways ways = walk_test(walk, test, in, is_constant ? !has_first : -1);
-    in = mark_at(walk, test)->state;
+    in = finding_at(walk, test)->state;
     if (ways.of[0])
         return ways;
     bool is_in_frame = walk->tree->frame->macro && !walk->tree->frame->is_guessed &&
                        piece_at(walk, walk->tree->root)->kind != PIECE_ARGUMENT;
     if ((!walk->tree->use || is_in_frame) && !(has_first && has_second))
         return (struct ways){{has_first ? in : REACH_ABSENT, has_first ? REACH_ABSENT : in}};
-    return (struct ways){{perhaps(in), mark_at(walk, first)->own == REACH_NO ? in : perhaps(in)}};
+    return (struct ways){
+        {perhaps(in), finding_at(walk, first)->own == REACH_NO ? in : perhaps(in)}};
 }
 
 static void walk_part(struct walk *walk, uint32_t at, enum reach in) {
@@ -290,16 +292,16 @@ static void walk_part(struct walk *walk, uint32_t at, enum reach in) {
     arms[1] = piece_at(walk, arms[0])->end;
     set_state(walk, at, in);
     struct ways ways = walk_choice(walk, at + 1, arms[0], arms[1], in);
-    bool has_facts = mark_at(walk, arms[0])->own || mark_at(walk, arms[1])->own ||
+    bool has_facts = finding_at(walk, arms[0])->own || finding_at(walk, arms[1])->own ||
                      piece_at(walk, at + 1)->flags & (PIECE_IS_TRUE | PIECE_IS_FALSE) ||
-                     mark_at(walk, at + 1)->holds_branch;
+                     finding_at(walk, at + 1)->holds_branch;
     for (int i = 0; i < 2; i++) {
         // The compiler may have made a minimum or the like of it.
         if (!has_facts)
             ways.of[i] = is_in_plain_argument(walk, arms[i]) ? in : perhaps(in);
         // A compiler may give what is done with the result a place in the last arm.
-        if (mark_at(walk, at + 1)->holds_branch && ways.of[i] != REACH_UNKNOWN)
-            mark_at(walk, arms[i])->own = ways.of[i];
+        if (finding_at(walk, at + 1)->holds_branch && ways.of[i] != REACH_UNKNOWN)
+            finding_at(walk, arms[i])->own = ways.of[i];
         walk_parts(walk, arms[i], settle(walk, arms[i], ways.of[i]));
     }
 }
@@ -308,14 +310,14 @@ static void walk_part(struct walk *walk, uint32_t at, enum reach in) {
 static enum reach first_fact(const struct walk *walk, uint32_t at, uint32_t end, uint32_t *found) {
     for (; at < end; at = piece_at(walk, at)->end) {
         const struct piece *piece = piece_at(walk, at);
-        const struct mark *mark = mark_at(walk, at);
+        const struct finding *finding = finding_at(walk, at);
         *found = at;
         if (piece->flags & PIECE_IS_ROOT)
             continue;
         if (piece->kind == PIECE_LABEL || piece->kind == PIECE_TARGET)
             return REACH_NONE;
-        if (mark->own)
-            return mark->own;
+        if (finding->own)
+            return finding->own;
         uint32_t inner;
         if (piece->kind == PIECE_BLOCK || piece->kind == PIECE_DO || piece->kind == PIECE_TRY)
             return first_fact(walk, at + 1, piece->end, &inner);
@@ -334,7 +336,7 @@ static enum reach walk_sequence(struct walk *walk, uint32_t at, enum reach in) {
         if (piece->flags & PIECE_IS_ROOT)
             continue;
         bool is_label = piece->kind == PIECE_LABEL || piece->kind == PIECE_TARGET;
-        if (is_label && !mark_at(walk, child)->own)
+        if (is_label && !finding_at(walk, child)->own)
             in = best(in, piece->kind == PIECE_TARGET ? perhaps(walk->function) : REACH_ABSENT);
         if (child + is_label > looked_to)
             ahead = first_fact(walk, is_label ? piece->end : child, piece_at(walk, at)->end,
@@ -381,7 +383,7 @@ static enum reach walk_do(struct walk *walk, uint32_t at, enum reach in) {
     enum reach turned = walk_statement(walk, at + 1, in);
     uint32_t test = piece_at(walk, at + 1)->end;
     struct ways ways = walk_test(walk, test, best(turned, walk->continued), -1);
-    return best(ways.of[0] ? ways.of[1] : mark_at(walk, test)->state, walk->broke);
+    return best(ways.of[0] ? ways.of[1] : finding_at(walk, test)->state, walk->broke);
 }
 
 static enum reach walk_switch(struct walk *walk, uint32_t at, enum reach in) {
@@ -392,7 +394,8 @@ static enum reach walk_switch(struct walk *walk, uint32_t at, enum reach in) {
     for (uint32_t i = body; i < piece_at(walk, at)->end; i++) {
         const struct piece *piece = piece_at(walk, i);
         has_default |= piece->kind == PIECE_LABEL && piece->flags & PIECE_IS_DEFAULT;
-        jumped = best(jumped, piece->kind == PIECE_LABEL ? mark_at(walk, i)->ways[0] : REACH_NONE);
+        jumped =
+            best(jumped, piece->kind == PIECE_LABEL ? finding_at(walk, i)->ways[0] : REACH_NONE);
         if (piece->kind == PIECE_SWITCH)
             i = piece->end - 1;
     }
@@ -423,14 +426,17 @@ static uint32_t last_child(const struct walk *walk, uint32_t at) {
 // A macro before a statement may be a loop, an `if` or a handler.
 static enum reach walk_governed(struct walk *walk, uint32_t at, enum reach in) {
     uint32_t body = last_child(walk, at);
-    const struct mark *mark = mark_at(walk, at);
-    enum reach entered = mark_at(walk, body)->own;
+    const struct finding *finding = finding_at(walk, at);
+    enum reach entered = finding_at(walk, body)->own;
     if (piece_at(walk, at)->kind == PIECE_HANDLER)
         return walk_statement(walk, body,
-                              set_state(walk, at, best(best(mark->own, entered), REACH_ABSENT)));
-    in = set_state(walk, at, mark->own ? mark->own : entered && !walk->tree->use ? entered : in);
+                              set_state(walk, at, best(best(finding->own, entered), REACH_ABSENT)));
+    in = set_state(walk, at,
+                   finding->own                  ? finding->own
+                   : entered && !walk->tree->use ? entered
+                                                 : in);
     walk_parts(walk, at, in);
-    bool may_have_code = mark_at(walk, body)->holds_code || walk->tree->use;
+    bool may_have_code = finding_at(walk, body)->holds_code || walk->tree->use;
     return best(walk_statement(walk, body, may_have_code ? perhaps(in) : REACH_ABSENT), in);
 }
 
@@ -445,7 +451,7 @@ static enum reach walk_function(struct walk *walk, uint32_t at, enum reach in) {
 
 static enum reach walk_simple(struct walk *walk, uint32_t at, enum reach in) {
     const struct piece *piece = piece_at(walk, at);
-    const struct mark *mark = mark_at(walk, at);
+    const struct finding *finding = finding_at(walk, at);
     const struct use *use = walk->tree->use;
     enum reach out = walk_parts(walk, at, in);
     if (piece->kind == PIECE_BREAK)
@@ -454,9 +460,9 @@ static enum reach walk_simple(struct walk *walk, uint32_t at, enum reach in) {
         walk->continued = best(walk->continued, in);
     if (piece->kind >= PIECE_JUMP && piece->kind <= PIECE_CONTINUE)
         return REACH_ABSENT;
-    if (mark->stopped)
+    if (finding->stopped)
         return at_most(out, REACH_NO);
-    bool is_unplaced = piece->flags & PIECE_HAS_CALL && !mark->has_call;
+    bool is_unplaced = piece->flags & PIECE_HAS_CALL && !finding->has_call;
     return use && use->may_have_stopped && is_unplaced ? perhaps(out) : out;
 }
 
