@@ -94,7 +94,7 @@ void Marker::add_operand_branch(Claims &claims, tree node, location_t owner, uin
         return std::none_of(around.begin(), around.end(),
                             [&](const Place &other) { return other.frame == place.frame; });
     });
-    if (member || around.empty() || own == places.rend())
+    if (member || around.empty() || own == places.rend() || (is_logic(node) && own->is_written))
         return;
     uint32_t fact = form->add(FACT_BRANCH, flags | FACT_IN_OPERAND, *own);
     claims[0].push_back({fact, 0});
@@ -113,8 +113,8 @@ void Marker::operand(tree *slot, Claims claims, location_t owner, uint32_t side)
                     !from_macro_expansion_at(EXPR_LOCATION(*logic));
     if (side && !is_chain)
         add_branch(claims, owner, side, false);
-    if (side && !logic)
-        add_operand_branch(claims, *slot, owner, side);
+    if (side && !is_chain)
+        add_operand_branch(claims, logic ? *logic : *slot, owner, side);
     if (!logic)
         return leaf(slot, std::move(claims));
     tree node = *logic;
@@ -131,14 +131,14 @@ void Marker::operand(tree *slot, Claims claims, location_t owner, uint32_t side)
     TREE_SIDE_EFFECTS(node) = 1;
 }
 
-void Marker::test(tree *slot, location_t owner) {
+void Marker::test(tree *slot, location_t owner, bool is_inverted) {
     while (*slot && TREE_CODE(*slot) == ANNOTATE_EXPR)
         slot = &TREE_OPERAND(*slot, 0);
     Claims claims;
     if (!*slot || is_constant_condition(slot))
         return;
     if (owner)
-        add_branch(claims, owner, FACT_TESTS_FIRST | FACT_MAY_BE_INSIDE, false);
+        add_branch(claims, owner, FACT_TESTS_FIRST | FACT_MAY_BE_INSIDE, is_inverted);
     else
         add_branch(claims, first_location(*slot), FACT_MAY_BE_INSIDE, false, nullptr, true);
     operand(slot, claims, owner, 0);

@@ -34,7 +34,8 @@ class Marker {
                     const char *name = nullptr, bool at_uses = false);
     void add_operand_branch(Claims &claims, tree node, location_t owner, uint32_t flags);
     void add_arm_branch(Claims &claims, tree node);
-    void test(tree *slot, location_t owner);
+    void test(tree *slot, location_t owner, bool is_inverted = false);
+    void keep_argument_locations(tree call);
     void choice(tree node);
     void operand(tree *slot, Claims claims, location_t owner, uint32_t side);
     void pass_over_comparisons(tree node);

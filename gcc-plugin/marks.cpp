@@ -136,6 +136,12 @@ void Marker::handlers(tree list) {
     }
 }
 
+// `while (int n = next())` becomes `int n = next(); if (!n) break;`, all at one location.
+static bool is_loop_exit(tree statement) {
+    tree arm = THEN_CLAUSE(statement) ? expr_last(THEN_CLAUSE(statement)) : NULL_TREE;
+    return arm && TREE_CODE(arm) == BREAK_STMT && EXPR_LOCATION(arm) == EXPR_LOCATION(statement);
+}
+
 void Marker::inside(tree *slot) {
     tree node = *slot;
     auto part = [&](int index) { return &TREE_OPERAND(node, index); };
@@ -162,7 +168,7 @@ void Marker::inside(tree *slot) {
                    ? statement(part(0))
                    : expression(part(0));
     case IF_STMT:
-        test(&IF_COND(node), EXPR_LOCATION(node));
+        test(&IF_COND(node), EXPR_LOCATION(node), is_loop_exit(node));
         statement(&THEN_CLAUSE(node));
         return statement(&ELSE_CLAUSE(node));
     case FOR_STMT:
@@ -221,6 +227,22 @@ static bool is_unevaluated(tree node) {
                        fndecl_built_in_p(callee, BUILT_IN_OBJECT_SIZE)));
 }
 
+// GCC later gives each argument the location of the call. A mark before it takes that instead.
+void Marker::keep_argument_locations(tree call) {
+    for (int i = 0; i < call_expr_nargs(call); i++) {
+        tree &argument = CALL_EXPR_ARG(call, i), inner = tree_strip_nop_conversions(argument);
+        tree callee = TREE_CODE(inner) == CALL_EXPR ? get_callee_fndecl(inner) : NULL_TREE;
+        if (TREE_CODE(inner) != CALL_EXPR || !CALL_EXPR_FN(inner) ||
+            AGGREGATE_TYPE_P(TREE_TYPE(inner)) || (callee && fndecl_built_in_p(callee)) ||
+            from_macro_expansion_at(EXPR_LOCATION(inner)) ||
+            line_at(EXPR_LOCATION(inner)).number == line_at(EXPR_LOCATION(call)).number)
+            continue;
+        tree mark = mark_call({form, {}});
+        visited.add(mark);
+        argument = build2(COMPOUND_EXPR, TREE_TYPE(argument), mark, argument);
+    }
+}
+
 void Marker::expression(tree *slot) {
     walk_tree(
         slot,
@@ -234,6 +256,8 @@ void Marker::expression(tree *slot) {
                 TREE_CONSTANT(node) || is_unevaluated(node) || marker->visited.add(node))
                 return NULL_TREE;
             marker->form->add_frames(EXPR_LOCATION(node));
+            if (code == CALL_EXPR && CALL_EXPR_FN(node))
+                marker->keep_argument_locations(node);
             // In moving a conversion out of both arms, GCC gives it the location of the ?:.
             if (CONVERT_EXPR_P(node) && TREE_CODE(TREE_OPERAND(node, 0)) == COND_EXPR &&
                 !EXPR_HAS_LOCATION(TREE_OPERAND(node, 0)))

@@ -48,10 +48,22 @@ static tree shield_operand(tree type, tree operand) {
     while (TREE_CODE(value) == COMPOUND_EXPR)
         value = TREE_OPERAND(value, 1);
     if (!truth_value_p(TREE_CODE(value)) || TREE_CONSTANT(operand) ||
-        is_shield(TREE_OPERAND(value, 0)) || TREE_CONSTANT(folded_quietly(operand)))
+        is_shield(TREE_OPERAND(value, 0)))
+        return operand;
+    tree folded = folded_quietly(operand);
+    if (TREE_CONSTANT(folded))
         return operand;
     tree shield = build1_loc(EXPR_LOCATION(operand), SAVE_EXPR, integer_type_node, operand);
     TREE_PRIVATE(shield) = 1;
+    // GCC would drop the shield of what reads only `const` objects, when it folds that.
+    if (TREE_READONLY(folded)) {
+        bool may_be_constant = true;
+        TREE_OPERAND(shield, 0) = c_fully_fold(operand, false, &may_be_constant);
+        TREE_READONLY(shield) = 0;
+        if (EXPR_P(TREE_OPERAND(shield, 0)))
+            TREE_READONLY(TREE_OPERAND(shield, 0)) = 0;
+        TREE_LANG_FLAG_1(shield) = 1; // C's SAVE_EXPR_FOLDED_P
+    }
     has_shields = has_held_back = true;
     return operands[1] = build2_loc(EXPR_LOCATION(operand), NE_EXPR, integer_type_node, shield,
                                     integer_zero_node);

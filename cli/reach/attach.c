@@ -249,8 +249,11 @@ static bool is_swapped(const struct tree *tree, uint32_t test, const struct fact
 
 static void attach_branch(struct form *form, const struct fact *fact, struct spot spot) {
     enum reach ways[] = {form_proves(form, fact->proofs[0]), form_proves(form, fact->proofs[1])};
+    uint32_t statement = piece_statement(spot.tree->file->pieces, spot.piece);
     if (!(fact->flags & FACT_VAGUE))
         spot.piece = fact->column ? find_test(spot, fact) : find_only_test(spot, fact->line);
+    finding_of(spot.tree, statement)->has_stray_branch |=
+        spot.piece == NO_PIECE && fact->flags == FACT_TESTS_FIRST;
     if (spot.piece == NO_PIECE || piece_of(spot.tree, spot.piece)->kind != PIECE_TEST)
         return;
     struct finding *finding = finding_of(spot.tree, spot.piece);
@@ -267,6 +270,25 @@ static void attach_branch(struct form *form, const struct fact *fact, struct spo
          at != spot.tree->root && piece_of(spot.tree, at)->kind >= PIECE_TEST;
          at = piece_of(spot.tree, at)->parent)
         finding_of(spot.tree, at)->holds_branch = true;
+}
+
+// A compiler puts code that has no place of its own at the end of something else: the clean-ups of
+// every way out of a block, the jump out of a loop, and the constructor of a base class.
+static bool is_at_end(struct spot spot, const struct fact *fact) {
+    const struct pieces *pieces = spot.tree->file->pieces;
+    const struct token *token = &pieces->source->tokens.items[spot.token];
+    const struct piece *statement = &pieces->items[piece_statement(pieces, spot.piece)];
+    if (!fact->column)
+        return false;
+    if (!is_sign(token, ')'))
+        return token_is(token, "} ;") ||
+               (fact->flags & FACT_JUMP && spot.token > statement->first &&
+                spot.token < statement->last && is_sign(token + 1, ';'));
+    if (spot.token == statement->last && statement->parent != NO_PIECE &&
+        pieces->items[statement->parent].kind == PIECE_FUNCTION)
+        return true;
+    return fact->kind != FACT_CALL &&
+           !(fact->flags & FACT_IS_STATEMENT && statement->kind == PIECE_STATEMENT);
 }
 
 void attach_at(struct form *form, const struct fact *fact, struct spot spot) {
@@ -290,18 +312,12 @@ void attach_at(struct form *form, const struct fact *fact, struct spot spot) {
         add_proof(spot, first, fact, false);
         return;
     }
-    const struct piece *statement =
-        piece_of(spot.tree, piece_statement(spot.tree->file->pieces, spot.piece));
-    // The jump out of a loop lies at the last token of its body.
-    if (fact->flags & FACT_JUMP && spot.token < statement->last && is_sign(token + 1, ';') &&
-        spot.token != statement->first)
+    if (is_at_end(spot, fact) || piece->kind == PIECE_INERT || piece->kind == PIECE_FUNCTION ||
+        piece->kind == PIECE_DEFINITION || (piece->kind == PIECE_BLOCK && !is_sign(token, '{')))
         return;
-    // The end of a block has the clean-ups of every way out of it.
-    if (piece->kind == PIECE_INERT || piece->kind == PIECE_FUNCTION ||
-        piece->kind == PIECE_DEFINITION || (piece->kind == PIECE_BLOCK && !is_sign(token, '{')) ||
-        (fact->column && (is_sign(token, '}') || is_sign(token, ';') ||
-                          (is_sign(token, ')') && fact->kind != FACT_CALL))))
-        return;
+    // At its first token, the piece may be a macro that holds the statement.
+    if (fact->flags & FACT_IS_STATEMENT && spot.token != piece->first)
+        spot.piece = piece_statement(spot.tree->file->pieces, spot.piece);
     add_proof(spot, first, fact,
               fact->kind == FACT_CALL && !(fact->flags & FACT_OPEN) && first == REACH_YES &&
                   second != REACH_YES);

@@ -21,7 +21,8 @@ struct finding {
     bool has_code, has_call;       // by the facts in it
     bool holds_code, holds_branch; // here or in a child
     bool stopped;                  // a call in it was made and never returned
-    struct frame *uses;            // the macros that it expands
+    bool has_stray_branch; // of a statement: a branch lies in it, but at none of its conditions
+    struct frame *uses;    // the macros that it expands
 };
 
 // A root piece, as one expansion or the function's own text has it.

@@ -292,13 +292,16 @@ static void walk_part(struct walk *walk, uint32_t at, enum reach in) {
     arms[1] = piece_at(walk, arms[0])->end;
     set_state(walk, at, in);
     struct ways ways = walk_choice(walk, at + 1, arms[0], arms[1], in);
-    bool has_facts = finding_at(walk, arms[0])->own || finding_at(walk, arms[1])->own ||
-                     piece_at(walk, at + 1)->flags & (PIECE_IS_TRUE | PIECE_IS_FALSE) ||
-                     finding_at(walk, at + 1)->holds_branch;
+    bool is_lost =
+        finding_at(walk, piece_statement(walk->tree->file->pieces, at))->has_stray_branch;
+    bool has_facts =
+        (!is_lost && (finding_at(walk, arms[0])->own || finding_at(walk, arms[1])->own)) ||
+        piece_at(walk, at + 1)->flags & (PIECE_IS_TRUE | PIECE_IS_FALSE) ||
+        finding_at(walk, at + 1)->holds_branch;
     for (int i = 0; i < 2; i++) {
         // The compiler may have made a minimum or the like of it.
         if (!has_facts)
-            ways.of[i] = is_in_plain_argument(walk, arms[i]) ? in : perhaps(in);
+            ways.of[i] = !is_lost && is_in_plain_argument(walk, arms[i]) ? in : perhaps(in);
         // A compiler may give what is done with the result a place in the last arm.
         if (finding_at(walk, at + 1)->holds_branch && ways.of[i] != REACH_UNKNOWN)
             finding_at(walk, arms[i])->own = ways.of[i];

@@ -107,6 +107,12 @@ static void parse_operands(struct parser *parser, uint32_t start, uint32_t end) 
         uint32_t body = at == start || !ends_operand(parser, at - 1) || sign_at(parser, at - 1, '>')
                             ? find_lambda_body(parser, at, end)
                             : end;
+        // The initializer of a capture runs where the lambda is made.
+        if (body < end &&
+            find_outside_groups(parser, at + 2, past(parser, at), "=") < past(parser, at)) {
+            parse_group(parser, at, false);
+            at = past(parser, at);
+        }
         if (body < end)
             at = parse_function(parser, at, body, end, PIECE_IS_LAMBDA);
         else if (one_of_at(parser, at, "requires"))

@@ -86,6 +86,28 @@ static uint32_t parse_plain(struct parser *parser, uint32_t at, uint32_t end) {
     return end;
 }
 
+// In `int a = f(), b = g();` control may stop between the two. Returns where the second starts.
+static uint32_t find_next_initializer(const struct parser *parser, uint32_t at, uint32_t end) {
+    while ((at = find_outside_groups(parser, at, end, ", ? static thread_local constexpr return")) <
+               end &&
+           sign_at(parser, at++, ',')) {
+        uint32_t stop = find_outside_groups(parser, at, end, "= ,");
+        if (stop < end && sign_at(parser, stop, '='))
+            return at;
+    }
+    return end;
+}
+
+static uint32_t parse_initializers(struct parser *parser, uint32_t at, uint32_t end) {
+    end = find_statement_end(parser, at, end);
+    while (at < end)
+        at = parse_plain(parser, at,
+                         parser->macro || !sign_at(parser, end - 1, ';')
+                             ? end
+                             : find_next_initializer(parser, at, end));
+    return end;
+}
+
 // Always makes one piece.
 static uint32_t parse_body(struct parser *parser, uint32_t at, uint32_t end) {
     at = past_attributes(parser, at, end);
@@ -247,7 +269,7 @@ uint32_t parse_statement(struct parser *parser, uint32_t at, uint32_t end) {
     next = find_statement_end(parser, at, end) > at + 1
                ? parse_declaration(parser, at, end, SCOPE_BLOCK)
                : at;
-    return next > at ? next : parse_plain(parser, at, end);
+    return next > at ? next : parse_initializers(parser, at, end);
 }
 
 void parse_statements(struct parser *parser, uint32_t at, uint32_t end) {

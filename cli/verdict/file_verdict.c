@@ -179,6 +179,8 @@ void judge_file(const struct file_evidence *evidence, const struct selection *se
     file->name = name_in_report(file->path, selection->root);
     check_freshness(&judge);
     classifier_open(&judge.classifier, evidence);
+    if (selection->origin == SELECTION_ALL && evidence->reached)
+        classifier_add_all_functions(&judge.classifier);
     sort_branches(&judge);
     add_lines(&judge);
     if (!file->stale)

@@ -118,6 +118,26 @@ void classifier_open(struct line_classifier *classifier, const struct file_evide
     classify_tokens(classifier);
 }
 
+void classifier_add_all_functions(struct line_classifier *classifier) {
+    const struct source *source = &classifier->source;
+    bool *is_read = xcalloc(source->groups.count + 1, sizeof *is_read);
+    is_read[0] = true;
+    for (uint32_t i = 1; i <= source->lines.count; i++)
+        if (reach_of_line(classifier->evidence->reached, i) > REACH_ABSENT)
+            for (uint32_t group = source_line(source, i)->group; !is_read[group];
+                 group = source->groups.items[group - 1].parent)
+                is_read[group] = true;
+    for (uint32_t i = 1; i <= source->lines.count; i++) {
+        struct classified_line *line = &classifier->lines[i];
+        const struct pieces *pieces = &classifier->pieces;
+        line->is_in_function |=
+            is_read[source_line(source, i)->group] && line->piece != NO_PIECE &&
+            !source_line(source, i)->macro &&
+            pieces->items[piece_root(pieces, line->piece)].kind == PIECE_FUNCTION;
+    }
+    free(is_read);
+}
+
 void classifier_close(struct line_classifier *classifier) {
     pieces_free(&classifier->pieces);
     source_free(&classifier->source);

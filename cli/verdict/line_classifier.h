@@ -24,6 +24,9 @@ struct line_classifier {
 
 // A file that cannot be read has no lines. Lines past the end have no code and are not excluded.
 void classifier_open(struct line_classifier *classifier, const struct file_evidence *evidence);
+// Also takes the functions that no compiler named, as clang does not name an unused template. Those
+// under a conditional count only if other code there was compiled.
+void classifier_add_all_functions(struct line_classifier *classifier);
 void classifier_close(struct line_classifier *classifier);
 
 const struct classified_line *classified_line(const struct line_classifier *classifier,
