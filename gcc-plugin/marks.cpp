@@ -142,12 +142,29 @@ static bool is_loop_exit(tree statement) {
     return arm && TREE_CODE(arm) == BREAK_STMT && EXPR_LOCATION(arm) == EXPR_LOCATION(statement);
 }
 
+// GCC does not warn of falling into a label that only leaves. A mark there would change that.
+static void allow_fall_into(tree_stmt_iterator at) {
+    tree label = CASE_LABEL(tsi_stmt(at));
+    for (; !tsi_end_p(at); tsi_next(&at)) {
+        tree next = unwrapped(tsi_stmt(at));
+        tree_code code = TREE_CODE(next);
+        if (code == BREAK_STMT || code == CONTINUE_STMT || code == GOTO_EXPR ||
+            (code == RETURN_EXPR && !TREE_OPERAND(next, 0)))
+            FALLTHROUGH_LABEL_P(label) = 1;
+        if (code != CASE_LABEL_EXPR && code != LABEL_EXPR && code != PREDICT_EXPR &&
+            code != DEBUG_BEGIN_STMT)
+            return;
+    }
+}
+
 void Marker::inside(tree *slot) {
     tree node = *slot;
     auto part = [&](int index) { return &TREE_OPERAND(node, index); };
     switch (TREE_CODE(node)) {
     case STATEMENT_LIST:
         for (tree_stmt_iterator at = tsi_start(node); !tsi_end_p(at); tsi_next(&at)) {
+            if (TREE_CODE(tsi_stmt(at)) == CASE_LABEL_EXPR)
+                allow_fall_into(at);
             if (tree mark = mark_before(tsi_stmt(at)))
                 tsi_link_before(&at, mark, TSI_SAME_STMT);
             inside(tsi_stmt_ptr(at));

@@ -253,7 +253,8 @@ static void attach_branch(struct form *form, const struct fact *fact, struct spo
     if (!(fact->flags & FACT_VAGUE))
         spot.piece = fact->column ? find_test(spot, fact) : find_only_test(spot, fact->line);
     finding_of(spot.tree, statement)->has_stray_branch |=
-        spot.piece == NO_PIECE && fact->flags == FACT_TESTS_FIRST;
+        spot.piece == NO_PIECE && fact->flags == FACT_TESTS_FIRST &&
+        !token_is(&spot.tree->file->pieces->source->tokens.items[spot.token], "&& || and or ! not");
     if (spot.piece == NO_PIECE || piece_of(spot.tree, spot.piece)->kind != PIECE_TEST)
         return;
     struct finding *finding = finding_of(spot.tree, spot.piece);
@@ -280,14 +281,13 @@ static bool is_at_end(struct spot spot, const struct fact *fact) {
     const struct piece *statement = &pieces->items[piece_statement(pieces, spot.piece)];
     if (!fact->column)
         return false;
-    if (!is_sign(token, ')'))
-        return token_is(token, "} ;") ||
-               (fact->flags & FACT_JUMP && spot.token > statement->first &&
-                spot.token < statement->last && is_sign(token + 1, ';'));
+    if (!token_is(token, ") }"))
+        return is_sign(token, ';') || (fact->flags & FACT_JUMP && spot.token > statement->first &&
+                                       spot.token < statement->last && is_sign(token + 1, ';'));
     if (spot.token == statement->last && statement->parent != NO_PIECE &&
         pieces->items[statement->parent].kind == PIECE_FUNCTION)
         return true;
-    return fact->kind != FACT_CALL &&
+    return !(fact->kind == FACT_CALL && is_sign(token, ')')) &&
            !(fact->flags & FACT_IS_STATEMENT && statement->kind == PIECE_STATEMENT);
 }
 

@@ -213,11 +213,23 @@ static void add_branches(struct tree *tree, uint32_t at) {
                                                        finding->ways[i] == REACH_YES});
 }
 
+// As in `UNREACHABLE;`, whose definition is a lone call that might have been a constant.
+static bool is_used_as_statement(const struct tree *tree) {
+    const struct spot *site = &tree->frame->site;
+    if (!tree->frame->macro || !site->tree ||
+        !(piece_of(tree, tree->root)->flags & PIECE_MAY_BE_IDLE))
+        return false;
+    const struct piece *use = piece_of(site->tree, site->piece);
+    return use->kind == PIECE_STATEMENT && !(use->flags & PIECE_IS_ROOT) &&
+           use->first == site->token && use->last == site->token + 1;
+}
+
 static bool is_code(struct tree *tree, uint32_t at) {
     at = piece_statement(tree->file->pieces, at);
     const struct piece *piece = piece_of(tree, at);
     return piece_may_be_code(piece) &&
            (!(piece->flags & PIECE_MAY_BE_IDLE) || finding_of(tree, at)->has_code ||
+            is_used_as_statement(tree) ||
             (piece->flags & PIECE_CALLS_ONCE && finding_of(tree, at)->best == REACH_ABSENT));
 }
 

@@ -65,6 +65,19 @@ static struct spot spot_at(struct expander *expander, struct frame *frame,
     return (struct spot){tree, piece, token, false};
 }
 
+// Then a conditional has left the definition out.
+static bool is_called_instead(const struct use *use, const struct source *source,
+                              const struct source_macro *macro) {
+    const struct token *name = &source->tokens.items[macro->name];
+    for (uint32_t i = macro->body; i < macro->end; i++)
+        if (same_text(name, &source->tokens.items[i]))
+            return false;
+    ARRAY_EACH (fact, &use->facts)
+        if (*(*fact)->name && token_is(name, (*fact)->name))
+            return true;
+    return false;
+}
+
 // A compiler may say nothing of a macro in an initializer, or in the arguments of another.
 static struct frame *guess_frame(struct expander *expander, struct frame *frame,
                                  const struct form_file *file, uint32_t token) {
@@ -77,7 +90,7 @@ static struct frame *guess_frame(struct expander *expander, struct frame *frame,
         const struct form_file *other = &expander->form->files[i];
         const struct source_macro *macro =
             other->pieces ? map_get(other->macros, name->text, name->length) : NULL;
-        if (!macro ||
+        if (!macro || is_called_instead(expander->use, other->pieces->source, macro) ||
             (macro->body > macro->name + 1 &&
              (token + 1 == file->pieces->source->tokens.count || !is_sign(name + 1, '('))))
             continue;

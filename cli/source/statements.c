@@ -88,12 +88,12 @@ static uint32_t parse_plain(struct parser *parser, uint32_t at, uint32_t end) {
 
 // In `int a = f(), b = g();` control may stop between the two. Returns where the second starts.
 static uint32_t find_next_initializer(const struct parser *parser, uint32_t at, uint32_t end) {
-    while ((at = find_outside_groups(parser, at, end, ", ? static thread_local constexpr return")) <
-               end &&
-           sign_at(parser, at++, ',')) {
-        uint32_t stop = find_outside_groups(parser, at, end, "= ,");
+    static const char stops[] = ", ? static thread_local constexpr return";
+    for (at = find_outside_groups(parser, at, end, stops); at < end && sign_at(parser, at, ',');
+         at = find_outside_groups(parser, at + 1, end, stops)) {
+        uint32_t stop = find_outside_groups(parser, at + 1, end, "= ,");
         if (stop < end && sign_at(parser, stop, '='))
-            return at;
+            return at + 1;
     }
     return end;
 }
