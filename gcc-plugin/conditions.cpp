@@ -184,7 +184,8 @@ void Marker::add_arm_branch(Claims &claims, tree node) {
 void Marker::choice(tree node) {
     location_t location = EXPR_LOCATION(node);
     tree *condition = &COND_EXPR_COND(node);
-    bool is_statement = VOID_TYPE_P(TREE_TYPE(node)) && get_start(location) == get_finish(location);
+    bool is_statement = VOID_TYPE_P(TREE_TYPE(node)) &&
+                        (get_start(location) == get_finish(location) || is_simplified());
     if (is_statement) {
         test(condition, location);
         statement(&COND_EXPR_THEN(node));

@@ -141,6 +141,10 @@ void save_constexpr_body(tree function) {
     cp_function_chain->invalid_constexpr = true; // so that GCC does not save it again
 }
 
+bool is_simplified() {
+    return is_past_parsing;
+}
+
 void resume_folding() {
     is_past_parsing = true;
     resume_optimization(nullptr, nullptr);

@@ -28,6 +28,10 @@ void resume_folding();
 // Whether the compiler knows its value, so that it has no branch.
 bool is_constant_condition(tree *slot);
 
+// Whether the front end has finished with the code that is being marked. Then an `if` of C++ has
+// become a ?: of type void.
+bool is_simplified();
+
 // The copy of a body that GCC evaluates at compile time must be taken before it gets marks.
 void save_constexpr_body(tree function);
 

@@ -60,6 +60,9 @@ void add_compile_flags(const struct instrumentation *instrumentation, struct str
         // Asking for remarks, though none match, makes clang keep line numbers without -g.
         if (!instrumentation->keeps_remarks)
             strings_add(flags, "-Rpass=profctl-locations");
+        // Counters keep a loop from being vectorised, even if a pragma asks for that.
+        if (mode != MODE_USE)
+            strings_add(flags, "-Wno-pass-failed");
     }
     strings_adopt(flags, concat("-fplugin=", toolchain->plugin, NULL));
     add_settings(instrumentation, flags);

@@ -255,6 +255,8 @@ static void attach_branch(struct form *form, const struct fact *fact, struct spo
     finding_of(spot.tree, statement)->has_stray_branch |=
         spot.piece == NO_PIECE && fact->flags == FACT_TESTS_FIRST &&
         !token_is(&spot.tree->file->pieces->source->tokens.items[spot.token], "&& || and or ! not");
+    if (spot.piece == NO_PIECE && !fact->column && spot.tree->file->result)
+        spot.tree->file->result->lacks_branches = true;
     if (spot.piece == NO_PIECE || piece_of(spot.tree, spot.piece)->kind != PIECE_TEST)
         return;
     struct finding *finding = finding_of(spot.tree, spot.piece);

@@ -35,6 +35,7 @@ struct branch {
 struct reached_file {
     ARRAY(uint8_t) lines; // an enum reach for each, from line 0
     struct map branches;  // from its group and index to a struct branch
+    bool lacks_branches;  // the compiler gave no columns, and a line has several conditions
 };
 
 // Starts with only the callback and its context set.

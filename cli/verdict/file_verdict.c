@@ -185,6 +185,11 @@ void judge_file(const struct file_evidence *evidence, const struct selection *se
     add_lines(&judge);
     if (!file->stale)
         classifier_add_problems(&judge.classifier, file, verdict);
+    if (evidence->reached && evidence->reached->lacks_branches)
+        verdict_add_problem(verdict, SEVERITY_WARNING, "no_columns", file->name,
+                            "some branches of %s are left out: the compiler read it preprocessed, "
+                            "or through #line",
+                            file->name);
     classifier_close(&judge.classifier);
     ARRAY_FREE(&judge.branches);
     if (evidence->covered)

@@ -78,6 +78,6 @@ int main(void) {
 
     notes[1] = GCC_17;
     expect(evaluate(sizeof notes, 10, 4),
-           "/f.c has coverage notes of GCC 17, and this profctl reads those of GCC 11 to 16");
+           "/f.c has coverage notes of GCC 17, and this profctl reads those of GCC 8 to 16");
     return 0;
 }

@@ -138,7 +138,8 @@ static void test_markers(void) {
     struct buffer found = {0};
     ARRAY_EACH (line, &source.lines)
         buffer_add_byte(&found, line->excluded ? 'x' : line->branches_excluded ? 'b' : '.');
-    CHECK_TEXT(found.data, "x.bxx.b.xx..");
+    CHECK_TEXT(found.data, "x.bxx.b.....");
+    CHECK(source.function_markers.count == 1 && source.function_markers.items[0] == 9);
     CHECK(source.stray_markers.count == 1 && source.stray_markers.items[0].line == 11);
     CHECK_TEXT(source.stray_markers.items[0].name, "LCOV_EXCL_START");
     buffer_free(&found);
