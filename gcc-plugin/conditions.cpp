@@ -174,7 +174,10 @@ void Marker::add_arm_branch(Claims &claims, tree node) {
             claims = {{{{fact, 0}}, {{fact, 1}}}};
             return;
         }
-    tree name = DECL_P(bare(first)) ? DECL_NAME(bare(first)) : NULL_TREE;
+    tree variable = bare(first);
+    while (TREE_CODE(variable) == INDIRECT_REF || TREE_CODE(variable) == ADDR_EXPR)
+        variable = bare(TREE_OPERAND(variable, 0));
+    tree name = DECL_P(variable) && !DECL_ARTIFICIAL(variable) ? DECL_NAME(variable) : NULL_TREE;
     add_branch(claims, location, FACT_TESTS_FIRST, false,
                name ? IDENTIFIER_POINTER(name) : nullptr);
 }

@@ -77,6 +77,12 @@ static void add_times(struct gcov_reading *reading, struct tally_key array, int6
     }
 }
 
+// A damaged count may be far larger than the slot.
+static bool is_inside(const struct slot *slot, int64_t position, uint32_t count) {
+    uint64_t offset;
+    return slot_locate(slot, position, count * sizeof(uint64_t), &offset);
+}
+
 static bool add_gcov_unit(const struct unit_descriptor *descriptor, void *context,
                           struct error *error) {
     struct gcov_reading *reading = context;
@@ -85,12 +91,16 @@ static bool add_gcov_unit(const struct unit_descriptor *descriptor, void *contex
         return true;
     for (struct gcov_unit_function function; gcov_unit_next(&unit, &function);) {
         struct tally_key key = {descriptor->id, function.ident, function.cfg_checksum, GCDA_TOPN};
-        for (; key.kind <= GCDA_INDIRECT_CALL; key.kind++)
-            add_sites(reading, key, function.counters[key.kind].position,
-                      function.counters[key.kind].count);
-        key.kind = GCDA_TIME;
-        add_times(reading, key, function.counters[key.kind].position,
-                  function.counters[key.kind].count);
+        for (; key.kind < GCDA_KIND_COUNT; key.kind++) {
+            int64_t position = function.counters[key.kind].position;
+            uint32_t count = function.counters[key.kind].count;
+            if (!is_inside(reading->slot, position, count))
+                continue;
+            if (key.kind <= GCDA_INDIRECT_CALL)
+                add_sites(reading, key, position, count);
+            else if (key.kind == GCDA_TIME)
+                add_times(reading, key, position, count);
+        }
     }
     return !reading->in.failed || fail_in_stream(&reading->in, NULL, error);
 }
