@@ -242,6 +242,20 @@ static struct ways walk_logic(struct walk *walk, uint32_t at, enum reach in, int
     return has_branch ? whole : (struct ways){{REACH_NONE, REACH_NONE}};
 }
 
+// Of `1 && n` a compiler may leave only n, with the place of the whole. Returns whether it did.
+static bool hand_ways_down(struct walk *walk, uint32_t test, int is_negated) {
+    const struct finding *whole = finding_at(walk, test);
+    uint32_t left = NO_PIECE;
+    if (!whole->ways[0] || finding_at(walk, test + 1)->holds_branch || walk->tree->use)
+        return false;
+    EACH_CHILD (operand, walk->tree->file->pieces, test + 1)
+        if (!(piece_at(walk, operand)->flags & (PIECE_IS_TRUE | PIECE_IS_FALSE)))
+            left = operand;
+    for (int i = 0; i < 2 && left != NO_PIECE; i++)
+        finding_at(walk, left)->ways[i] = whole->ways[i ^ is_negated];
+    return true;
+}
+
 static struct ways walk_test(struct walk *walk, uint32_t at, enum reach in, int known) {
     const struct piece *piece = piece_at(walk, at);
     const struct finding *finding = finding_at(walk, at);
@@ -252,7 +266,10 @@ static struct ways walk_test(struct walk *walk, uint32_t at, enum reach in, int 
         walk_parts(walk, at, in);
     } else {
         int is_negated = (piece->flags & PIECE_IS_NEGATED) != 0;
-        struct ways inner = walk_logic(walk, at + 1, in, known < 0 ? known : known ^ is_negated);
+        known = known < 0 ? known : known ^ is_negated;
+        if (hand_ways_down(walk, at, is_negated))
+            known = piece_at(walk, at + 1)->kind == PIECE_ANY;
+        struct ways inner = walk_logic(walk, at + 1, in, known);
         if (!ways.of[0])
             ways = (struct ways){{inner.of[is_negated], inner.of[!is_negated]}};
     }
