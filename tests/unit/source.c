@@ -155,7 +155,7 @@ static void test_fortran(void) {
                           ".   end interface\n"
                           ". contains\n"
                           "!   pure integer function f(x) ! note\n"
-                          "?     integer :: x, y = 1\n"
+                          ".     integer :: x, y = 1\n"
                           ".     ! print *, x\n"
                           "!     if (x == 1) then\n"
                           "!       print *, 'no! function f', &\n"
@@ -167,7 +167,7 @@ static void test_fortran(void) {
     check_sample("a.f", ". C A COMMENT\n"
                         "!       SUBROUTINE S(A,\n"
                         "!      +  B)\n"
-                        "?       REAL A\n"
+                        ".       REAL A\n"
                         "!    10 CALL T\n"
                         ".       END\n");
 }
