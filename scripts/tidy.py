@@ -21,16 +21,30 @@ def flags_by_file(build: Path) -> dict[Path, list[str]]:
 
 
 def tidy(source: Path, flags: list[str]) -> bool:
-    result = subprocess.run(["clang-tidy-19", "--quiet", str(source), "--", *flags],
-                            capture_output=True, text=True)
+    result = subprocess.run(["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(source),
+                             "--", *flags], capture_output=True, text=True)
     if result.returncode:
         print(result.stdout or result.stderr, end="")
     return result.returncode == 0
 
 
+def unify(parts: list[Path], build: Path) -> Path:
+    """The analyzer looks into the sources that a file of this name includes."""
+    unified = build / "UnifiedSource.cpp"
+    unified.write_text("".join(f'#include "{part}" // NOLINT(bugprone-suspicious-include)\n'
+                               for part in parts))
+    return unified
+
+
 def main() -> int:
-    known = flags_by_file(Path(sys.argv[1]))
+    build = Path(sys.argv[1])
+    known = flags_by_file(build)
     sources = [Path(name).resolve() for name in sys.argv[2:] if not name.endswith(".h")]
+    # Nearly all the time for the GCC plugin goes into GCC's headers, so they are read once.
+    if plugin := [source for source in sources if source.parent == Path("gcc-plugin").resolve()]:
+        unified = unify(plugin, build)
+        known[unified] = known[plugin[0]]
+        sources = [unified, *(source for source in sources if source not in plugin)]
 
     def check(source: Path) -> bool:
         language = ["-std=c++20"] if source.suffix == ".cpp" else []

@@ -1,6 +1,6 @@
 """Objects of two clangs in one link give the right verdict, or exit 3 if their formats differ."""
-# REQUIRES: have-clang-16, have-clang-19
-# RUN: rm -rf %t && mkdir %t && cd %t && %python %s %cc %{clang-16} %{clang-19}
+# REQUIRES: have-clang-14, have-clang-19
+# RUN: rm -rf %t && mkdir %t && cd %t && %python %s %cc %{clang-14} %{clang-19}
 import json
 import os
 import shutil
