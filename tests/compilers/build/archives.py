@@ -8,8 +8,8 @@ project = Project({"Makefile": """\
 main: main.o shapes.a
 shapes.a: area.c volume.c
 \t$(CC) -c $^
-\tar rc $@ area.o volume.o
-\tranlib $@
+\tar rcD $@ area.o volume.o
+\tranlib -D $@
 """})
 project.change_area()
 project.run("make")
