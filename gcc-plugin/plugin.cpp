@@ -6,7 +6,9 @@
 #include "gcc-plugin/descriptor.h"
 #include "gcc-plugin/early_calls.h"
 #include "gcc-plugin/filter.h"
+#include "gcc-plugin/filter_mode.h"
 #include "gcc-plugin/marks.h"
+#include "gcc-plugin/passes.h"
 #include "gcc-plugin/plain.h"
 #include "gcc-plugin/selection.h"
 #include "gcc-plugin/tail_calls.h"
@@ -150,10 +152,6 @@ void after_unit(void *, void *) {
         pad_counter_section();
 }
 
-constexpr pass_data pass_named(opt_pass_type type, const char *name) {
-    return {type, name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0};
-}
-
 struct UnitPass : simple_ipa_opt_pass {
     void (*step)();
 
@@ -180,27 +178,6 @@ struct AfterTables : ipa_opt_pass_d {
         return has_selection;
     }
 };
-
-struct WitnessPass : gimple_opt_pass {
-    void (*step)();
-
-    WitnessPass(const char *name, void (*step)())
-        : gimple_opt_pass(pass_named(GIMPLE_PASS, name), g), step(step) {}
-
-    bool gate(function *) override {
-        return witness_variable() || in_lto_p;
-    }
-
-    unsigned execute(function *) override {
-        step();
-        return 0;
-    }
-};
-
-void add_pass(const char *plugin, opt_pass *pass, pass_positioning_ops where, const char *other) {
-    register_pass_info info = {pass, other, 1, where};
-    register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
-}
 
 // Uses nothing of GCC's, whose functions may not be the ones that the plugin was built for. GCC's
 // own check also compares the installation prefix, which package managers rewrite.
@@ -253,15 +230,15 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
         exit(FATAL_EXIT_CODE);
     const char *name = plugin->base_name;
     register_callback(name, PLUGIN_FINISH_UNIT, after_unit, nullptr);
-    add_pass(name, new WitnessPass("*profctl_hoist", hoist_witnesses), PASS_POS_INSERT_BEFORE,
-             "laddress");
-    add_pass(name, new WitnessPass("*profctl_guard", guard_witnesses), PASS_POS_INSERT_BEFORE,
-             "optimized");
-    register_callback(name, PLUGIN_OVERRIDE_GATE, skip_slow_passes, nullptr);
+    add_witness_passes(name);
     // The link may run in another directory, where the list is not found; nor does it need one.
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return 0;
     read_options(*plugin);
+    if (user.mode == MODE_FILTER) {
+        start_filter_mode(name);
+        return 0;
+    }
     register_callback(name, PLUGIN_START_UNIT, before_unit, const_cast<char *>(name));
     register_callback(name, PLUGIN_INCLUDE_FILE, add_list_to_dependencies, nullptr);
     register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, after_parsing_function, nullptr);

@@ -1,5 +1,6 @@
 #include "gcc-plugin/witness_cost.h"
 
+#include "gcc-plugin/passes.h"
 #include "gcc-plugin/stretches.h"
 #include "gcc-plugin/witnesses.h"
 
@@ -109,6 +110,34 @@ void guard_witnesses() {
 void skip_slow_passes(void *gate, void *) {
     if (is_very_large && current_pass->name && strcmp(current_pass->name, "rtl pre") == 0)
         *static_cast<bool *>(gate) = false;
+}
+
+namespace {
+
+struct WitnessPass : gimple_opt_pass {
+    void (*step)();
+
+    WitnessPass(const char *name, void (*step)())
+        : gimple_opt_pass(pass_named(GIMPLE_PASS, name), g), step(step) {}
+
+    bool gate(function *) override {
+        return witness_variable() || in_lto_p;
+    }
+
+    unsigned execute(function *) override {
+        step();
+        return 0;
+    }
+};
+
+} // namespace
+
+void add_witness_passes(const char *name) {
+    add_pass(name, new WitnessPass("*profctl_hoist", hoist_witnesses), PASS_POS_INSERT_BEFORE,
+             "laddress");
+    add_pass(name, new WitnessPass("*profctl_guard", guard_witnesses), PASS_POS_INSERT_BEFORE,
+             "optimized");
+    register_callback(name, PLUGIN_OVERRIDE_GATE, skip_slow_passes, nullptr);
 }
 
 } // namespace profctl

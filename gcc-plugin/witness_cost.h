@@ -21,6 +21,8 @@ void guard_witnesses();
 // block that sets a witness, so a very large function goes without it.
 void skip_slow_passes(void *gate, void *);
 
+void add_witness_passes(const char *plugin);
+
 } // namespace profctl
 
 #endif

@@ -1,5 +1,6 @@
 // The order of the steps, for each kind of instrumentation.
 #include "format/record.h"
+#include "llvm-pass/filter_mode.h"
 #include "llvm-pass/shim.h"
 #include "llvm-pass/unit.h"
 
@@ -60,6 +61,8 @@ static void begin_unit(LLVMModuleRef module) {
         succeeded(select_format("%s", settings_problem));
         return;
     }
+    if (settings.mode == MODE_FILTER)
+        return;
     progress.frontend = frontend_is_instrumented(module) || settings.mode == MODE_HIT;
     if (!progress.frontend) {
         middle_end_read(&unit);
@@ -171,7 +174,9 @@ void pass_handle(enum pass_event event, LLVMModuleRef module) {
     // At -O0, IR instrumentation comes before the start of the pipeline.
     if (!progress.started)
         begin_unit(module);
-    if (!progress.failed)
+    if (!progress.failed && settings.mode == MODE_FILTER)
+        succeeded(filter_mode_handle(&unit, event));
+    else if (!progress.failed)
         handle(event);
     if (event == EVENT_END) {
         free_unit(&unit);

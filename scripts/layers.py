@@ -17,7 +17,7 @@ LAYERS = [
     ["launcher", "warm"],
     ["results"],
     ["collect", "shards", "coverage", "reach"],
-    ["runner", "verdict", "pgo", "inspect"],
+    ["runner", "verdict", "pgo", "inspect", "setup"],
     ["formats"],
     ["commands"],
 ]

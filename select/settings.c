@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 const char *const hook_names[] = {"auto", "always", "never", NULL};
-const char *const mode_names[] = {"count", "hit", "pgo", "use", NULL};
+const char *const mode_names[] = {"count", "hit", "pgo", "use", "probe", "filter", NULL};
 
 enum key {
     KEY_LIST,
@@ -137,7 +137,7 @@ char *settings_finish(struct settings *settings) {
 char *settings_set_target(struct settings *settings, const char *triple) {
     settings->is_firmware =
         triple_is_bare_metal(triple) &&
-        (settings->hook_given || settings->section || settings->mode == MODE_HIT);
+        (settings->hook_given || settings->section || mode_has_witnesses(settings->mode));
     if (!settings->is_firmware)
         return NULL;
     settings->hook = HOOK_NEVER;

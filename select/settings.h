@@ -6,7 +6,15 @@
 #include "select/list.h"
 
 enum hook { HOOK_AUTO, HOOK_ALWAYS, HOOK_NEVER };
-enum mode { MODE_COUNT, MODE_HIT, MODE_PGO, MODE_USE };
+// Records store these numbers.
+enum mode { MODE_COUNT, MODE_HIT, MODE_PGO, MODE_USE, MODE_PROBE, MODE_FILTER };
+
+static inline bool mode_has_witnesses(enum mode mode) {
+    return mode == MODE_HIT || mode == MODE_PROBE;
+}
+static inline bool mode_measures_lines(enum mode mode) {
+    return mode == MODE_COUNT || mode_has_witnesses(mode);
+}
 
 // NULL-terminated, in the order of their enums.
 extern const char *const hook_names[];

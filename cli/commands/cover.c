@@ -17,10 +17,11 @@ static bool check_usage(const struct arguments *arguments, struct error *error) 
         return fail(error, STATUS_USAGE,
                     "cover needs a command that builds and runs the tests\n"
                     "give it after --, or put 'command = ...' in " CONFIG_FILE_NAME);
-    if (mode && !equal(mode, "count") && !equal(mode, "hit"))
-        return fail(error, STATUS_USAGE,
-                    "--mode %s measures no lines\nuse count or hit, or see 'profctl help pgo'",
-                    mode);
+    if (mode && !mode_measures_lines(name_index(mode_names, mode)))
+        return fail(
+            error, STATUS_USAGE,
+            "--mode %s measures no lines\nuse hit, probe or count, or see 'profctl help pgo'",
+            mode);
     return true;
 }
 

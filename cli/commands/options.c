@@ -13,7 +13,9 @@ const struct option_spec selection_options[] = {
 };
 
 const struct option_spec instrumentation_options[] = {
-    {"mode", "count|hit|pgo|use", "exact counts, only whether a line ran, or a step of PGO"},
+    {"mode", "count|hit|probe|filter|pgo|use", "what the selected code gets; see 'help build'"},
+    {"ignorelist", "FILE",
+     "with --mode filter: leave out what clang's -fsanitize-ignorelist would"},
     {"hook", "auto|always|never", "which modules start the runtime (default: those with counters)"},
     {"runtime", "profctl|stock", "link profctl's runtime (default), or the compiler's own"},
     {"no-plugin", NULL, "use the compiler's own coverage, on whole units, in count mode"},
@@ -22,6 +24,8 @@ const struct option_spec instrumentation_options[] = {
 
 const struct option_spec run_options[] = {
     {"label", "NAME", "name these tests, so that reports can say which tests ran a line"},
+    {"per-test", NULL,
+     "label each test with the name that CTest, Meson, Automake or prove gives it"},
     {"shard", "I/N", "this is shard I of N; a verdict then needs all N"},
     {0},
 };

@@ -203,7 +203,7 @@ static void write_row(struct page *page, const struct listing *listing,
     fprintf(out, "><a href=\"#f%zu-%" PRIu32 "\" tabindex=\"-1\">%" PRIu32 "</a><b>",
             listing->number, line->number, line->number);
     // Hit mode promises no counts.
-    if (line->state == LINE_RAN && page->verdict->mode != MODE_HIT)
+    if (line->state == LINE_RAN && !mode_has_witnesses(page->verdict->mode))
         fprintf(out, "%" PRIu64, line->count);
     else if (line_is_code(line->state))
         fputs(line->state == LINE_RAN ? "&#x2713;" : "&#x2717;", out);

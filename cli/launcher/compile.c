@@ -66,7 +66,7 @@ static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, str
     add_compile_flags(&instrumentation, flags);
     ARRAY_EACH (flag, &pgo->flags)
         strings_add(flags, *flag);
-    if (job->toolchain.family == FAMILY_CLANG && job->selection->mode <= MODE_HIT &&
+    if (job->toolchain.family == FAMILY_CLANG && mode_measures_lines(job->selection->mode) &&
         !selects_anywhere(job->selection))
         reveal_system_headers(job, flags);
     // The driver would add compiler-rt, which need not be installed.
@@ -178,7 +178,7 @@ static int fall_back(struct job *job, int status) {
 // which it probably has, and which the next plain build will ask for.
 static bool draft_is_plain(const struct job *job) {
     const struct call *call = job->call;
-    return job->toolchain.family == FAMILY_GCC && job->selection->mode <= MODE_HIT &&
+    return job->toolchain.family == FAMILY_GCC && mode_measures_lines(job->selection->mode) &&
            call->stage == STAGE_OBJECT && !job->step.units.count && !call->has_own_profiling &&
            !call->emits_bitcode && !has_cache(job);
 }
@@ -241,7 +241,7 @@ static bool can_name_sources(const struct job *job, struct error *error) {
             (word->role == ROLE_OPTION &&
              (after_prefix(word->text, "-save-temps") || after_prefix(word->text, "--save-temps")));
     return !is_preprocessed || job->toolchain.family != FAMILY_CLANG ||
-           job->selection->mode > MODE_HIT || selects_anywhere(job->selection) ||
+           !mode_measures_lines(job->selection->mode) || selects_anywhere(job->selection) ||
            fail(error, STATUS_DATA,
                 "clang cannot trace preprocessed text to its source\n"
                 "compile the source itself, and without -save-temps");

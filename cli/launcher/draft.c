@@ -54,7 +54,7 @@ void draft_add_words(const struct job *job, const char *draft, struct strings *a
     const struct call *call = job->call;
     bool is_gcc = job->toolchain.family == FAMILY_GCC;
     call_add_words(call, 1 << ROLE_OUTPUT | 1 << ROLE_DATABASE, argv);
-    if (job->selection->mode <= MODE_HIT)
+    if (mode_measures_lines(job->selection->mode))
         drop_profile_filters(argv);
     strings_add_all(argv, (char *[]){"-o", (char *)draft, NULL});
     // Given -Wp,-MD, GCC's preprocessor never learns the name of the output.

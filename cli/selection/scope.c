@@ -143,7 +143,7 @@ static bool can_skip_headers(const struct call *call, const struct selection *se
     ARRAY_EACH (dir, &call->include_dirs)
         if (dir->is_system && call->depfile_omits_system)
             return false;
-    return selection->origin == SELECTION_CHANGE && selection->mode <= MODE_HIT &&
+    return selection->origin == SELECTION_CHANGE && mode_measures_lines(selection->mode) &&
            !selection->selects_headers && !call->may_import && has_usable_depfile(call);
 }
 

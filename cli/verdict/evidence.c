@@ -14,7 +14,7 @@ static struct file_evidence *file_at(struct evidence *evidence, const char *path
     if (!*place) {
         struct file_evidence *file = xcalloc(1, sizeof *file);
         file->path = evidence->files.items[evidence->files.count - 1].key;
-        file->is_hit = evidence->selection.mode == MODE_HIT;
+        file->is_hit = mode_has_witnesses(evidence->selection.mode);
         *place = file;
     }
     return *place;

@@ -187,7 +187,7 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
                   struct verdict *verdict, struct error *error) {
     add_messages(verdict, SEVERITY_NOTE, "run", &evidence->results.notes);
     add_messages(verdict, SEVERITY_ERROR, "lost", &evidence->results.problems);
-    if (verdict->mode == MODE_PGO || verdict->mode == MODE_USE) {
+    if (!mode_measures_lines(verdict->mode)) {
         error_set(error, STATUS_DATA,
                   "%s was built with --mode %s, which measures no lines\n"
                   "build with --mode hit or count, or see 'profctl check' for the runs",

@@ -4,10 +4,14 @@
 
 #include <stdarg.h>
 
-const char *const line_state_keys[] = {
-    "ran", "not_run", "not_compiled", "not_measured", "never_compiled", "no_code", "excluded"};
-const char *const line_state_words[] = {
-    "ran", "did not run", "not compiled", "not measured", "never compiled", "no code", "excluded"};
+const char *const line_state_keys[] = {"ran",          "not_run",        "not_compiled",
+                                       "not_measured", "never_compiled", "no_code",
+                                       "excluded",     "unchanged",      "unbuilt"};
+const char *const line_state_words[] = {"ran",          "did not run",    "not compiled",
+                                        "not measured", "never compiled", "no code",
+                                        "excluded",     "unchanged",      "unbuilt"};
+const char *const waiver_keys[] = {"comment",   "branches", "pattern", "path",
+                                   "unchanged", "disabled", "unbuilt"};
 const char *const severity_names[] = {"note", "warning", "error"};
 
 void verdict_add_problem(struct verdict *verdict, enum severity severity, const char *kind,
@@ -46,12 +50,19 @@ void verdict_sum(struct verdict *verdict) {
     }
 }
 
+bool gate_is_satisfied(const struct verdict *verdict, const struct gate *gate) {
+    ARRAY_EACH (other, &verdict->gates)
+        if (other->met && equal(other->subject, "branches") == equal(gate->subject, "branches"))
+            return true;
+    return false;
+}
+
 enum status verdict_status(const struct verdict *verdict) {
     ARRAY_EACH (problem, &verdict->problems)
         if (problem->severity == SEVERITY_ERROR)
             return STATUS_DATA;
     ARRAY_EACH (gate, &verdict->gates)
-        if (!gate->met)
+        if (!gate_is_satisfied(verdict, gate))
             return STATUS_GATE;
     return STATUS_OK;
 }
@@ -94,6 +105,10 @@ static void free_file(struct verdict_file *file) {
         free(function->name);
         free(function->symbol);
     }
+    ARRAY_EACH (removal, &file->removals)
+        free(removal->text);
+    ARRAY_FREE(&file->removals);
+    ARRAY_FREE(&file->line_jobs);
     ARRAY_FREE(&file->lines);
     ARRAY_FREE(&file->functions);
     ARRAY_FREE(&file->outcomes);
@@ -111,6 +126,15 @@ void verdict_free(struct verdict *verdict) {
     }
     ARRAY_EACH (file, &verdict->left_out)
         free(file->name);
+    ARRAY_EACH (waiver, &verdict->waivers) {
+        free(waiver->file);
+        free(waiver->reason);
+    }
+    ARRAY_FREE(&verdict->waivers);
+    strings_free(&verdict->jobs);
+    strings_free(&verdict->new_settings);
+    free(verdict->base);
+    free(verdict->head);
     ARRAY_FREE(&verdict->left_out);
     ARRAY_FREE(&verdict->files);
     ARRAY_FREE(&verdict->problems);

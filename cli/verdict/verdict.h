@@ -13,7 +13,9 @@ enum line_state {
     LINE_NOT_MEASURED,   // code that has no counter of its own, such as the body of a macro
     LINE_NEVER_COMPILED, // code in a file that no compiler saw
     LINE_NO_CODE,
-    LINE_EXCLUDED, // by a comment
+    LINE_EXCLUDED,  // by a comment or --exclude-line
+    LINE_UNCHANGED, // --skip-unchanged: only moved, indented, wrapped or commented
+    LINE_UNBUILT,   // --skip-unbuilt: disabled by #if, or in a file that this build leaves out
     LINE_STATE_COUNT,
 };
 
@@ -50,6 +52,7 @@ struct verdict_line {
     uint32_t function;                     // 1 + its place in the file's functions, or 0
     uint32_t first_outcome, outcome_count; // in the file's outcomes
     uint32_t first_label, label_count;     // in the file's line_labels
+    uint32_t first_job, job_count;         // in the file's line_jobs: those that ran it
 };
 
 struct verdict_function {
@@ -58,6 +61,13 @@ struct verdict_function {
     uint32_t first_line, last_line;
     uint32_t first_selected_line; // the first of its lines that the verdict has a count for
     uint64_t count;
+};
+
+// Lines that the change took out of a file.
+struct removal {
+    uint32_t before_line; // where they stood, in today's numbers; may be just past the last line
+    uint32_t count;
+    char *text; // each line ends with a newline
 };
 
 // The arrays are sorted by line. For a change, `lines` has every changed line; for a list or
@@ -72,7 +82,31 @@ struct verdict_file {
     ARRAY(struct verdict_function) functions;
     ARRAY(struct covered_outcome) outcomes;
     ARRAY(uint32_t) line_labels; // places in the verdict's labels
+    ARRAY(uint32_t) line_jobs;   // places in the verdict's jobs
+    ARRAY(struct removal) removals;
     struct totals totals;
+};
+
+enum waiver_kind {
+    WAIVER_COMMENT,   // LCOV_EXCL_LINE and the like; the reason is the comment's, or NULL
+    WAIVER_BRANCHES,  // the same, for the branches of the lines alone
+    WAIVER_PATTERN,   // --exclude-line; the reason is the expression
+    WAIVER_PATH,      // --exclude, a whole file; the reason is the glob
+    WAIVER_UNCHANGED, // the reason is NULL, or such as "moved from old.c:12"
+    WAIVER_DISABLED,  // by a conditional; the reason is its directive, such as "#ifdef _WIN32"
+    WAIVER_UNBUILT,   // a whole file that this build does not compile; no reason
+    WAIVER_KIND_COUNT,
+};
+extern const char *const waiver_keys[WAIVER_KIND_COUNT]; // for programs
+
+// A run of changed or selected code that does not count in the gate, and why.
+struct waiver {
+    enum waiver_kind kind;
+    char *file;                     // as `name` in struct verdict_file
+    uint32_t first_line, last_line; // 0 for a whole file
+    uint32_t line_count;            // of its lines with code; 0 for WAIVER_PATH
+    char *reason;
+    bool is_new; // this change added the comment or the setting
 };
 
 // A file that changed, or is selected, and whose lines are not judged.
@@ -94,8 +128,10 @@ struct problem {
 
 // A threshold that the user set.
 struct gate {
-    const char *subject;   // "lines" or "branches"
-    const char *threshold; // a percentage, as it was given
+    // "lines" or "branches", with a percentage; or "missed", with a number of lines. If there are
+    // gates on both "lines" and "missed", meeting either is enough.
+    const char *subject;
+    const char *threshold; // as it was given
     bool met;
 };
 
@@ -108,6 +144,16 @@ struct verdict {
     ARRAY(struct left_out_file) left_out; // sorted by name
     size_t excluded_files;                // how many of a change's files --exclude left out
     struct strings labels;                // of `run --label`, sorted
+    struct strings jobs;                  // the names of the directories that were merged
+    int command_status;                   // not 0 if a build or a run of these results failed
+    char *base, *head;                    // full ids of the commits compared, or NULL
+    bool has_uncommitted_changes;         // so the lines may not be those of `head`
+    uint64_t removed_lines;               // that the change took out of sources, deleted ones too
+    uint64_t unchanged_misses;            // that --skip-unchanged would take out, if it is off
+    ARRAY(struct waiver) waivers;         // sorted by file and line
+    // The lines that this change added to .profctl.conf and that can leave code out or set a gate,
+    // as "exclude = src/new.c".
+    struct strings new_settings;
     struct totals totals;
     ARRAY(struct problem) problems;
     ARRAY(struct gate) gates;
@@ -120,6 +166,8 @@ __attribute__((format(printf, 5, 6))) void verdict_add_problem(struct verdict *v
                                                                const char *format, ...);
 // Fills in the totals of each file and of the whole.
 void verdict_sum(struct verdict *verdict);
+// Whether the gate is met, or one that may stand in for it.
+bool gate_is_satisfied(const struct verdict *verdict, const struct gate *gate);
 // STATUS_DATA if there is an error, else STATUS_GATE if a gate is not met, else STATUS_OK.
 enum status verdict_status(const struct verdict *verdict);
 void verdict_free(struct verdict *verdict);
