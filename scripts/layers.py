@@ -10,7 +10,7 @@ from pathlib import Path
 
 LAYERS = [
     ["base"],
-    ["profile", "source", "config"],
+    ["profile", "source", "config", "diff"],
     ["elf", "toolchain"],
     ["selection"],
     ["store"],

@@ -1,7 +1,7 @@
 #include "cli/selection/change.h"
 
 #include "cli/base/file.h"
-#include "cli/selection/diff.h"
+#include "cli/diff/diff.h"
 #include "cli/source/language.h"
 
 static struct selected_file *file_at(struct change *change, const char *path) {

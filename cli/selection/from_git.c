@@ -3,8 +3,8 @@
 // this clears such marks in a copy of the index, and asks git's plumbing for the changed names,
 // then their lines.
 #include "cli/base/file.h"
+#include "cli/diff/diff.h"
 #include "cli/selection/change.h"
-#include "cli/selection/diff.h"
 #include "cli/selection/git.h"
 #include "cli/selection/patched_file.h"
 #include "cli/source/language.h"

@@ -3,8 +3,8 @@
 #ifndef PROFCTL_CLI_SELECTION_PATCHED_FILE_H
 #define PROFCTL_CLI_SELECTION_PATCHED_FILE_H
 
+#include "cli/diff/diff.h"
 #include "cli/selection/change.h"
-#include "cli/selection/diff.h"
 
 struct patched_file_line {
     struct line_print print;

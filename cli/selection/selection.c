@@ -3,8 +3,8 @@
 
 #include "cli/base/file.h"
 #include "cli/base/tree.h"
+#include "cli/diff/diff.h"
 #include "cli/selection/change.h"
-#include "cli/selection/diff.h"
 #include "cli/selection/file_index.h"
 #include "cli/selection/git.h"
 #include "cli/toolchain/call.h"
@@ -302,6 +302,7 @@ void selection_free(struct selection *selection) {
         munmap(selection->mapping, index->data + index->size - (uint8_t *)selection->mapping);
     else
         free((void *)index->data);
+    baseline_free(&selection->baseline);
     list_free(selection->list);
     free(selection->list_text);
     free(selection->list_name);

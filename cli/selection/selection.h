@@ -4,6 +4,7 @@
 #define PROFCTL_CLI_SELECTION_SELECTION_H
 
 #include "cli/base/command.h"
+#include "cli/diff/baseline.h"
 #include "cli/selection/omission.h"
 #include "cli/source/anchors.h"
 #include "select/settings.h"
@@ -34,6 +35,7 @@ struct selection {
     enum hook hook;
     bool stock_runtime;
     bool no_plugin;       // only in count mode, and with the stock runtime
+    char *ignorelist;     // in filter mode; else NULL
     char *root;           // canonical: the top of the git work tree, or else the current directory
     bool is_by_lines;     // it is the lines in `index` and no more, as that of a change is
     bool selects_headers; // some of `files` is no unit
@@ -45,6 +47,7 @@ struct selection {
     struct list *list;
     struct selected_files files;  // the sources
     struct selected_files others; // the other files of a change, each with its omission
+    struct baseline baseline;     // of a change; saved with it, but loaded only by baseline_load
 };
 
 struct selection_request {

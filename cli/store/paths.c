@@ -12,6 +12,8 @@
 static const char *const names[] = {
     [STORE_SELECTION] = "selection.json",
     [STORE_SELECTION_INDEX] = "selection.index",
+    [STORE_BASELINE] = "baseline.json",
+    [STORE_OUTCOME] = "commands.json",
     [STORE_GENERATION] = "generation.json",
     [STORE_LISTS] = "lists",
     [STORE_STEPS] = "steps",

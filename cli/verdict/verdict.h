@@ -63,13 +63,6 @@ struct verdict_function {
     uint64_t count;
 };
 
-// Lines that the change took out of a file.
-struct removal {
-    uint32_t before_line; // where they stood, in today's numbers; may be just past the last line
-    uint32_t count;
-    char *text; // each line ends with a newline
-};
-
 // The arrays are sorted by line. For a change, `lines` has every changed line; for a list or
 // --all, it leaves out those with no code.
 struct verdict_file {

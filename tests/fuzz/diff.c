@@ -1,5 +1,5 @@
 // Unified diffs.
-#include "cli/selection/diff.h"
+#include "cli/diff/diff.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,6 +1,6 @@
 // Unified diffs, from git, diff -u, mails and quilt, one or many in a text. No file is looked at.
-#ifndef PROFCTL_CLI_SELECTION_DIFF_H
-#define PROFCTL_CLI_SELECTION_DIFF_H
+#ifndef PROFCTL_CLI_DIFF_DIFF_H
+#define PROFCTL_CLI_DIFF_DIFF_H
 
 #include "cli/base/error.h"
 #include "cli/base/text.h"

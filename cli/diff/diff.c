@@ -1,7 +1,7 @@
 // A line's first characters do not say what it is: in a hunk, "--- count;" removes "-- count;" and
 // names no file. So a hunk is read by the counts in its header, and is refused if they do not fit
 // its lines.
-#include "cli/selection/diff.h"
+#include "cli/diff/diff.h"
 
 #include "format/hash.h"
 #include "select/quote.h"
