@@ -69,6 +69,10 @@ static void write_line(const struct verdict *verdict, const struct verdict_file 
         put_string(out, i ? ", " : ", \"labels\": [",
                    verdict->labels.items[file->line_labels.items[line->first_label + i]]);
     fputs(line->label_count ? "]" : "", out);
+    for (uint32_t i = 0; i < line->job_count; i++)
+        put_string(out, i ? ", " : ", \"jobs\": [",
+                   verdict->jobs.items[file->line_jobs.items[line->first_job + i]]);
+    fputs(line->job_count ? "]" : "", out);
     if (line_is_missed(line->state) && !file->stale)
         put_string(out, ", \"text\": ", file_text_line(text, line->number));
     fputc('}', out);
@@ -111,8 +115,9 @@ static void write_judgement(const struct verdict *verdict, FILE *out) {
             boolean(status != STATUS_DATA));
     ARRAY_EACH (gate, &verdict->gates) {
         start_item(out, gate == verdict->gates.items, 2);
-        fprintf(out, "{\"subject\": \"%s\", \"threshold\": %s, \"met\": %s}", gate->subject,
-                gate->threshold, boolean(gate->met));
+        fprintf(out, "{\"subject\": \"%s\", \"threshold\": %s, \"met\": %s, \"satisfied\": %s}",
+                gate->subject, gate->threshold, boolean(gate->met),
+                boolean(gate_is_satisfied(verdict, gate)));
     }
     fputs("],\n  \"problems\": [", out);
     ARRAY_EACH (problem, &verdict->problems) {
@@ -126,6 +131,36 @@ static void write_judgement(const struct verdict *verdict, FILE *out) {
     fputc(']', out);
 }
 
+static void write_strings(const char *key, const struct strings *strings, FILE *out) {
+    fprintf(out, ",\n  \"%s\": [", key);
+    ARRAY_EACH (string, strings)
+        put_string(out, string == strings->items ? "" : ", ", *string);
+    fputc(']', out);
+}
+
+static void write_change(const struct verdict *verdict, FILE *out) {
+    put_string(out, ",\n  \"base\": ", verdict->base);
+    put_string(out, ",\n  \"head\": ", verdict->head);
+    fprintf(out, ",\n  \"uncommitted_changes\": %s", boolean(verdict->has_uncommitted_changes));
+    fprintf(out, ",\n  \"removed_lines\": %" PRIu64, verdict->removed_lines);
+    fprintf(out, ",\n  \"unchanged_misses\": %" PRIu64, verdict->unchanged_misses);
+}
+
+static void write_waivers(const struct verdict *verdict, FILE *out) {
+    fputs(",\n  \"waivers\": [", out);
+    ARRAY_EACH (waiver, &verdict->waivers) {
+        start_item(out, waiver == verdict->waivers.items, 2);
+        put_string(out, "{\"kind\": ", waiver_keys[waiver->kind]);
+        put_string(out, ", \"path\": ", waiver->file);
+        fprintf(out,
+                ", \"first_line\": %" PRIu32 ", \"last_line\": %" PRIu32 ", \"lines\": %" PRIu32,
+                waiver->first_line, waiver->last_line, waiver->line_count);
+        put_string(out, ", \"reason\": ", waiver->reason);
+        fprintf(out, ", \"new\": %s}", boolean(waiver->is_new));
+    }
+    fputc(']', out);
+}
+
 void write_json(const struct verdict *verdict, FILE *out) {
     static const char *const origins[] = {
         [SELECTION_CHANGE] = "change", [SELECTION_LIST] = "list", [SELECTION_ALL] = "all"};
@@ -133,14 +168,16 @@ void write_json(const struct verdict *verdict, FILE *out) {
     put_string(out, ",\n  \"selection\": ", origins[verdict->origin]);
     put_string(out, ",\n  \"mode\": ", mode_names[verdict->mode]);
     put_string(out, ",\n  \"root\": ", verdict->root);
-    fputs(",\n  ", out);
+    write_change(verdict, out);
+    fprintf(out, ",\n  \"command_status\": %d,\n  ", verdict->command_status);
     write_judgement(verdict, out);
     fputs(",\n  ", out);
     write_totals(&verdict->totals, out);
-    fputs(",\n  \"labels\": [", out);
-    ARRAY_EACH (label, &verdict->labels)
-        put_string(out, label == verdict->labels.items ? "" : ", ", *label);
-    fputs("],\n  \"left_out\": [", out);
+    write_strings("labels", &verdict->labels, out);
+    write_strings("jobs", &verdict->jobs, out);
+    write_strings("new_settings", &verdict->new_settings, out);
+    write_waivers(verdict, out);
+    fputs(",\n  \"left_out\": [", out);
     ARRAY_EACH (file, &verdict->left_out) {
         start_item(out, file == verdict->left_out.items, 2);
         put_string(out, "{\"path\": ", file->name);

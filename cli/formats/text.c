@@ -1,6 +1,7 @@
 // The verdict for a terminal. Each missed line starts with FILE:LINE, so editors can jump to it.
 #include "cli/formats/escape.h"
 #include "cli/formats/formats.h"
+#include "cli/formats/remarks.h"
 #include "cli/formats/wording.h"
 #include "cli/verdict/file_text.h"
 
@@ -9,6 +10,7 @@
 
 // After a failed build every line is "never compiled", and the compiler's error must stay in sight.
 enum { NEVER_COMPILED_LIMIT = 3 };
+enum { REMARK_LIMIT = 10, NEW_REMARK_LIMIT = 100 };
 
 struct palette {
     const char *bad, *doubtful, *good, *strong, *reset;
@@ -108,23 +110,60 @@ static void write_file_table(const struct verdict *verdict, const struct palette
     }
 }
 
-static void write_conclusion(char *words, bool good, const struct palette *colour, FILE *out) {
-    fprintf(out, "%s%s%s%s\n", colour->strong, good ? colour->good : colour->bad, words,
-            colour->reset);
+// Indented, so that no script takes them for misses.
+static void write_remarks(const struct verdict *verdict, enum remark_topic topic,
+                          const struct palette *colour, FILE *out) {
+    bool is_new = topic == REMARKS_NEW;
+    struct remarks remarks = remarks_on(verdict, topic, is_new ? NEW_REMARK_LIMIT : REMARK_LIMIT);
+    if (remarks.count)
+        fprintf(out, "%s%s%s:%s\n", colour->strong, is_new ? colour->doubtful : "", remarks.heading,
+                colour->reset);
+    ARRAY_EACH (remark, &remarks) {
+        char *text = remark_text(remark);
+        fputs("  ", out);
+        put_plain(out, text);
+        fputc('\n', out);
+        free(text);
+    }
+    fputs(remarks.count ? "\n" : "", out);
+    remarks_free(&remarks);
+}
+
+// This and write_conclusion free the words, which may be NULL.
+static void write_aside(char *words, FILE *out) {
+    if (words)
+        fprintf(out, "%s\n", words);
     free(words);
 }
 
+static void write_conclusion(char *words, const char *tone, const struct palette *colour,
+                             FILE *out) {
+    if (words)
+        fprintf(out, "%s%s%s%s\n", colour->strong, tone, words, colour->reset);
+    free(words);
+}
+
+// The summary and the gates stay last, where scripts look for them.
 void write_text(const struct verdict *verdict, FILE *out) {
     const struct palette *colour = palette_for(out);
     ARRAY_EACH (file, &verdict->files)
         if (write_findings(verdict, file, colour, out))
             fputc('\n', out);
+    write_remarks(verdict, REMARKS_JOBS, colour, out);
+    write_remarks(verdict, REMARKS_LEFT_OUT, colour, out);
+    write_remarks(verdict, REMARKS_NEW, colour, out);
+    write_aside(commits_summary(verdict), out);
+    write_aside(deletion_summary(verdict), out);
+    write_aside(unchanged_summary(verdict), out);
+    write_conclusion(failure_summary(verdict), colour->bad, colour, out);
     write_file_table(verdict, colour, out);
 
-    bool complete = verdict_status(verdict) != STATUS_DATA;
     struct ratio lines = verdict->totals.lines;
-    write_conclusion(verdict_summary(verdict), complete && lines.covered == lines.total, colour,
-                     out);
+    bool good = verdict_status(verdict) != STATUS_DATA && !verdict->command_status &&
+                lines.covered == lines.total;
+    write_conclusion(verdict_summary(verdict), good ? colour->good : colour->bad, colour, out);
+    const char *tones[] = {
+        [GATE_PASSES] = colour->good, [GATE_IS_IDLE] = "", [GATE_FAILS] = colour->bad};
     ARRAY_EACH (gate, &verdict->gates)
-        write_conclusion(gate_summary(verdict, gate), gate->met, colour, out);
+        write_conclusion(gate_summary(verdict, gate), tones[gate_look(verdict, gate)], colour, out);
 }

@@ -77,8 +77,72 @@ char *verdict_summary(const struct verdict *verdict) {
 }
 
 char *gate_summary(const struct verdict *verdict, const struct gate *gate) {
-    const char *outcome = gate->met ? "met" : "not met";
+    const char *outcome = "not met";
     if (verdict_status(verdict) == STATUS_DATA)
         outcome = "not met, since data is missing";
+    else if (gate->met)
+        outcome = verdict->command_status ? "met, but the command failed" : "met";
+    else if (gate_is_satisfied(verdict, gate))
+        outcome = equal(gate->subject, "missed") ? "not needed, since the gate on lines is met"
+                                                 : "not needed, since few enough lines are missed";
+    if (equal(gate->subject, "missed"))
+        return xasprintf("gate of at most %s missed line%s: %s", gate->threshold,
+                         equal(gate->threshold, "1") ? "" : "s", outcome);
     return xasprintf("gate of %s%% of %s: %s", gate->threshold, gate->subject, outcome);
+}
+
+enum gate_look gate_look(const struct verdict *verdict, const struct gate *gate) {
+    if (verdict_status(verdict) == STATUS_DATA || !gate_is_satisfied(verdict, gate))
+        return GATE_FAILS;
+    return gate->met && !verdict->command_status ? GATE_PASSES : GATE_IS_IDLE;
+}
+
+char *failure_summary(const struct verdict *verdict) {
+    if (!verdict->command_status)
+        return NULL;
+    return xasprintf("the command failed with status %d, so some tests may not have run",
+                     verdict->command_status);
+}
+
+char *commits_summary(const struct verdict *verdict) {
+    const char *more = verdict->has_uncommitted_changes ? " and uncommitted changes" : "";
+    if (verdict->base && verdict->head)
+        return xasprintf("compared base %.12s with head %.12s%s", verdict->base, verdict->head,
+                         more);
+    if (verdict->base)
+        return xasprintf("compared with base %.12s", verdict->base);
+    return verdict->head ? xasprintf("measured at head %.12s%s", verdict->head, more) : NULL;
+}
+
+char *deletion_summary(const struct verdict *verdict) {
+    uint64_t added = 0, removed = verdict->removed_lines;
+    for (enum line_state state = 0; state < LINE_STATE_COUNT; state++)
+        added += verdict->totals.states[state];
+    if (!removed || added > verdict->totals.states[LINE_NO_CODE] || verdict->excluded_files ||
+        verdict->waivers.count || verdict_status(verdict) == STATUS_DATA)
+        return NULL;
+    if (!added)
+        return xasprintf("this change only deletes code: %" PRIu64 " line%s removed", removed,
+                         plural(removed));
+    // An edited comment is one line removed and one added, and no deletion.
+    if (removed <= added)
+        return NULL;
+    return xasprintf("this change only deletes code: %" PRIu64 " lines removed, and %" PRIu64
+                     " with no code added",
+                     removed, added);
+}
+
+char *unchanged_summary(const struct verdict *verdict) {
+    uint64_t misses = verdict->unchanged_misses;
+    if (!misses)
+        return NULL;
+    return xasprintf("--skip-unchanged would remove %" PRIu64 " miss%s, in code that was only "
+                     "moved or reformatted",
+                     misses, misses == 1 ? "" : "es");
+}
+
+bool line_follows(const struct verdict *verdict, const struct verdict_line *line) {
+    return line[-1].number + 1 == line->number ||
+           (verdict->origin == SELECTION_ALL && line->function &&
+            line[-1].function == line->function);
 }

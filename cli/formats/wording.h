@@ -27,4 +27,28 @@ char *verdict_summary(const struct verdict *verdict);
 // Such as "gate of 90% of lines: not met". The caller frees it.
 char *gate_summary(const struct verdict *verdict, const struct gate *gate);
 
+// An idle gate fails nothing and proves nothing: it is not met but its stand-in is, or it is met
+// by a run whose command failed.
+enum gate_look { GATE_PASSES, GATE_IS_IDLE, GATE_FAILS };
+enum gate_look gate_look(const struct verdict *verdict, const struct gate *gate);
+
+// Each of these is NULL if it does not apply. The caller frees it. They hold none of the user's
+// text.
+// "the command failed with status 2, so ..."
+char *failure_summary(const struct verdict *verdict);
+// "compared base 0123456789ab with head 123456789abc"
+char *commits_summary(const struct verdict *verdict);
+// "this change only deletes code: 12 lines removed"
+char *deletion_summary(const struct verdict *verdict);
+// "--skip-unchanged would remove 3 misses: ..."
+char *unchanged_summary(const struct verdict *verdict);
+
+// Whether no code that the verdict leaves out lies between the line and the one before it, which
+// must exist.
+bool line_follows(const struct verdict *verdict, const struct verdict_line *line);
+
+static inline const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 #endif
