@@ -2,6 +2,7 @@
 
 #include "cli/base/file.h"
 #include "cli/launcher/database_entry.h"
+#include "cli/launcher/disabled_lines.h"
 #include "cli/launcher/draft.h"
 #include "cli/launcher/flags.h"
 #include "cli/launcher/link.h"
@@ -284,6 +285,8 @@ int compile_sources(struct job *job, struct error *error) {
     int status = compile_once(job, draft, &keeps_draft, error);
     if (!status && !scope_verify(job->call, job->selection, &job->scope))
         status = compile_once(job, draft, &keeps_draft, error);
+    if (!status && mode_measures_lines(job->selection->mode))
+        find_disabled_lines(job);
     database_entry_restore(job->call, &entry);
     if (!status && !job_finish(job, keeps_draft ? draft : job->output, error))
         status = error->status;

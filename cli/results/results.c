@@ -93,6 +93,15 @@ static bool ran_since_selection(const struct profile_index *profile_index,
     return !profile_index->sessions.count;
 }
 
+static int failed_status(const struct profile_index *profile_index,
+                         const struct build_index *build_index) {
+    uint64_t key = selection_key(&build_index->selection);
+    ARRAY_EACH (session, &profile_index->sessions)
+        if (session->command_status && (!session->selection_key || session->selection_key == key))
+            return session->command_status;
+    return 0;
+}
+
 static void count_runs(const struct profile_index *profile_index, struct results *results) {
     struct runs total = {0};
     ARRAY_EACH (module, &profile_index->modules)
@@ -123,6 +132,7 @@ bool results_load(const char *dir, struct results *results, struct error *error)
             if (*reach != UNIT_LOADED && results->problems.count)
                 *reach = UNIT_IN_DOUBT;
         failures_load(dir, &results->failures);
+        results->command_status = failed_status(&profile_index, &build_index);
         results->anything_ran = !profile_index_is_empty(&profile_index) &&
                                 ran_since_selection(&profile_index, &build_index, results);
     }

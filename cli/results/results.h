@@ -37,6 +37,7 @@ struct results {
     // that are approximate) changes no status.
     struct strings problems, notes;
     uint64_t clean_runs, cut_short_runs; // of modules with counters
+    int command_status;                  // of a `run` of this selection that failed; else 0
     bool anything_ran;                   // a `run` was made, or a program left results
     ARRAY(void *) storage;               // that the units point into
 };

@@ -244,6 +244,9 @@ bool runner_finish(struct runner *runner, const struct user_command *command, st
         mark_empty_programs(runner, &problems);
     if (!runner->nested)
         collect_run(runner, &problems);
+    runner->session.command_status = command->status;
+    if (runner->description >= 0 && session_survived(runner))
+        session_note_failure(&runner->session, NULL); // our own status tells it too
     leave_receipt(runner, command, &problems);
     signal(SIGXFSZ, on_file_size);
     strings_sort_unique(&problems);

@@ -72,6 +72,15 @@ static bool copy_folder(const char *from_dir, const char *to_dir, enum store_ent
     return ok && copy_all(&copies, error);
 }
 
+static bool copy_file(const char *shard, const char *dir, enum store_entry file,
+                      struct error *error) {
+    char *from = store_path(shard, file), *to = store_path(dir, file);
+    bool ok = !store_has(shard, file) || output_copy(from, to, error);
+    free(from);
+    free(to);
+    return ok;
+}
+
 // A directory that saw no build takes that of the first shard that has one. The selection comes
 // last, so that an interrupted attempt is made again.
 static bool adopt_build(const char *dir, const struct strings *shards, struct error *error) {
@@ -79,12 +88,11 @@ static bool adopt_build(const char *dir, const struct strings *shards, struct er
         const char *shard = shards->items[i];
         if (!selection_is_saved(shard))
             continue;
-        char *from = store_path(shard, STORE_SELECTION), *to = store_path(dir, STORE_SELECTION);
-        bool ok = copy_folder(shard, dir, STORE_UNITS, error) &&
-                  copy_folder(shard, dir, STORE_STEPS, error) && output_copy(from, to, error);
-        free(from);
-        free(to);
-        return ok;
+        return copy_folder(shard, dir, STORE_UNITS, error) &&
+               copy_folder(shard, dir, STORE_STEPS, error) &&
+               copy_file(shard, dir, STORE_BASELINE, error) &&
+               copy_file(shard, dir, STORE_BUILD_LOG, error) &&
+               copy_file(shard, dir, STORE_SELECTION, error);
     }
     return true;
 }
@@ -117,7 +125,8 @@ static bool import_sessions(const struct import *import, const struct profile_in
         // A copy that was made before the end takes nothing back.
         bool replaces = copy.shard && copy.finished;
         if (ok && session->by_run)
-            ok = replaces ? session_write(&copy, error) : session_create(&copy, error);
+            ok = (replaces ? session_write(&copy, error) : session_create(&copy, error)) &&
+                 session_note_failure(&copy, error);
         free(copy.folder);
     }
     return ok;

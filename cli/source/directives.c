@@ -5,6 +5,7 @@ struct directive {
     struct scan *scan;
     struct token token;
     uint32_t first_line;
+    const char *end; // of the last token that was passed
 };
 
 static bool ends_directive(const struct token *token) {
@@ -15,6 +16,8 @@ static bool ends_directive(const struct token *token) {
 static bool advance(struct directive *directive) {
     if (ends_directive(&directive->token))
         return false;
+    if (directive->token.text)
+        directive->end = directive->token.text + directive->token.length;
     while ((directive->token = lexer_next(&directive->scan->lexer)).type == TOKEN_COMMENT)
         scan_comment(directive->scan, &directive->token);
     return !ends_directive(&directive->token);
@@ -69,6 +72,7 @@ static void read_conditional(struct directive *directive) {
     struct scan *scan = directive->scan;
     struct source *source = scan->source;
     bool starts = token_is(&directive->token, "if ifdef ifndef");
+    const char *start = directive->token.text;
     bool ends = token_is(&directive->token, "endif");
     if (!starts && !scan->group)
         return;
@@ -83,15 +87,20 @@ static void read_conditional(struct directive *directive) {
         scan->brackets = scan->brackets_after.items[first_choice - 1];
         return;
     }
-    ARRAY_ADD(&source->groups, {directive->token.last_line + 1, source->lines.count, scan->group,
-                                first_choice, is_if_0, false});
+    ARRAY_ADD(&source->groups, {directive->token.last_line + 1,
+                                source->lines.count,
+                                scan->group,
+                                first_choice,
+                                {(const uint8_t *)start, directive->end - start},
+                                is_if_0,
+                                false});
     ARRAY_ADD(&scan->brackets_before, scan->brackets);
     ARRAY_ADD(&scan->brackets_after, 0);
     scan->group = source->groups.count;
 }
 
 void scan_directive(struct scan *scan) {
-    struct directive directive = {scan, {.type = TOKEN_SIGN}, scan->lexer.line};
+    struct directive directive = {scan, {.type = TOKEN_SIGN}, scan->lexer.line, NULL};
     advance(&directive);
     if (token_is(&directive.token, "define") && !scan->source->is_fortran)
         read_macro(&directive);

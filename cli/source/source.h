@@ -27,6 +27,7 @@ struct source_group {
     uint32_t first_line, last_line;
     uint32_t parent;
     uint32_t first_choice; // the group that the conditional starts with
+    struct span directive; // that starts it, from after the # to its last token
     bool is_if_0;
     bool is_lopsided; // it opens or closes a bracket that has its partner outside
 };

@@ -13,7 +13,8 @@ static const char *const names[] = {
     [STORE_SELECTION] = "selection.json",
     [STORE_SELECTION_INDEX] = "selection.index",
     [STORE_BASELINE] = "baseline.json",
-    [STORE_OUTCOME] = "commands.json",
+    [STORE_BUILD_LOG] = "build.json",
+    [STORE_BUILD_TOOL] = "warm/tool",
     [STORE_GENERATION] = "generation.json",
     [STORE_LISTS] = "lists",
     [STORE_STEPS] = "steps",
@@ -39,6 +40,7 @@ static const char *const names[] = {
     [STORE_PGO_DISCARDED] = "pgo/discarded",
     [STORE_SESSION_DESCRIPTION] = "session.json",
     [STORE_SESSION_RECEIPT] = "receipt.json",
+    [STORE_SESSION_FAILURE] = "failed.json",
     [STORE_SESSION_STOCK] = "stock",
 };
 

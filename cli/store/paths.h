@@ -11,7 +11,8 @@ enum store_entry {
     STORE_SELECTION,
     STORE_SELECTION_INDEX,
     STORE_BASELINE,
-    STORE_OUTCOME,
+    STORE_BUILD_LOG,
+    STORE_BUILD_TOOL, // is there if make or Ninja ran in the last build
     STORE_GENERATION,
     STORE_LISTS,
     STORE_STEPS,
@@ -38,6 +39,7 @@ enum store_entry {
     // These are in the folder of a session.
     STORE_SESSION_DESCRIPTION,
     STORE_SESSION_RECEIPT,
+    STORE_SESSION_FAILURE,
     STORE_SESSION_STOCK, // what stock runtimes write
 };
 

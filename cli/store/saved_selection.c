@@ -5,6 +5,7 @@
 #include "cli/base/window.h"
 #include "cli/selection/file_index.h"
 #include "cli/store/backdate.h"
+#include "cli/store/build_log.h"
 #include "cli/store/paths.h"
 #include "cli/store/saved_baseline.h"
 #include "format/hash.h"
@@ -124,6 +125,7 @@ bool selection_save(const struct selection *selection, const char *dir, struct e
     write_files(json_add_array(document, "files"), &selection->files);
     write_files(json_add_array(document, "others"), &selection->others);
     char *path = store_path(dir, STORE_SELECTION);
+    build_log_forget(dir);
     bool ok = baseline_save(selection, dir, error) && json_write_file(path, document, error);
     if (ok)
         save_index(selection, dir);

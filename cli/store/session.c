@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 static const char generation_format[] = "profctl-generation", session_format[] = "profctl-session";
+static const char failure_format[] = "profctl-failed-run";
 enum { FORMAT_VERSION = 1, ID_DIGITS = 16 };
 
 uint64_t generation_read(const char *dir) {
@@ -105,6 +106,30 @@ bool session_write(const struct session *session, struct error *error) {
     return ok;
 }
 
+bool session_note_failure(const struct session *session, struct error *error) {
+    if (!session->command_status)
+        return true;
+    char *path = store_path(session->folder, STORE_SESSION_FAILURE);
+    json_object *document = json_new_document(failure_format, FORMAT_VERSION);
+    json_set_number(document, "status", session->command_status);
+    bool ok = json_write_file(path, document, error);
+    json_object_put(document);
+    free(path);
+    return ok;
+}
+
+// The file's being there says enough, should it be damaged.
+static int read_failure(const struct session *session) {
+    if (!store_has(session->folder, STORE_SESSION_FAILURE))
+        return 0;
+    char *path = store_path(session->folder, STORE_SESSION_FAILURE);
+    json_object *document = json_read_document(path, failure_format, FORMAT_VERSION, NULL);
+    int status = document ? (int)json_get_number(document, "status") : 1;
+    json_object_put(document);
+    free(path);
+    return status;
+}
+
 bool session_create(const struct session *session, struct error *error) {
     bool ok =
         store_has(session->folder, STORE_SESSION_DESCRIPTION) || session_write(session, error);
@@ -131,6 +156,7 @@ bool session_read(struct session *session, struct error *error) {
         session->selection_key = json_get_id(document, "selection");
         session->ignores_stock = json_get_bool(document, "ignores_stock");
         session->build_key = json_get_id(document, "build");
+        session->command_status = read_failure(session);
         session->finished = !json_get_bool(document, "awaits_receipt") ||
                             store_has(session->folder, STORE_SESSION_RECEIPT);
     }

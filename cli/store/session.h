@@ -19,6 +19,7 @@ struct session {
     bool ignores_stock;          // `run` did not point the stock runtimes into it
     bool imported;
     uint64_t build_key; // of the directory that imported it, at that time; may be 0
+    int command_status; // of the last `run` in it that failed; else 0
 };
 
 // 0 if the directory has none yet.
@@ -37,6 +38,8 @@ void session_name_folder(struct session *session, const char *dir, uint64_t gene
 bool session_create(const struct session *session, struct error *error);
 // Replaces the description.
 bool session_write(const struct session *session, struct error *error);
+// Stores `command_status` unless it is 0, in a file of its own, since runs may share a session.
+bool session_note_failure(const struct session *session, struct error *error);
 // Fills in the rest from session->folder. A folder with no description is no failure.
 bool session_read(struct session *session, struct error *error);
 // Whether a `run` is going on in it.

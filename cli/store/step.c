@@ -32,6 +32,8 @@ bool step_save(const char *dir, const struct step *step, struct error *error) {
     json_set_bool(document, "may_skip_hook", step->may_skip_hook);
     json_set_strings(document, "sources", &step->sources);
     json_set_strings(document, "files", &step->files);
+    if (step->disabled.count)
+        json_set_strings(document, "disabled", &step->disabled);
     json_set_text(document, "lone_input", step->lone_input);
     json_object *units = json_add_array(document, "units");
     ARRAY_EACH (id, &step->units)
@@ -68,6 +70,7 @@ static bool step_from_json(json_object *document, struct step *step) {
     };
     json_get_strings(document, "sources", &step->sources);
     json_get_strings(document, "files", &step->files);
+    json_get_strings(document, "disabled", &step->disabled);
     json_get_strings(document, "reads", &step->reads);
     size_t count = 0;
     json_object *units = json_get_array(document, "units", &count);
@@ -150,6 +153,7 @@ void step_free(struct step *step) {
     strings_free(&step->reads);
     strings_free(&step->sources);
     strings_free(&step->files);
+    strings_free(&step->disabled);
     free(step->lone_input);
     ARRAY_FREE(&step->units);
     *step = (struct step){0};

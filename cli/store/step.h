@@ -31,6 +31,8 @@ struct step {
     // The files that the compiler read, sources and headers, in which the list can select code.
     // A selected file that is in no step's `files` was never compiled.
     struct strings files;
+    // Selected lines of those that a conditional kept from the compiler, as "FIRST-LAST:PATH".
+    struct strings disabled;
     // Each is stored as units/ID.unit, with ID in 16 hex digits. For a link, the records found in
     // the module: with none, it is "linked, no counters".
     ARRAY(uint64_t) units;
