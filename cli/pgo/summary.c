@@ -1,97 +1,15 @@
 #include "cli/pgo/summary.h"
 
-#include "cli/base/demangle.h"
 #include "cli/results/findings.h"
-#include "cli/results/sum.h"
-#include "cli/store/pgo.h"
 #include "cli/store/step.h"
-#include "select/path.h"
 
 #include <inttypes.h>
 
-enum { SHOWN_MODULES = 10, SHOWN_FUNCTIONS = 10, SHOWN_OUTPUTS = 20, SHOWN_NAME_SIZE = 120 };
-
-struct trained_function {
-    const struct record *unit;
-    const struct record_function *definition;
-    double weight; // the sum of its counters
-};
-
-struct trained_functions {
-    ARRAY_FIELDS(struct trained_function);
-    size_t reached;
-    double weight;
-};
+enum { SHOWN_MODULES = 10, SHOWN_FUNCTIONS = 10, SHOWN_OUTPUTS = 20 };
 
 bool module_is_training(const struct module *module) {
     return module->kind == PROFILE_SLOT &&
            (module->unit_flags & DESCRIPTOR_PGO || module->raw_version & PROFRAW_IR);
-}
-
-// GCC's records have no hash of the control flow, so functions are found by unit and key.
-static void weigh_functions(const struct tally *tally, struct map *weights) {
-    ARRAY_EACH (entry, &tally->values) {
-        struct tally_key key;
-        memcpy(&key, entry->key, sizeof key);
-        if (key.kind != TALLY_COUNTERS)
-            continue;
-        const uint64_t name[] = {key.unit, key.function};
-        double **weight = (double **)map_place(weights, name, sizeof name);
-        if (!*weight)
-            *weight = xcalloc(1, sizeof **weight);
-        const struct tally_values *counters = entry->value;
-        for (size_t i = 0; i < counters->count; i++)
-            **weight += (double)counters->values[i];
-    }
-}
-
-// A function that many units define, or that is compiled twice, is one function.
-static void add_unit(const struct record *unit, const struct map *weights, struct map *places,
-                     struct trained_functions *functions) {
-    for (size_t i = 0; i < unit->function_count; i++) {
-        const struct record_function *definition = &unit->functions[i];
-        if (!definition->key || definition->flags & RECORD_FUNCTION_PART)
-            continue;
-        char *place = concat(unit->files[definition->file].path, ":", definition->name, NULL);
-        size_t **index = (size_t **)map_place_text(places, place);
-        free(place);
-        if (!*index) {
-            *index = xmemdup(&functions->count, sizeof **index, sizeof **index);
-            ARRAY_ADD(functions, {unit, definition, 0});
-        }
-        const uint64_t name[] = {unit->id, definition->key};
-        const double *weight = map_get(weights, name, sizeof name);
-        if (weight && functions->items)
-            functions->items[**index].weight += *weight;
-    }
-}
-
-static int hottest_first(const void *a, const void *b) {
-    const struct trained_function *left = a;
-    const struct trained_function *right = b;
-    int order = ORDER(right->weight, left->weight);
-    return order ? order : strcmp(left->definition->name, right->definition->name);
-}
-
-static void find_functions(const struct build_index *build_index, const struct tally *tally,
-                           struct trained_functions *functions) {
-    struct map weights = {0};
-    struct map places = {0};
-    weigh_functions(tally, &weights);
-    ARRAY_EACH (entry, &build_index->units) {
-        const struct indexed_unit *unit = entry->value;
-        if (unit->bytes && !unit->in_configure_check && equal(unit->record.mode, "pgo") &&
-            !equal(unit->record.kind, "cs-ir") &&
-            (unit->ours || !unit_is_superseded(build_index->dir, unit->id)))
-            add_unit(&unit->record, &weights, &places, functions);
-    }
-    ARRAY_SORT(functions, hottest_first);
-    ARRAY_EACH (function, functions) {
-        functions->reached += function->weight > 0;
-        functions->weight += function->weight;
-    }
-    map_free(&places, free);
-    map_free(&weights, free);
 }
 
 static uint64_t run_count(struct runs runs) {
@@ -122,11 +40,6 @@ static struct runs count_processes(const struct profile_index *profile_index) {
     return run_count(programs) >= run_count(busiest_library) ? programs : busiest_library;
 }
 
-static const char *short_path(const char *path, const char *root) {
-    const char *below = root && *root ? path_below(path, root) : NULL;
-    return below ? below : path;
-}
-
 static void describe_runs(const struct profile_index *profile_index, const char *root,
                           struct buffer *out) {
     struct runs processes = count_processes(profile_index);
@@ -153,15 +66,8 @@ static void describe_functions(const struct trained_functions *functions, struct
     buffer_add_text(out, "Hottest functions, by their share of all counts:\n");
     for (size_t i = 0; i < functions->reached && i < SHOWN_FUNCTIONS; i++) {
         const struct trained_function *function = &functions->items[i];
-        const struct record_function *definition = function->definition;
-        char *demangled = symbol_demangle(definition->name);
-        const char *name = demangled ? demangled : definition->name;
-        buffer_printf(
-            out, "  %5.1f%%  %.*s%s  %s:%u\n", 100 * function->weight / functions->weight,
-            SHOWN_NAME_SIZE, name, strlen(name) > SHOWN_NAME_SIZE ? "..." : "",
-            short_path(function->unit->files[definition->file].path, function->unit->root),
-            definition->first_line);
-        free(demangled);
+        buffer_printf(out, "  %5.1f%%  %s\n", 100 * function->weight / functions->weight,
+                      function->title);
     }
 }
 
@@ -181,30 +87,43 @@ static bool fail_untrained(const struct profile_index *profile_index,
                 build_index->dir);
 }
 
+static bool weigh_training(struct profile_index *profile_index, struct build_index *build_index,
+                           struct trained_functions *functions, struct error *error) {
+    return trained_functions_find(profile_index, build_index, functions, error) &&
+           (functions->reached || fail_untrained(profile_index, build_index, error));
+}
+
 bool summarize_training(struct profile_index *profile_index, struct build_index *build_index,
                         struct buffer *out, struct error *error) {
-    if (!build_index_list_stored(build_index, error))
-        return false;
-    build_index_read_records(build_index);
-    ARRAY_EACH (module, &profile_index->modules)
-        ARRAY_EACH (id, &module->units)
-            build_index_unit(build_index, *id)->ours = true;
-    struct results results = {0};
     struct trained_functions functions = {0};
-    sum_all(profile_index, build_index, &results);
-    find_functions(build_index, &results.tally, &functions);
-    bool summarized = fail_with_problems(&results.problems, error) &&
-                      (functions.reached || fail_untrained(profile_index, build_index, error));
+    struct strings notes = {0};
+    bool summarized = weigh_training(profile_index, build_index, &functions, error);
     if (summarized) {
-        describe_runs(profile_index, functions.items->unit->root, out);
+        describe_runs(profile_index, functions.root, out);
         describe_functions(&functions, out);
-        find_notes(profile_index, &results.notes);
-        ARRAY_EACH (note, &results.notes)
+        find_notes(profile_index, &notes);
+        ARRAY_EACH (note, &notes)
             buffer_printf(out, "Note: %s\n", *note);
     }
-    ARRAY_FREE(&functions);
-    results_free(&results);
+    strings_free(&notes);
+    trained_functions_free(&functions);
     return summarized;
+}
+
+bool training_read(const char *dir, struct trained_functions *functions, struct error *error) {
+    struct build_index build_index = {0};
+    struct profile_index profile_index = {0};
+    struct strings problems = {0};
+    bool ok = build_index_load(dir, &build_index, error) &&
+              profile_index_load(dir, NULL, &profile_index, error) &&
+              weigh_training(&profile_index, &build_index, functions, error);
+    if (ok)
+        find_problems(&profile_index, &build_index, &problems);
+    ok = ok && fail_with_problems(&problems, error);
+    strings_free(&problems);
+    profile_index_free(&profile_index);
+    build_index_free(&build_index);
+    return ok;
 }
 
 bool summarize_use(const char *dir, const struct selection *selection, struct buffer *out,

@@ -6,7 +6,7 @@
 #ifndef PROFCTL_CLI_PGO_SUMMARY_H
 #define PROFCTL_CLI_PGO_SUMMARY_H
 
-#include "cli/results/build_index.h"
+#include "cli/pgo/trained_functions.h"
 
 // As opposed to a module that was built for coverage, or whose profiles a stock runtime wrote.
 bool module_is_training(const struct module *module);
@@ -14,6 +14,9 @@ bool module_is_training(const struct module *module);
 // Appends the text. Fails with STATUS_DATA if no function was reached.
 bool summarize_training(struct profile_index *profile_index, struct build_index *build_index,
                         struct buffer *out, struct error *error);
+
+// The functions of the training so far. Also fails if any of it was lost.
+bool training_read(const char *dir, struct trained_functions *functions, struct error *error);
 
 // Appends which outputs of the optimised build got a profile. libtool and others hide what a single
 // compile says.
