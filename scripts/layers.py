@@ -11,14 +11,14 @@ from pathlib import Path
 LAYERS = [
     ["base"],
     ["profile", "source", "config", "diff"],
-    ["elf", "toolchain"],
+    ["elf", "toolchain", "moves"],
     ["selection"],
     ["store"],
     ["launcher", "warm"],
     ["results"],
     ["collect", "shards", "coverage", "reach"],
     ["runner", "verdict", "pgo", "inspect", "setup"],
-    ["formats"],
+    ["waivers", "merge", "formats"],
     ["commands"],
 ]
 LAYER_OF = {folder: index for index, layer in enumerate(LAYERS) for folder in layer}

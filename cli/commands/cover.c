@@ -2,6 +2,7 @@
 #include "cli/base/user_command.h"
 #include "cli/commands/options.h"
 #include "cli/commands/report.h"
+#include "cli/results/unseen_compiles.h"
 #include "cli/runner/runner.h"
 #include "cli/store/backdate.h"
 #include "cli/store/results_dir.h"
@@ -43,6 +44,7 @@ static bool measure(const struct arguments *arguments, const struct selection *s
         request->command_status = command->status;
         error_clear(error);
         build_end(request->dir, &request->build_fault);
+        conclude_build(selection, request->dir, command->status);
         runner_finish(runner, command, &request->run_fault);
         if (backdates_are_in_use(request->dir))
             notify("the tree is instrumented until its next plain build");

@@ -33,6 +33,11 @@ const struct option_spec run_options[] = {
 const struct option_spec gate_options[] = {
     {"fail-under", "N", "exit 1 unless at least N percent of the lines ran"},
     {"fail-under-branches", "N", "exit 1 unless at least N percent of the branches were taken"},
+    {"max-missed", "N", "exit 1 if more than N lines were missed, unless --fail-under is met"},
+    {"skip-unchanged", NULL, "leave out code that was only moved, indented, wrapped or commented"},
+    {"skip-unbuilt", NULL,
+     "leave out what #if disabled, and files that the build does not compile"},
+    {"exclude-line", "REGEX", "leave out the statements that match; may be repeated"},
     {"exclude", "GLOB", "leave out the files or directories that match; may be repeated"},
     {0},
 };

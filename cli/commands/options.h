@@ -16,7 +16,7 @@ extern const struct option_spec selection_options[];
 extern const struct option_spec instrumentation_options[];
 // --label and --shard.
 extern const struct option_spec run_options[];
-// The thresholds and --exclude.
+// The thresholds, and what to leave out of them.
 extern const struct option_spec gate_options[];
 // One option for each format.
 extern const struct option_spec output_options[];

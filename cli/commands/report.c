@@ -2,7 +2,6 @@
 
 #include "cli/commands/options.h"
 #include "cli/store/results_dir.h"
-#include "cli/verdict/judge.h"
 
 static bool read_threshold(const struct arguments *arguments, const char *option,
                            struct threshold *threshold, struct error *error) {
@@ -17,12 +16,16 @@ bool report_request_read(const struct arguments *given, char *dir, struct report
         return false;
     const struct arguments *arguments = &request->config.arguments;
     option_values(arguments, "exclude", &request->excluded);
-    return read_threshold(arguments, "fail-under", &request->lines, error) &&
+    const char *missed = option_value(arguments, "max-missed");
+    return (!missed || count_parse("max-missed", missed, &request->missed, error)) &&
+           waiving_read(arguments, &request->waiving, error) &&
+           read_threshold(arguments, "fail-under", &request->lines, error) &&
            read_threshold(arguments, "fail-under-branches", &request->branches, error) &&
            outputs_from_arguments(arguments, &request->outputs, error);
 }
 
 void report_request_free(struct report_request *request) {
+    waiving_free(&request->waiving);
     config_free(&request->config);
     free(request->dir);
     strings_free(&request->excluded);
@@ -31,22 +34,35 @@ void report_request_free(struct report_request *request) {
     outputs_free(&request->outputs);
 }
 
-int report_write(const struct report_request *request, struct error *error) {
-    struct verdict verdict = {0};
-    judge(&(struct judging){.dir = request->dir,
+struct judging report_judging(const struct report_request *request) {
+    return (struct judging){.dir = request->dir,
                             .excluded = &request->excluded,
                             .build_fault = request->build_fault.message,
                             .run_fault = request->run_fault.message,
                             .command_status = request->command_status,
                             .with_labels = outputs_show_labels(&request->outputs),
-                            .gated = request->lines.given || request->branches.given},
-          &verdict);
-    gate_apply(&verdict, "lines", verdict.totals.lines, &request->lines);
-    gate_apply(&verdict, "branches", verdict.totals.branches, &request->branches);
-    bool written = outputs_write(&request->outputs, &verdict, error);
-    enum status status = written ? verdict_status(&verdict) : error->status;
-    verdict_free(&verdict);
+                            .skips_unchanged = request->waiving.skips_unchanged,
+                            .gated = request->lines.given || request->branches.given ||
+                                     request->missed.given};
+}
+
+int report_conclude(const struct report_request *request, struct verdict *verdict,
+                    struct error *error) {
+    waive(&request->waiving, verdict);
+    gate_apply(verdict, "lines", verdict->totals.lines, &request->lines);
+    gate_apply_missed(verdict, &request->missed);
+    gate_apply(verdict, "branches", verdict->totals.branches, &request->branches);
+    bool written = outputs_write(&request->outputs, verdict, error);
+    enum status status = written ? verdict_status(verdict) : error->status;
+    verdict_free(verdict);
     return status;
+}
+
+int report_write(const struct report_request *request, struct error *error) {
+    struct judging judging = report_judging(request);
+    struct verdict verdict = {0};
+    judge(&judging, &verdict);
+    return report_conclude(request, &verdict, error);
 }
 
 static int run_report(const struct arguments *arguments, struct error *error) {

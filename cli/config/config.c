@@ -7,8 +7,6 @@
 
 #include <unistd.h>
 
-enum { CONFIG_SIZE_LIMIT = 1 << 20 };
-
 static const char *const selection_keys[] = {"base", "diff", "list", "all", NULL};
 static const char *const refused_keys[] = {"config", "no-config", "help", NULL};
 static const char *const switch_values[] = {"false", "true", "no", "yes", "off", "on", NULL};
@@ -71,7 +69,7 @@ static bool take_option(struct parser *parser, const struct config_entry *entry,
                     entry->key, parser->vocabulary->name);
     if (equal(entry->key, "dir"))
         return fail(error, STATUS_USAGE,
-                    "dir cannot be set here, since only cover and report read this file\n"
+                    "dir cannot be set here, since not every command reads this file\n"
                     "set PROFCTL_DIR, which every command obeys");
     char *value = NULL;
     if (spec->value) {
@@ -89,13 +87,16 @@ static bool take_option(struct parser *parser, const struct config_entry *entry,
     if (value && after_prefix(entry->key, "fail-under") &&
         !threshold_parse(entry->key, value, &threshold, error))
         return false;
+    if (value && equal(entry->key, "max-missed") &&
+        !count_parse(entry->key, value, &threshold, error))
+        return false;
     return is_overridden(parser, entry->key) ||
            arguments_add(&parser->config->arguments, spec, value, error);
 }
 
 static bool take_entry(struct parser *parser, const struct config_entry *entry,
                        struct error *error) {
-    if (strings_contain(&parser->seen, entry->key) && !equal(entry->key, "exclude"))
+    if (strings_contain(&parser->seen, entry->key) && !starts_with(entry->key, "exclude"))
         return fail(error, STATUS_USAGE, "%s is set twice", entry->key);
     if (name_index(selection_keys, entry->key) >= 0)
         ARRAY_EACH (earlier, &parser->seen)

@@ -6,6 +6,7 @@
 #include "cli/base/command.h"
 
 #define CONFIG_FILE_NAME ".profctl.conf"
+enum { CONFIG_SIZE_LIMIT = 1 << 20 };
 
 struct config {
     struct arguments arguments; // the file's, overridden by those that were given

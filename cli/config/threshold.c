@@ -27,3 +27,15 @@ bool threshold_parse(const char *option, const char *given, struct threshold *th
     threshold->text[length - (threshold->text[length - 1] == '.')] = '\0';
     return true;
 }
+
+bool count_parse(const char *option, const char *given, struct threshold *threshold,
+                 struct error *error) {
+    enum { DIGIT_LIMIT = 9 };
+    size_t digits = strspn(given, "0123456789");
+    if (!digits || digits > DIGIT_LIMIT || given[digits])
+        return fail(error, STATUS_USAGE, "--%s takes a whole number, such as 2, not '%s'", option,
+                    given);
+    *threshold = (struct threshold){.given = true, .count = strtoul(given, NULL, 10)};
+    snprintf(threshold->text, sizeof threshold->text, "%u", threshold->count);
+    return true;
+}

@@ -4,18 +4,18 @@
 #define PROFCTL_CLI_DIFF_BASELINE_H
 
 #include "cli/base/map.h"
-#include "cli/base/text.h"
+#include "cli/diff/diff.h"
 
-struct removal {
+struct removed_lines {
     uint32_t before_line; // where they stood, in today's numbers; may be just past the last line
     uint32_t count;
-    char *text; // each line ends with a newline
+    struct buffer text; // each line ends with a newline
 };
 
 struct base_file {
     char *old_path; // if it was renamed; else NULL
     bool is_deleted;
-    ARRAY(struct removal) removals; // in the order of the file
+    ARRAY(struct removed_lines) removals; // in the order of the file
 };
 
 // Starts as all zeros.
@@ -26,6 +26,11 @@ struct baseline {
 };
 
 struct base_file *baseline_file(struct baseline *baseline, const char *path);
+// Lines come in the order of the old file.
+void base_file_add_line(struct base_file *file, uint32_t before_line, struct span text);
+// The lines that the patch removes, by the numbers that it states.
+void base_file_add_patch(struct base_file *file, const struct patch *patch);
+void base_file_clear(struct base_file *file);
 void baseline_free(struct baseline *baseline);
 
 #endif

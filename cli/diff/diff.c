@@ -152,7 +152,7 @@ static bool finish_short_hunk(struct reader *reader, struct hunk *hunk, uint32_t
         return malformed(reader, hunk->diff_line, "the hunk has fewer lines than its header says");
     hunk->cut_short = true;
     while (new_left--)
-        ARRAY_ADD(&hunk->lines, {' ', line_print_of("", 0)});
+        ARRAY_ADD(&hunk->lines, {' ', line_print_of("", 0), {0}});
     return true;
 }
 
@@ -176,8 +176,9 @@ static bool read_hunk(struct reader *reader, struct patch *patch) {
         if ((sign != '+' && !old_left--) || (sign != '-' && !new_left--))
             return malformed(reader, reader->number,
                              "this line does not agree with the counts in its hunk's header");
-        ARRAY_ADD(&hunk->lines,
-                  {sign, line_print_of(reader->line + has_sign, reader->length - has_sign)});
+        const char *text = reader->line + has_sign;
+        size_t size = reader->length - has_sign;
+        ARRAY_ADD(&hunk->lines, {sign, line_print_of(text, size), {(const uint8_t *)text, size}});
     }
     return true;
 }

@@ -18,6 +18,7 @@ struct line_print line_print_of(const char *text, size_t size);
 struct hunk_line {
     char sign; // ' ', '+' or '-'
     struct line_print print;
+    struct span text; // in that of the diff
 };
 
 struct hunk {

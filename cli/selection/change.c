@@ -36,6 +36,13 @@ void change_add_patch(struct change *change, const char *path, const struct patc
     }
 }
 
+struct base_file *change_base_file(struct change *change, const char *path) {
+    return language_of(path) >= LANGUAGE_C ||
+                   sources_kind_of(&change->sources, path) <= FILE_LIKE_CODE
+               ? baseline_file(&change->baseline, path)
+               : NULL;
+}
+
 bool patch_makes_source(const struct patch *patch) {
     return patch->renamed_from && patch->renamed_to &&
            language_of(patch->renamed_from) < LANGUAGE_C &&
@@ -88,6 +95,8 @@ void change_finish(struct change *change, struct selection *selection) {
     }
     selected_files_sort(&selection->files);
     selected_files_sort(&selection->others);
+    selection->baseline = change->baseline;
+    change->baseline = (struct baseline){0};
     map_free(&change->files, free);
     sources_free(&change->sources);
 }

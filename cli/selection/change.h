@@ -11,6 +11,7 @@ struct change {
     bool tree_is_optional; // a source that does not exist is taken at the word of the diff
     struct sources sources;
     struct map files; // of struct selected_file, by canonical path
+    struct baseline baseline;
 };
 
 // The work tree of `repository` against its merge base with `revision`.
@@ -37,8 +38,11 @@ void change_add_whole(struct change *change, const char *path);
 // Why the file changed and has no line to judge. Lines that are added to it overrule this.
 void change_omit(struct change *change, const char *path, enum omission omission);
 
-// Moves the files to the selection, sorted and hashed, and leaves the change empty. Those of a list
-// are all sources.
+// Where to put the lines that the change removed from this file; NULL if it cannot be a source.
+struct base_file *change_base_file(struct change *change, const char *path);
+
+// Moves the files and the baseline to the selection, sorted and hashed, and leaves the change
+// empty. Those of a list are all sources.
 void change_finish(struct change *change, struct selection *selection);
 
 #endif

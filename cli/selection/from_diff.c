@@ -259,6 +259,32 @@ static bool explain_misfit(struct tree *tree, const struct diff *diff, const str
                     : "that file has changed since: make the diff again");
 }
 
+static void add_misfit(struct tree *tree, const char *path) {
+    struct patched_file *patched = place_at(tree, path)->patched;
+    change_add_whole(tree->change, path);
+    if (patched)
+        patched->is_all_new = true;
+}
+
+// The text of a deleted file is that of the base only if no other patch of the diff made it.
+static void note_deletions(struct tree *tree) {
+    struct map seen_paths = {0};
+    ARRAY_EACH (patch, &tree->diff->patches) {
+        char *path = is_source(tree, patch) ? likely_path(tree, patch) : NULL;
+        if (path && !file_is_regular(path)) {
+            void **seen = map_place_text(&seen_paths, path);
+            struct base_file *base = baseline_file(&tree->change->baseline, path);
+            base->is_deleted = true;
+            base_file_clear(base);
+            if (!*seen && !patch->new_name && !patch->renamed_to)
+                base_file_add_patch(base, patch);
+            *seen = base;
+        }
+        free(path);
+    }
+    map_free(&seen_paths, NULL);
+}
+
 // Patches that were joined by a wildcard, or by git log, are not in the order of their application.
 // So each pass undoes what fits, and a looser fit is tried only when nothing else does.
 static bool undo_all(struct tree *tree, const struct diff *diff, struct error *error) {
@@ -283,10 +309,16 @@ static bool undo_all(struct tree *tree, const struct diff *diff, struct error *e
         if (path && is_source(tree, patch))
             ok = explain_misfit(tree, diff, patch, error);
         else if (path)
-            change_add_whole(tree->change, path);
+            add_misfit(tree, path);
         free(path);
     }
     free(undone);
+    note_deletions(tree);
+    ARRAY_EACH (entry, &tree->places) {
+        const struct place *place = entry->value;
+        if (place->patched)
+            patched_file_note_removals(place->patched, entry->key, tree->change);
+    }
     return ok;
 }
 

@@ -30,6 +30,8 @@ struct comparison {
     struct map compared;    // the names of the files whose lines git is asked for
     struct strings doubted; // others, whose times git does not trust: each name, then its old id
     struct strings huge;    // pathspecs that keep git from reading large files
+    struct map deleted;     // the names of sources that are gone; with NULL if they were renamed
+    size_t read_size;       // of the diffs
 };
 
 static bool compare(const struct repository *repository, const char *base, const char *results_dir,
@@ -77,6 +79,7 @@ static void add_untracked(struct comparison *comparison, const char *name) {
             add_whole(comparison, name);
         else
             omit(comparison, name, OMISSION_NOT_A_FILE);
+        comparison->change->baseline.has_uncommitted_changes |= language_of(name) >= LANGUAGE_C;
     }
     free(path);
 }
@@ -186,6 +189,8 @@ static void add_changed_name(struct comparison *comparison, const char *entry, c
         omit(comparison, name, OMISSION_DELETED);
         if (language_of(name) != LANGUAGE_OTHER) // it may have been renamed
             *map_place_text(&comparison->compared, name) = comparison;
+        if (language_of(name) >= LANGUAGE_C)
+            *map_place_text(&comparison->deleted, name) = comparison;
         return;
     }
     bool huge = is_huge(comparison, name);
@@ -263,8 +268,19 @@ static bool is_misled_by_filter(const struct comparison *comparison, const char 
     return is_misled;
 }
 
+static void add_lines(struct comparison *comparison, const char *path, const struct patch *patch) {
+    change_add_patch(comparison->change, path, patch);
+    struct base_file *base = change_base_file(comparison->change, path);
+    if (base)
+        base_file_add_patch(base, patch);
+    if (base && patch->renamed_from && !base->old_path)
+        base->old_path = path_join(comparison->repository.top, patch->renamed_from);
+}
+
 static void add_patch(struct comparison *comparison, const struct patch *patch) {
     const char *name = patch->renamed_to ? patch->renamed_to : patch->new_name;
+    if (patch->renamed_from)
+        *map_place_text(&comparison->deleted, patch->renamed_from) = NULL;
     if (!name || !map_get_text(&comparison->compared, name))
         return;
     char *path = path_join(comparison->repository.top, name);
@@ -274,33 +290,91 @@ static void add_patch(struct comparison *comparison, const struct patch *patch) 
         (patch_makes_source(patch) || is_misled_by_filter(comparison, name, path, patch)))
         change_add_whole(comparison->change, path);
     else if (!is_link)
-        change_add_patch(comparison->change, path, patch);
+        add_lines(comparison, path, patch);
     free(path);
 }
 
 // diff-index, unlike diff, ignores the settings for display and never refreshes the index.
-static bool read_changed_lines(struct comparison *comparison) {
-    if (!comparison->compared.count)
-        return true;
-    struct strings words = {0};
-    strings_add_all(&words,
+static void start_diff(const char *commit, const char *option, struct strings *words) {
+    strings_add_all(words,
                     (char *[]){"diff-index", "--patch", "--unified=0", "--text", "--no-prefix",
                                "--no-ext-diff", "--no-textconv", "--no-color", "-M", "-l0",
                                "--diff-algorithm=myers", "--indent-heuristic", "--ignore-cr-at-eol",
-                               "--irreversible-delete", "--ignore-submodules",
-                               (char *)comparison->base, "--", NULL});
-    add_pathspecs(comparison, &words);
+                               "--ignore-submodules", (char *)option, (char *)commit, "--", NULL});
+}
+
+// Frees the words.
+static bool read_diff(struct comparison *comparison, struct strings *words,
+                      void (*add)(struct comparison *, const struct patch *), struct error *error) {
     struct buffer text = {0};
     struct diff diff = {0};
-    bool ok = git_run(&comparison->repository, &text, comparison->error,
-                      (const char *const *)words.items) &&
-              diff_parse(&diff, "the diff from git", &text, comparison->error);
+    bool ok = git_run(&comparison->repository, &text, error, (const char *const *)words->items) &&
+              diff_parse(&diff, "the diff from git", &text, error);
     ARRAY_EACH (patch, &diff.patches)
-        add_patch(comparison, patch);
+        add(comparison, patch);
+    comparison->read_size += text.size;
     diff_free(&diff);
     buffer_free(&text);
-    strings_free(&words);
+    strings_free(words);
     return ok;
+}
+
+static void add_deletion(struct comparison *comparison, const struct patch *patch) {
+    if (!patch->old_name || patch->is_link || !map_get_text(&comparison->deleted, patch->old_name))
+        return;
+    char *path = path_join(comparison->repository.top, patch->old_name);
+    struct base_file *base = baseline_file(&comparison->change->baseline, path);
+    base->is_deleted = true;
+    base_file_add_patch(base, patch);
+    free(path);
+}
+
+// Code may have moved out of them. What is not read here only makes such code count as new.
+static void read_deleted_sources(struct comparison *comparison) {
+    enum { BATCH = 256, SIZE_LIMIT = 32 << 20 };
+    const struct map *deleted = &comparison->deleted;
+    comparison->read_size = 0;
+    for (size_t next = 0; next < deleted->count && comparison->read_size < SIZE_LIMIT;) {
+        struct strings words = {0};
+        struct error failure = {0};
+        start_diff(comparison->base, "--diff-filter=D", &words);
+        size_t start = words.count;
+        for (; next < deleted->count && words.count < start + BATCH; next++)
+            if (deleted->items[next].value)
+                strings_adopt(&words, concat(":(literal)", deleted->items[next].key, NULL));
+        if (words.count > start)
+            read_diff(comparison, &words, add_deletion, &failure);
+        strings_free(&words);
+        error_clear(&failure);
+    }
+}
+
+static void note_uncommitted(struct comparison *comparison, const struct patch *patch) {
+    const char *name = patch->new_name ? patch->new_name : patch->old_name;
+    comparison->change->baseline.has_uncommitted_changes |= name && patch->hunks.count;
+}
+
+static bool compare_with(struct comparison *comparison, const char *commit,
+                         void (*add)(struct comparison *, const struct patch *)) {
+    struct strings words = {0};
+    start_diff(commit, "--irreversible-delete", &words);
+    add_pathspecs(comparison, &words);
+    return read_diff(comparison, &words, add, comparison->error);
+}
+
+static bool read_changed_lines(struct comparison *comparison) {
+    struct baseline *baseline = &comparison->change->baseline;
+    if (!comparison->compared.count)
+        return true;
+    if (!compare_with(comparison, comparison->base, add_patch))
+        return false;
+    read_deleted_sources(comparison);
+    if (comparison->base != baseline->base || !baseline->head) // a submodule has its own
+        return true;
+    baseline->has_uncommitted_changes |=
+        equal(baseline->base, baseline->head) && baseline->files.count;
+    return baseline->has_uncommitted_changes ||
+           compare_with(comparison, baseline->head, note_uncommitted);
 }
 
 static bool read_tracked_changes(struct comparison *comparison) {
@@ -366,16 +440,15 @@ static bool compare(const struct repository *repository, const char *base, const
     strings_free(&comparison.assumed_unchanged);
     map_free(&comparison.submodules, free_submodule);
     map_free(&comparison.compared, NULL);
+    map_free(&comparison.deleted, NULL);
     return ok;
 }
 
 bool change_from_git(struct change *change, const struct repository *repository,
                      const char *revision, const char *results_dir, struct error *error) {
-    char *base = git_merge_base(repository, revision, error);
+    char *base = change->baseline.base = git_merge_base(repository, revision, error);
+    change->baseline.head = GIT_ASK(repository, "rev-parse", "--verify", "HEAD");
     // A results directory around the whole checkout must not hide it.
     bool encloses = equal(results_dir, repository->top) || path_below(repository->top, results_dir);
-    bool ok =
-        base && compare(repository, base, encloses ? "/dev/null" : results_dir, change, error);
-    free(base);
-    return ok;
+    return base && compare(repository, base, encloses ? "/dev/null" : results_dir, change, error);
 }

@@ -12,7 +12,8 @@ struct patched_file *patched_file_read(const char *path) {
          line = end + 1) {
         end = memchr(line, '\n', stop - line);
         end = end ? end : stop;
-        ARRAY_ADD(&patched->lines, {line_print_of(line, end - line), patched->lines.count + 1});
+        ARRAY_ADD(&patched->lines,
+                  {line_print_of(line, end - line), patched->lines.count + 1, {0}});
     }
     buffer_free(&text);
     return patched;
@@ -138,7 +139,7 @@ static void rewrite(struct patched_file *patched, const struct placement *parts,
             if (line->sign == '+')
                 note(patched, &patched->lines.items[next++], change);
             else if (line->sign == '-')
-                ARRAY_ADD(&before, {line->print, 0});
+                ARRAY_ADD(&before, {line->print, 0, line->text});
             else
                 ARRAY_ADD(&before, patched->lines.items[next++]);
         }
@@ -179,7 +180,25 @@ bool patched_file_has_added_lines(const struct patched_file *patched, const stru
     return true;
 }
 
-void patched_file_note_all(const struct patched_file *patched, struct change *change) {
+void patched_file_note_all(struct patched_file *patched, struct change *change) {
+    patched->is_all_new = true;
     ARRAY_EACH (line, &patched->lines)
         note(patched, line, change);
+}
+
+void patched_file_note_removals(const struct patched_file *patched, const char *old_path,
+                                struct change *change) {
+    struct base_file *base = patched->is_all_new || !map_get_text(&change->files, patched->path)
+                                 ? NULL
+                                 : change_base_file(change, patched->path);
+    if (!base || base->is_deleted)
+        return;
+    uint32_t number = 0;
+    ARRAY_EACH (line, &patched->lines)
+        if (line->number)
+            number = line->number;
+        else
+            base_file_add_line(base, number + 1, line->text);
+    if (!base->old_path && !equal(old_path, patched->path))
+        base->old_path = xstrdup(old_path);
 }

@@ -8,12 +8,14 @@
 
 struct patched_file_line {
     struct line_print print;
-    uint32_t number; // in the tree, or 0 if a patch removed it
+    uint32_t number;  // in the tree, or 0 if a patch removed it
+    struct span text; // of a removed one
 };
 
 struct patched_file {
     char *path; // in the tree, whatever it was called earlier
     ARRAY(struct patched_file_line) lines;
+    bool is_all_new;
 };
 
 // How far a hunk may differ from the file, besides its position.
@@ -31,6 +33,9 @@ const struct hunk *patched_file_undo(struct patched_file *patched, const struct 
 bool patched_file_precedes(const struct patched_file *patched, const struct hunk *hunk);
 // Whether each line that the patch adds is at the place that it states, but for blanks.
 bool patched_file_has_added_lines(const struct patched_file *patched, const struct patch *patch);
-void patched_file_note_all(const struct patched_file *patched, struct change *change);
+void patched_file_note_all(struct patched_file *patched, struct change *change);
+// Once all patches are undone. `old_path` is where the file was before them.
+void patched_file_note_removals(const struct patched_file *patched, const char *old_path,
+                                struct change *change);
 
 #endif

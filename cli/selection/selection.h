@@ -25,6 +25,12 @@ struct selected_files {
     ARRAY_FIELDS(struct selected_file);
 };
 
+// The range of the file's lines that holds this one, or NULL.
+static inline const struct line_range *selected_range_of(const struct selected_file *file,
+                                                         uint32_t line) {
+    return ARRAY_FIND(range, &file->lines, range->last < line ? -1 : range->first > line);
+}
+
 void selected_files_sort(struct selected_files *files);
 // Takes a changed file for a source: reads it, and sets its hash, its omission and its last line.
 void selected_file_examine(struct selected_file *file);

@@ -8,6 +8,7 @@ struct marker {
     uint32_t line;
     const struct marker_kind *kind;
     bool from_lcov;
+    struct span reason;
 };
 
 struct scan {

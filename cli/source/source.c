@@ -107,6 +107,6 @@ void source_free(struct source *source) {
     ARRAY_FREE(&source->lines);
     ARRAY_FREE(&source->macros);
     ARRAY_FREE(&source->groups);
-    ARRAY_FREE(&source->function_markers);
+    ARRAY_FREE(&source->exclusions);
     ARRAY_FREE(&source->stray_markers);
 }

@@ -37,6 +37,14 @@ struct source_marker {
     const char *name;
 };
 
+// What one comment, or a START and its STOP, excludes.
+struct source_exclusion {
+    uint32_t line, stop_line;       // of the comments; the second may be 0
+    uint32_t first_line, last_line; // for a function, only its comment's until pieces are known
+    bool is_function, only_branches;
+    struct span reason; // the other words of the comment's line
+};
+
 struct source {
     char *text;
     bool is_fortran;            // then a token is a line, and a word if it is one of a statement
@@ -44,7 +52,7 @@ struct source {
     ARRAY(struct source_line) lines;
     ARRAY(struct source_macro) macros;
     ARRAY(struct source_group) groups;
-    ARRAY(uint32_t) function_markers; // the lines of EXCL_FUNCTION comments
+    ARRAY(struct source_exclusion) exclusions; // single lines and functions in order, then ranges
     // A START marker with no STOP, or the other way round. It excludes nothing.
     ARRAY(struct source_marker) stray_markers;
 };

@@ -16,7 +16,7 @@ static void write_file(json_object *entry, const char *path, const struct base_f
     ARRAY_EACH (removal, &file->removals) {
         json_object *item = json_append_object(removals);
         json_set_number(item, "before", removal->before_line);
-        json_set_text(item, "text", removal->text);
+        json_set_text(item, "text", removal->text.data);
     }
 }
 
@@ -46,13 +46,15 @@ static bool read_file(json_object *entry, struct base_file *file) {
     json_object *removals = json_get_array(entry, "removals", &count);
     for (size_t i = 0, previous = 0; i < count; i++) {
         json_object *item = json_object_array_get_idx(removals, i);
-        struct removal *removal = ARRAY_ADD(
-            &file->removals, {json_get_number(item, "before"), 0, json_get_text(item, "text")});
-        if (!removal->text || !ends_with(removal->text, "\n") || removal->before_line <= previous)
+        uint32_t before = json_get_number(item, "before");
+        char *text = json_get_text(item, "text");
+        bool valid = text && ends_with(text, "\n") && before > previous;
+        for (const char *line = text, *end; valid && (end = strchr(line, '\n')); line = end + 1)
+            base_file_add_line(file, before, (struct span){(const uint8_t *)line, end - line});
+        free(text);
+        if (!valid)
             return false;
-        previous = removal->before_line;
-        for (const char *at = removal->text; *at; at++)
-            removal->count += *at == '\n';
+        previous = before;
     }
     return true;
 }

@@ -33,6 +33,15 @@ void leave_out_file(struct verdict *verdict, const char *path, enum omission omi
     free(message);
 }
 
+bool exclude_file(struct verdict *verdict, const char *path, const struct strings *excluded,
+                  const struct selection *selection) {
+    const char *pattern = excluding_pattern(path, excluded, selection->root);
+    if (pattern)
+        ARRAY_ADD(&verdict->waivers, {WAIVER_PATH, xstrdup(name_in_report(path, verdict->root)),
+                                      .reason = xstrdup(pattern)});
+    return pattern;
+}
+
 static int compare_left_out(const void *left, const void *right) {
     return strcmp(((const struct left_out_file *)left)->name,
                   ((const struct left_out_file *)right)->name);
@@ -42,7 +51,7 @@ void leave_out_other_files(const struct selection *selection, const struct strin
                            struct verdict *verdict) {
     ARRAY_EACH (file, &selection->others) {
         bool is_excluded = file->omission >= OMISSION_SUBMODULE &&
-                           path_is_excluded(file->path, excluded, selection);
+                           exclude_file(verdict, file->path, excluded, selection);
         leave_out_file(verdict, file->path, is_excluded ? OMISSION_EXCLUDED : file->omission);
     }
     ARRAY_SORT(&verdict->left_out, compare_left_out);
@@ -82,13 +91,6 @@ static const char *subject_of(const struct step *failure, const char *root) {
     return file_is_regular(source) ? name_in_report(source, root) : NULL;
 }
 
-static bool is_never_compiled(const struct verdict_file *file) {
-    ARRAY_EACH (line, &file->lines)
-        if (line->state == LINE_NEVER_COMPILED)
-            return true;
-    return false;
-}
-
 static void explain_failure(struct verdict *verdict, struct verdict_file *file,
                             const struct step *failure) {
     ARRAY_EACH (line, &file->lines)
@@ -119,7 +121,7 @@ void explain_unread_files(const struct evidence *evidence, int command_status,
         advice = xasprintf("the build may have stopped first: the command failed with status %d",
                            command_status);
     ARRAY_EACH (file, &verdict->files) {
-        file->is_unbuilt = is_never_compiled(file);
+        file->is_unbuilt = file_has_state(file, LINE_NEVER_COMPILED);
         const struct step *failure = map_get_text(&failed, file->path);
         if (file->is_unbuilt && failure)
             explain_failure(verdict, file, failure);
@@ -130,7 +132,7 @@ void explain_unread_files(const struct evidence *evidence, int command_status,
                                 verdict->origin == SELECTION_CHANGE ? "changed" : "is selected",
                                 advice ? advice
                                        : "have the command build it (see 'profctl help build'), "
-                                         "or leave it out with --exclude");
+                                         "or leave it out with --exclude or --skip-unbuilt");
     }
     free(advice);
     map_free(&failed, NULL);

@@ -11,6 +11,9 @@ void adopt_compiled_files(struct evidence *evidence);
 
 // Lists the file as left out, with a problem unless that is as it should be.
 void leave_out_file(struct verdict *verdict, const char *path, enum omission omission);
+// Whether a pattern leaves the file out. If so, adds its waiver.
+bool exclude_file(struct verdict *verdict, const char *path, const struct strings *excluded,
+                  const struct selection *selection);
 void leave_out_other_files(const struct selection *selection, const struct strings *excluded,
                            struct verdict *verdict);
 

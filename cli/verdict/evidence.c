@@ -1,5 +1,6 @@
 #include "cli/verdict/evidence.h"
 
+#include "cli/store/saved_baseline.h"
 #include "cli/store/saved_selection.h"
 #include "cli/verdict/accounts.h"
 #include "cli/verdict/excluded_paths.h"
@@ -63,6 +64,17 @@ static void add_step(struct evidence *evidence, const struct step *step) {
         if (file) {
             file->compiled = true;
             file->escaped |= step->outcome == STEP_UNMEASURED;
+            file->reader_count++;
+        }
+    }
+    ARRAY_EACH (entry, &step->disabled) {
+        const char *path = strchr(*entry, ':');
+        struct file_evidence *file = path ? map_get_text(&evidence->files, path + 1) : NULL;
+        uint32_t line = strtoul(*entry, NULL, 10);
+        if (file) {
+            void **count = map_place(&file->disabled, &line, sizeof line);
+            *count = (void *)((uintptr_t)*count + 1);
+            file->was_preprocessed = true;
         }
     }
 }
@@ -135,10 +147,12 @@ static bool join_facts(struct evidence *evidence, struct error *error) {
     return ok;
 }
 
-bool evidence_load(const char *dir, struct evidence *evidence, struct error *error) {
+bool evidence_load(const char *dir, const char *root, struct evidence *evidence,
+                   struct error *error) {
     bool ok = true;
     if (selection_is_saved(dir))
         ok = evidence->has_selection = selection_load(dir, &evidence->selection, error);
+    ok = ok && baseline_load(dir, &evidence->selection, error);
     struct results *results = &evidence->results;
     ok = ok && results_load(dir, results, error) &&
          coverage_evaluate(results->units.items, results->units.count, &results->tally,
@@ -149,7 +163,7 @@ bool evidence_load(const char *dir, struct evidence *evidence, struct error *err
     if (ok)
         index_by_file(evidence);
     if (ok && evidence->has_selection)
-        follow_moved_tree(dir, evidence);
+        follow_moved_tree(dir, root, evidence);
     return ok && join_facts(evidence, error);
 }
 
@@ -180,6 +194,7 @@ static void free_file(void *value) {
     ARRAY_FREE(&file->unused_functions);
     ARRAY_FREE(&file->sites);
     ARRAY_FREE(&file->hashes);
+    map_free(&file->disabled, NULL);
     free(file->moved_path);
     free(file);
 }

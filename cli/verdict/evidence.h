@@ -17,6 +17,9 @@ struct file_evidence {
     ARRAY(struct line_range) emitted_functions, unused_functions;
     ARRAY(struct covered_line) sites; // as in struct covered_site, sorted
     ARRAY(uint64_t) hashes;           // the different contents that units were compiled from
+    size_t reader_count;              // of the steps that read it
+    struct map disabled;    // from the first line of a group to how many of them left it out
+    bool was_preprocessed;  // so `disabled` has all that is known
     bool has_clang_mapping; // which ignores #line, and should count every line that it compiled
     bool is_hit;            // by the mode of the selection
     bool has_only_counts;   // some unit with code in it has no facts
@@ -36,8 +39,9 @@ struct evidence {
     struct map files;   // path to struct file_evidence
 };
 
-// On failure, holds what could be read.
-bool evidence_load(const char *dir, struct evidence *evidence, struct error *error);
+// `root` is where to look for the sources first, or NULL. On failure, holds what could be read.
+bool evidence_load(const char *dir, const char *root, struct evidence *evidence,
+                   struct error *error);
 void evidence_free(struct evidence *evidence);
 
 // A reader for reach_evaluate, which finds the files where they are now.

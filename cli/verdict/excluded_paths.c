@@ -40,10 +40,15 @@ static bool is_system_header(const char *path, const char *root) {
     return false;
 }
 
+const char *excluding_pattern(const char *path, const struct strings *patterns, const char *root) {
+    ARRAY_EACH (pattern, patterns)
+        if (pattern_matches(*pattern, path, root))
+            return *pattern;
+    return NULL;
+}
+
 bool path_is_excluded(const char *path, const struct strings *patterns,
                       const struct selection *selection) {
-    ARRAY_EACH (pattern, patterns)
-        if (pattern_matches(*pattern, path, selection->root))
-            return true;
-    return selection->origin == SELECTION_ALL && is_system_header(path, selection->root);
+    return excluding_pattern(path, patterns, selection->root) ||
+           (selection->origin == SELECTION_ALL && is_system_header(path, selection->root));
 }

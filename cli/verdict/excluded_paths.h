@@ -8,5 +8,7 @@
 // system's headers that --all took along. `path` is canonical.
 bool path_is_excluded(const char *path, const struct strings *patterns,
                       const struct selection *selection);
+// The first that matches, or NULL.
+const char *excluding_pattern(const char *path, const struct strings *patterns, const char *root);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "cli/base/file.h"
 #include "cli/verdict/counted_lines.h"
+#include "cli/verdict/disabled.h"
+#include "cli/verdict/exclusions.h"
 #include "cli/verdict/functions.h"
 
 struct file_judge {
@@ -150,18 +152,11 @@ static void add_lines(struct file_judge *judge) {
             add_line(judge, covered->lines.items[i].line, false);
 }
 
-static bool has_state(const struct verdict_file *file, enum line_state state) {
-    ARRAY_EACH (line, &file->lines)
-        if (line->state == state)
-            return true;
-    return false;
-}
-
 static void explain_misses(struct file_judge *judge) {
     const struct file_evidence *evidence = judge->evidence;
     struct verdict_file *file = &judge->file;
-    if (!evidence->emitted_functions.count || !has_state(file, LINE_NOT_RUN) ||
-        has_state(file, LINE_RAN))
+    if (!evidence->emitted_functions.count || !file_has_state(file, LINE_NOT_RUN) ||
+        file_has_state(file, LINE_RAN))
         return;
     if (evidence->reach == UNIT_COMPILED)
         file->note = xstrdup("compiled, but never linked into a program that ran");
@@ -183,8 +178,11 @@ void judge_file(const struct file_evidence *evidence, const struct selection *se
         classifier_add_all_functions(&judge.classifier);
     sort_branches(&judge);
     add_lines(&judge);
-    if (!file->stale)
+    if (!file->stale) {
         classifier_add_problems(&judge.classifier, file, verdict);
+        exclusions_add(&judge.classifier, selection, file, verdict);
+        mark_disabled_lines(&judge.classifier, file);
+    }
     if (evidence->reached && evidence->reached->lacks_branches)
         verdict_add_problem(verdict, SEVERITY_WARNING, "no_columns", file->name,
                             "some branches of %s are left out: the compiler read it preprocessed, "

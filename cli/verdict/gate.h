@@ -9,5 +9,6 @@
 // threshold must outlive the verdict.
 void gate_apply(struct verdict *verdict, const char *subject, struct ratio ratio,
                 const struct threshold *threshold);
+void gate_apply_missed(struct verdict *verdict, const struct threshold *threshold);
 
 #endif

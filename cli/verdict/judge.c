@@ -1,11 +1,17 @@
 #include "cli/verdict/judge.h"
 
 #include "cli/base/parallel.h"
+#include "cli/source/language.h"
+#include "cli/store/build_log.h"
 #include "cli/verdict/accounts.h"
 #include "cli/verdict/excluded_paths.h"
 #include "cli/verdict/file_verdict.h"
+#include "cli/verdict/history.h"
 #include "cli/verdict/labels.h"
 #include "cli/verdict/unused_rules.h"
+#include "format/hash.h"
+
+#include <inttypes.h>
 
 struct file_job {
     const struct file_evidence *evidence;
@@ -41,7 +47,9 @@ static void add_files(const struct evidence *evidence, const struct strings *exc
         const struct file_evidence *file = entry->value;
         if (!path_is_excluded(file->path, excluded, &evidence->selection))
             ARRAY_ADD(&jobs, {.evidence = file, .selection = &evidence->selection});
-        else if (verdict->origin == SELECTION_CHANGE)
+        else if ((file->selected || file->emitted_functions.count) &&
+                 exclude_file(verdict, file->path, excluded, &evidence->selection) &&
+                 verdict->origin == SELECTION_CHANGE)
             leave_out_file(verdict, file->path, OMISSION_EXCLUDED);
     }
     ARRAY_SORT(&jobs, compare_jobs);
@@ -53,6 +61,9 @@ static void add_files(const struct evidence *evidence, const struct strings *exc
             ARRAY_ADD(&verdict->files, *file);
         ARRAY_EACH (problem, &job->part.problems)
             ARRAY_ADD(&verdict->problems, *problem);
+        ARRAY_EACH (waiver, &job->part.waivers)
+            ARRAY_ADD(&verdict->waivers, *waiver);
+        ARRAY_FREE(&job->part.waivers);
         ARRAY_FREE(&job->part.files);
         ARRAY_FREE(&job->part.problems);
     }
@@ -194,10 +205,19 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
                   judging->dir, mode_names[verdict->mode]);
         return;
     }
+    struct build_log log = build_log_read(judging->dir);
+    int build_status = judging->command_status ? judging->command_status : log.status;
+    verdict->command_status = build_status ? build_status : evidence->results.command_status;
+    verdict->saw_whole_build = log.saw_all;
+    verdict->build_doubt = log.doubt;
     add_files(evidence, judging->excluded, verdict);
-    explain_unread_files(evidence, judging->command_status, verdict);
+    explain_unread_files(evidence, build_status, verdict);
     leave_out_other_files(&evidence->selection, judging->excluded, verdict);
     verdict_sum(verdict);
+    history_add_removals(&evidence->selection, verdict);
+    history_add_settings(&evidence->selection, verdict);
+    if (judging->skips_unchanged || verdict->totals.lines.covered < verdict->totals.lines.total)
+        history_add_unchanged(&evidence->selection, verdict);
     if (judging->with_labels)
         labels_add(evidence, verdict, error);
     add_unmeasured_steps(evidence, judging, verdict);
@@ -214,13 +234,30 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
     add_absences(evidence, judging, verdict);
 }
 
+static void list_inputs(const struct selection *selection, struct strings *inputs) {
+    bool is_change = selection->origin == SELECTION_CHANGE;
+    strings_adopt(inputs, xasprintf("their selection\n%d %" PRIx64, selection->origin,
+                                    is_change ? 0 : selection_key(selection)));
+    // A file that is no source by its name is one only to the jobs that compiled it.
+    ARRAY_EACH (file, &selection->files)
+        if (is_change && language_of(file->path) >= LANGUAGE_C)
+            strings_adopt(inputs,
+                          xasprintf("%s\n%" PRIx64, name_in_report(file->path, selection->root),
+                                    hash_bytes(file->hash, file->lines.items,
+                                               file->lines.count * sizeof *file->lines.items)));
+    strings_sort_unique(inputs);
+}
+
 void judge(const struct judging *judging, struct verdict *verdict) {
     struct evidence evidence = {0};
     struct error error = {0};
-    bool loaded = evidence_load(judging->dir, &evidence, &error);
+    bool loaded = evidence_load(judging->dir, judging->root, &evidence, &error);
     verdict->origin = evidence.selection.origin;
     verdict->mode = evidence.selection.mode;
     verdict->root = xstrdup(evidence.selection.root);
+    verdict->command_status = judging->command_status;
+    if (judging->inputs)
+        list_inputs(&evidence.selection, judging->inputs);
     add_unstored_faults(&evidence, judging, verdict);
     if (loaded)
         weigh(&evidence, judging, verdict, &error);

@@ -6,9 +6,14 @@
 
 struct judging {
     const char *dir;
+    const char *root;               // where to look for the sources first, or NULL
     const struct strings *excluded; // patterns of paths
     bool with_labels;               // finding the labels of lines costs an evaluation for each
     bool gated;                     // a list that selected nothing is then an error
+    bool skips_unchanged;
+    // If not NULL, gets a sorted text for each thing that two builds of one change must share: its
+    // name for people, a newline, and a digest.
+    struct strings *inputs;
     // How `cover` saw the build and the run fail, or NULL. The directory tells the same, unless not
     // even that could be stored.
     const char *build_fault, *run_fault;

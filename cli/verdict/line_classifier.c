@@ -61,17 +61,22 @@ static void classify_tokens(struct line_classifier *classifier) {
 }
 
 static void exclude_functions(struct line_classifier *classifier) {
-    const struct source *source = &classifier->source;
-    for (uint32_t at = 0; source->function_markers.count && at < classifier->pieces.count; at++) {
+    struct source *source = &classifier->source;
+    struct source_exclusion *next = source->exclusions.items;
+    for (uint32_t at = 0; next && at < classifier->pieces.count; at++) {
         const struct piece *piece = &classifier->pieces.items[at];
         if (piece->kind != PIECE_FUNCTION)
             continue;
         uint32_t first = source->tokens.items[piece->first].first_line,
                  last = source->tokens.items[piece->last].last_line;
-        size_t next = COUNT_LEADING(line, source->function_markers.items,
-                                    source->function_markers.count, *line < first);
-        bool is_marked =
-            next < source->function_markers.count && source->function_markers.items[next] <= last;
+        bool is_marked = false;
+        for (; next < source->exclusions.items + source->exclusions.count && next->line <= last;
+             next++)
+            if (next->is_function && next->line >= first) {
+                next->first_line = first;
+                next->last_line = last;
+                is_marked = true;
+            }
         for (uint32_t i = first; is_marked && i <= last && i <= source->lines.count; i++)
             classifier->lines[i].is_excluded = true;
         at = piece->end - 1;

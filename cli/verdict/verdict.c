@@ -100,7 +100,17 @@ struct ratio line_outcomes(const struct verdict_file *file, const struct verdict
     return ratio;
 }
 
-static void free_file(struct verdict_file *file) {
+bool file_has_state(const struct verdict_file *file, enum line_state state) {
+    ARRAY_EACH (line, &file->lines)
+        if (line->state == state)
+            return true;
+    return false;
+}
+
+void verdict_file_free(struct verdict_file *file) {
+    ARRAY_EACH (run, &file->unchanged)
+        free(run->reason);
+    ARRAY_FREE(&file->unchanged);
     ARRAY_EACH (function, &file->functions) {
         free(function->name);
         free(function->symbol);
@@ -119,7 +129,7 @@ static void free_file(struct verdict_file *file) {
 
 void verdict_free(struct verdict *verdict) {
     ARRAY_EACH (file, &verdict->files)
-        free_file(file);
+        verdict_file_free(file);
     ARRAY_EACH (problem, &verdict->problems) {
         free(problem->file);
         free(problem->message);
@@ -133,6 +143,7 @@ void verdict_free(struct verdict *verdict) {
     ARRAY_FREE(&verdict->waivers);
     strings_free(&verdict->jobs);
     strings_free(&verdict->new_settings);
+    free(verdict->build_doubt);
     free(verdict->base);
     free(verdict->head);
     ARRAY_FREE(&verdict->left_out);

@@ -53,6 +53,7 @@ struct verdict_line {
     uint32_t first_outcome, outcome_count; // in the file's outcomes
     uint32_t first_label, label_count;     // in the file's line_labels
     uint32_t first_job, job_count;         // in the file's line_jobs: those that ran it
+    uint32_t disabled_by; // the group of a conditional (cli/source/source.h) that no compiler read
 };
 
 struct verdict_function {
@@ -61,6 +62,19 @@ struct verdict_function {
     uint32_t first_line, last_line;
     uint32_t first_selected_line; // the first of its lines that the verdict has a count for
     uint64_t count;
+};
+
+// Lines that the change took out of a file.
+struct removal {
+    uint32_t before_line; // where they stood, in today's numbers; may be just past the last line
+    uint32_t count;
+    char *text; // each line ends with a newline
+};
+
+// Changed lines whose code was there before.
+struct unchanged_run {
+    uint32_t first_line, last_line;
+    char *reason; // as in struct waiver
 };
 
 // The arrays are sorted by line. For a change, `lines` has every changed line; for a list or
@@ -77,6 +91,8 @@ struct verdict_file {
     ARRAY(uint32_t) line_labels; // places in the verdict's labels
     ARRAY(uint32_t) line_jobs;   // places in the verdict's jobs
     ARRAY(struct removal) removals;
+    ARRAY(struct unchanged_run)
+    unchanged; // found only if they are to be skipped, or a line is missed
     struct totals totals;
 };
 
@@ -139,11 +155,13 @@ struct verdict {
     struct strings labels;                // of `run --label`, sorted
     struct strings jobs;                  // the names of the directories that were merged
     int command_status;                   // not 0 if a build or a run of these results failed
-    char *base, *head;                    // full ids of the commits compared, or NULL
-    bool has_uncommitted_changes;         // so the lines may not be those of `head`
-    uint64_t removed_lines;               // that the change took out of sources, deleted ones too
-    uint64_t unchanged_misses;            // that --skip-unchanged would take out, if it is off
-    ARRAY(struct waiver) waivers;         // sorted by file and line
+    bool saw_whole_build;                 // with `build_doubt`, as in cli/store/build_log.h
+    char *build_doubt;
+    char *base, *head;            // full ids of the commits compared, or NULL
+    bool has_uncommitted_changes; // so the lines may not be those of `head`
+    uint64_t removed_lines;       // that the change took out of sources, deleted ones too
+    uint64_t unchanged_misses;    // that --skip-unchanged would take out, if it is off
+    ARRAY(struct waiver) waivers; // sorted by file and line
     // The lines that this change added to .profctl.conf and that can leave code out or set a gate,
     // as "exclude = src/new.c".
     struct strings new_settings;
@@ -164,6 +182,9 @@ bool gate_is_satisfied(const struct verdict *verdict, const struct gate *gate);
 // STATUS_DATA if there is an error, else STATUS_GATE if a gate is not met, else STATUS_OK.
 enum status verdict_status(const struct verdict *verdict);
 void verdict_free(struct verdict *verdict);
+void verdict_file_free(struct verdict_file *file);
+
+bool file_has_state(const struct verdict_file *file, enum line_state state);
 
 // The end of the canonical `path`: relative to the root, if it lies below that.
 const char *name_in_report(const char *path, const char *root);

@@ -120,6 +120,13 @@ static void test_macros(void) {
                         ". #define empty(x)\n");
 }
 
+static uint32_t function_marker(const struct source *source) {
+    uint32_t sum = 0;
+    ARRAY_EACH (exclusion, &source->exclusions)
+        sum += exclusion->is_function ? exclusion->line : 0;
+    return sum;
+}
+
 static void test_markers(void) {
     struct source source;
     scan_text(&source, "a.c",
@@ -139,7 +146,7 @@ static void test_markers(void) {
     ARRAY_EACH (line, &source.lines)
         buffer_add_byte(&found, line->excluded ? 'x' : line->branches_excluded ? 'b' : '.');
     CHECK_TEXT(found.data, "x.bxx.b.....");
-    CHECK(source.function_markers.count == 1 && source.function_markers.items[0] == 9);
+    CHECK(function_marker(&source) == 9);
     CHECK(source.stray_markers.count == 1 && source.stray_markers.items[0].line == 11);
     CHECK_TEXT(source.stray_markers.items[0].name, "LCOV_EXCL_START");
     buffer_free(&found);

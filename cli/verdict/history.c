@@ -1,0 +1,113 @@
+#include "cli/verdict/history.h"
+
+#include "cli/base/file.h"
+#include "cli/config/config.h"
+#include "cli/config/entries.h"
+#include "cli/moves/moves.h"
+
+static struct verdict_file *file_named(const struct verdict *verdict, const char *path) {
+    return ARRAY_FIND(file, &verdict->files, strcmp(file->path, path));
+}
+
+void history_add_removals(const struct selection *selection, struct verdict *verdict) {
+    const struct baseline *baseline = &selection->baseline;
+    verdict->base = baseline->base ? xstrdup(baseline->base) : NULL;
+    verdict->head = baseline->head ? xstrdup(baseline->head) : NULL;
+    verdict->has_uncommitted_changes = baseline->has_uncommitted_changes;
+    ARRAY_EACH (entry, &baseline->files) {
+        struct verdict_file *file = file_named(verdict, entry->key);
+        ARRAY_EACH (removed, &((struct base_file *)entry->value)->removals) {
+            verdict->removed_lines += removed->count;
+            if (file)
+                ARRAY_ADD(&file->removals,
+                          {removed->before_line, removed->count, xstrdup(removed->text.data)});
+        }
+    }
+}
+
+struct changed_files {
+    ARRAY_FIELDS(struct changed_file);
+};
+
+static void add_changed_files(const struct selection *selection, const struct selected_files *files,
+                              struct changed_files *changed) {
+    ARRAY_EACH (file, files) {
+        const struct base_file *base = map_get_text(&selection->baseline.files, file->path);
+        if ((!file->omission || (base && base->removals.count)) &&
+            !omission_is_refusal(file->omission))
+            ARRAY_ADD(changed, {file->path, base, file->lines.items, file->lines.count, {0}});
+    }
+}
+
+static char *describe_move(const struct changed_files *changed, struct old_place origin,
+                           const char *root) {
+    const struct changed_file *from = &changed->items[origin.file];
+    const char *path = from->base && from->base->old_path ? from->base->old_path : from->path;
+    return origin.is_moved ? xasprintf("moved from %s:%u", name_in_report(path, root), origin.line)
+                           : NULL;
+}
+
+static void add_runs(const struct changed_files *changed, const struct changed_file *source,
+                     struct verdict_file *file, const char *root) {
+    struct unchanged_run *run = NULL;
+    struct old_place previous = {0};
+    uint32_t next = 0;
+    ARRAY_EACH (line, &file->lines) {
+        struct old_place origin = line->number < source->origins.count
+                                      ? source->origins.items[line->number]
+                                      : (struct old_place){0};
+        if (!origin.line) {
+            run = line->state == LINE_NO_CODE ? run : NULL;
+        } else if (run && origin.file == previous.file && origin.is_moved == previous.is_moved &&
+                   origin.line >= previous.line && (line->number == next || !origin.is_moved)) {
+            run->last_line = line->number;
+        } else {
+            run = ARRAY_ADD(&file->unchanged,
+                            {line->number, line->number, describe_move(changed, origin, root)});
+        }
+        previous = origin.line ? origin : previous;
+        next = line->number + 1;
+    }
+}
+
+void history_add_unchanged(const struct selection *selection, struct verdict *verdict) {
+    if (!verdict->removed_lines)
+        return;
+    struct changed_files changed = {0};
+    add_changed_files(selection, &selection->files, &changed);
+    add_changed_files(selection, &selection->others, &changed);
+    moves_find(changed.items, changed.count);
+    ARRAY_EACH (source, &changed) {
+        struct verdict_file *file = file_named(verdict, source->path);
+        if (file && !file->stale)
+            add_runs(&changed, source, file, verdict->root);
+        ARRAY_FREE(&source->origins);
+    }
+    ARRAY_FREE(&changed);
+}
+
+static bool concerns_gate(const char *key) {
+    return starts_with(key, "exclude") || starts_with(key, "skip-") ||
+           starts_with(key, "fail-under") || equal(key, "max-missed");
+}
+
+static void add_settings_of(const struct selected_file *file, struct verdict *verdict) {
+    struct buffer text = {0};
+    struct config_entries entries = {0};
+    unsigned line = 0;
+    if (file_read(file->path, CONFIG_SIZE_LIMIT, &text, NULL))
+        config_entries_parse(buffer_span(&text), &entries, &line, NULL);
+    ARRAY_EACH (entry, &entries)
+        if (concerns_gate(entry->key) && selected_range_of(file, entry->line))
+            strings_adopt(&verdict->new_settings,
+                          entry->value ? concat(entry->key, " = ", entry->value, NULL)
+                                       : xstrdup(entry->key));
+    config_entries_free(&entries);
+    buffer_free(&text);
+}
+
+void history_add_settings(const struct selection *selection, struct verdict *verdict) {
+    ARRAY_EACH (file, &selection->others)
+        if (ends_with(file->path, "/" CONFIG_FILE_NAME))
+            add_settings_of(file, verdict);
+}
