@@ -189,25 +189,37 @@ static void add_branch(struct reached_file *result, struct branch branch) {
     ((struct branch *)*place)->is_taken |= branch.is_taken;
 }
 
+uint32_t branch_group(const struct pieces *pieces, const struct piece *piece) {
+    if (piece->kind == PIECE_SWITCH)
+        return 2 * piece->first;
+    uint32_t first = piece->first;
+    first += 2 * token_is(&pieces->source->tokens.items[first], "while");
+    // In `if (a ? b : c)` and in `if (a && b ? c : d)`, two conditions start with one token.
+    const struct piece *outer = piece;
+    while (outer->parent != NO_PIECE && outer->first == piece->first && outer->kind >= PIECE_TEST &&
+           outer->kind < PIECE_CHOICE)
+        outer = &pieces->items[outer->parent];
+    return 2 * first + (outer->kind == PIECE_CHOICE && outer->first == piece->first);
+}
+
 static void add_branches(struct tree *tree, uint32_t at) {
+    const struct pieces *pieces = tree->file->pieces;
     const struct piece *piece = piece_of(tree, at), *owner = piece;
     const struct finding *finding = finding_of(tree, at);
-    const struct token *tokens = tree->file->pieces->source->tokens.items;
+    const struct token *tokens = pieces->source->tokens.items;
     if (best(finding->ways[0], finding->ways[1]) <= REACH_ABSENT ||
-        piece->flags & (PIECE_IS_COMPOUND | PIECE_IS_UNWRITTEN | PIECE_IS_TRUE | PIECE_IS_FALSE))
+        piece->flags & PIECE_HAS_NO_BRANCHES)
         return;
     if (piece->kind == PIECE_LABEL) {
         while (owner->kind != PIECE_SWITCH && owner != piece_of(tree, tree->root))
             owner = piece_of(tree, owner->parent);
         if (owner->kind == PIECE_SWITCH)
             add_branch(tree->file->result,
-                       (struct branch){tokens[owner->first].first_line, 2 * owner->first,
+                       (struct branch){tokens[owner->first].first_line, branch_group(pieces, owner),
                                        piece->first, finding->ways[0] == REACH_YES});
         return;
     }
-    uint32_t first = piece->first + 2 * token_is(&tokens[piece->first], "while");
-    // In `if (a ? b : c)`, two conditions start with one token.
-    uint32_t group = 2 * first + (piece_of(tree, piece->parent)->kind == PIECE_CHOICE);
+    uint32_t group = branch_group(pieces, piece), first = group / 2;
     for (uint32_t i = 0; i < 2 && first <= piece->last; i++)
         add_branch(tree->file->result, (struct branch){tokens[first].first_line, group, i,
                                                        finding->ways[i] == REACH_YES});

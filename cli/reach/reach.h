@@ -32,6 +32,15 @@ struct branch {
     bool is_taken;
 };
 
+// The flags of a test that is no condition by itself.
+enum {
+    PIECE_HAS_NO_BRANCHES = PIECE_IS_COMPOUND | PIECE_IS_UNWRITTEN | PIECE_IS_TRUE | PIECE_IS_FALSE
+};
+
+// The group of the branches of a condition or a switch: twice the number of its first token, or one
+// more. The index of a label's branch is the number of its first token.
+uint32_t branch_group(const struct pieces *pieces, const struct piece *piece);
+
 struct reached_file {
     ARRAY(uint8_t) lines; // an enum reach for each, from line 0
     struct map branches;  // from its group and index to a struct branch
