@@ -35,7 +35,7 @@ def by_profctl(tree, command, rules, mode):
     subprocess.run(["profctl", "cover", "--list", "list", "--mode", mode, "--lcov", "lcov",
                     "--json", "json", "--", command], cwd=tree, check=True,
                    env={**os.environ, "CC": cc, "CXX": stock.cxx(cc)})
-    lines, taken, calls = {}, collections.Counter(), {}
+    lines, taken = {}, collections.Counter()
     for row in (tree / "lcov").read_text().splitlines():
         key, _, rest = row.partition(":")
         fields = rest.split(",")
@@ -43,9 +43,10 @@ def by_profctl(tree, command, rules, mode):
             lines[int(fields[0])] = int(fields[1])
         elif key == "BRDA":
             taken[int(fields[0])] += int(fields[3].replace("-", "0"))
-        elif key == "FNDA":
-            calls[fields[1]] = int(fields[0])
-    return lines, taken, calls, json.loads((tree / "json").read_text())["totals"]
+    # The tracefile lacks a function that only ran inlined, since lcov would refuse its count of 0.
+    report = json.loads((tree / "json").read_text())
+    calls = {each["symbol"]: each["count"] for each in report["files"][0]["functions"]}
+    return lines, taken, calls, report["totals"]
 
 
 def reached(lines):
