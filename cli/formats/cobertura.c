@@ -2,6 +2,7 @@
 #include "cli/base/file.h"
 #include "cli/formats/escape.h"
 #include "cli/formats/formats.h"
+#include "cli/formats/wording.h"
 
 #include <inttypes.h>
 #include <time.h>
@@ -107,12 +108,21 @@ static long long timestamp(void) {
     return fixed ? strtoll(fixed, NULL, 10) : time(NULL);
 }
 
+// The DTD has no place for it. Frees the words, which may be NULL.
+static void write_comment(char *words, FILE *out) {
+    if (words)
+        fprintf(out, "<!-- %s -->\n", words);
+    free(words);
+}
+
 void write_cobertura(const struct verdict *verdict, FILE *out) {
     struct ratio lines = exported_lines(&verdict->totals), branches = verdict->totals.branches;
     // An empty report reads as 100%, which it must not if it is empty for lack of data.
     bool lacks_data = !lines.total && verdict_status(verdict) == STATUS_DATA;
     struct ratio none = {0, 1};
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<coverage", out);
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
+    write_comment(failure_summary(verdict), out);
+    fputs("<coverage", out);
     put_rates(out, lacks_data ? none : lines, lacks_data ? none : branches);
     fprintf(out,
             " lines-covered=\"%" PRIu64 "\" lines-valid=\"%" PRIu64 "\" branches-covered=\"%" PRIu64

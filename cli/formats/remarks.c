@@ -118,21 +118,40 @@ static void add_lines_of_some_jobs(struct remarks *remarks, const struct verdict
                                                places - limit, plural(places - limit))});
 }
 
-struct remarks remarks_on(const struct verdict *verdict, enum remark_topic topic, size_t limit) {
-    static const char *const headings[] = {
-        [REMARKS_NEW] = "exclusions and settings that this change adds",
-        [REMARKS_LEFT_OUT] = "left out of the gate",
-        [REMARKS_JOBS] = "jobs",
+// A file that is excluded has a waiver, and one that is refused a problem.
+static void add_other_files(struct remarks *remarks, const struct verdict *verdict, size_t limit) {
+    static const char *const words[] = {
+        [OMISSION_NOT_CODE] = "not code",     [OMISSION_BINARY] = "binary",
+        [OMISSION_DELETED] = "deleted",       [OMISSION_NO_NEW_LINES] = "no new lines",
+        [OMISSION_NOT_A_FILE] = "not a file",
     };
-    struct remarks remarks = {.heading = headings[topic]};
+    size_t count = 0;
+    ARRAY_EACH (file, &verdict->left_out)
+        if (file->omission < LENGTH(words) && words[file->omission] && ++count <= limit)
+            ARRAY_ADD(remarks, {.file = file->name, .words = xstrdup(words[file->omission])});
+    if (count > limit)
+        ARRAY_ADD(remarks, {.words = xasprintf("and %zu more", count - limit)});
+}
+
+struct remarks remarks_on(const struct verdict *verdict, enum remark_topic topic, size_t limit) {
+    static const char *const headings[][2] = {
+        [REMARKS_NEW] = {"exclusions and settings that this change adds",
+                         "Exclusions and settings that this change adds"},
+        [REMARKS_LEFT_OUT] = {"left out of the gate", "Left out of the gate"},
+        [REMARKS_JOBS] = {"jobs", "Jobs"},
+        [REMARKS_OTHER_FILES] = {"other changed files", "Other changed files"},
+    };
+    struct remarks remarks = {.heading = headings[topic][0], .title = headings[topic][1]};
     if (topic == REMARKS_NEW)
         add_settings(&remarks, &verdict->new_settings, limit);
-    if (topic != REMARKS_JOBS) {
+    if (topic == REMARKS_NEW || topic == REMARKS_LEFT_OUT)
         add_waivers(&remarks, verdict, topic == REMARKS_NEW, limit);
-    } else if (verdict->jobs.count) {
+    if (topic == REMARKS_JOBS && verdict->jobs.count) {
         add_job_totals(&remarks, verdict, limit);
         add_lines_of_some_jobs(&remarks, verdict, limit);
     }
+    if (topic == REMARKS_OTHER_FILES)
+        add_other_files(&remarks, verdict, limit);
     return remarks;
 }
 

@@ -13,11 +13,16 @@ struct remark {
     char *quote;                    // the user's text, or NULL
 };
 
-enum remark_topic { REMARKS_NEW, REMARKS_LEFT_OUT, REMARKS_JOBS, REMARK_TOPIC_COUNT };
+enum remark_topic {
+    REMARKS_NEW,      // the waivers and settings that the change added
+    REMARKS_LEFT_OUT, // the other waivers
+    REMARKS_JOBS,
+    REMARKS_OTHER_FILES, // of the change, which have no lines to judge
+};
 
 struct remarks {
     ARRAY_FIELDS(struct remark);
-    const char *heading; // such as "left out of the gate"
+    const char *heading, *title; // such as "left out of the gate"; the same with a capital
 };
 
 // Names at most `limit` places of one kind, and then counts the rest.

@@ -1,4 +1,5 @@
 // The verdict for a terminal. Each missed line starts with FILE:LINE, so editors can jump to it.
+#include "cli/base/demangle.h"
 #include "cli/formats/escape.h"
 #include "cli/formats/formats.h"
 #include "cli/formats/remarks.h"
@@ -37,20 +38,11 @@ static void write_heading(const struct verdict_file *file, const char *lead, con
     fprintf(out, "%s\n", colour->reset);
 }
 
-// Spells std::string as its user did.
-static void write_function(const struct verdict_file *file, const char *name,
+static void write_function(const struct verdict_file *file, const struct verdict_function *function,
                            const struct palette *colour, FILE *out) {
-    static const char spelled_out[] =
-        "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >";
-    struct buffer words = {0};
-    for (const char *found; (found = strstr(name, spelled_out));) {
-        buffer_printf(&words, "%.*sstd::string", (int)(found - name), name);
-        name = found + strlen(spelled_out);
-        name += after_prefix(name, " >") != NULL;
-    }
-    buffer_printf(&words, "%s", name);
-    write_heading(file, "in ", words.data, colour, out);
-    buffer_free(&words);
+    char *name = symbol_short_name(function->symbol);
+    write_heading(file, "in ", name, colour, out);
+    free(name);
 }
 
 // Returns whether the file has any.
@@ -75,7 +67,7 @@ static bool write_findings(const struct verdict *verdict, const struct verdict_f
         if (!*finding.text || (file->is_unbuilt && ++never_compiled > NEVER_COMPILED_LIMIT))
             continue;
         if (line->function && line->function != function)
-            write_function(file, file->functions.items[line->function - 1].name, colour, out);
+            write_function(file, &file->functions.items[line->function - 1], colour, out);
         else if (line->function != function)
             fputc('\n', out);
         function = line->function;

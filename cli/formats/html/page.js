@@ -62,7 +62,7 @@ addEventListener('keydown', event => {
   actions[event.key]();
 });
 addEventListener('click', (/** @type {any} */ {target}) => {
-  const line = target.closest('.line'), link = target.closest('nav a');
+  const line = target.closest('.line[id]'), link = target.closest('nav a');
   if (line || link) select(line || byId(link.hash.slice(1)));
   if (line) panel.hidden = !target.closest('.tests');
   actions[target.closest('[data-key]')?.dataset.key]?.();

@@ -62,6 +62,8 @@ with Browser(scratch + "/profile") as browser:
     expect(text("#f0-8 code"), "    return 0; // \\xe2\\x80\\xae é \\xff")
     expect(browser.value("document.querySelectorAll('img, i, [onclick], [src], link').length"), 0)
     expect(text("#f0-5 small"), "did not run")
+    expect(text("#f0-4 + .untaken"), "count == 3 was never true")
+    expect((shown("#f0 h3.hunk"), shown("#f0 h3.near")), (1, 0))
 
     for key, line in [("n", "f0-5"), ("n", "f1-5"), ("k", "f0-5"), ("p", "f1-9997"), ("j", "f0-5")]:
         browser.press(key)
@@ -79,7 +81,8 @@ with Browser(scratch + "/profile") as browser:
     browser.click("#next")
     check_at("f0-5")
     browser.press("m")
-    expect((shown("#f0-2"), shown("#f0-5"), shown("#f0-6")), (0, 1, 1))
+    expect([shown(f"#f0-{line}") for line in range(2, 10)], [0, 1, 1, 1, 1, 1, 1, 0])
+    expect((shown("#f0 h3.hunk"), shown("#f0 h3.near"), text("#f0 h3.near")), (0, 1, "pick"))
     check_at("f0-5")
     browser.press("]")
     expect(browser.value("document.activeElement.id"), "f1")
