@@ -58,9 +58,10 @@ for toolchain, compiler in config.compilers.items():
     config.available_features.add(f"have-{name}")
     tools["%{" + name + "}"] = compiler
 
-# .ci/run names a CMake that knows C++ modules, and a GCC that is too old for a plugin.
-for name in ("new-cmake", "old-gcc"):
-    if program := os.environ.get("PROFCTL_TEST_" + name.upper().replace("-", "_")):
+# .ci/run names a CMake that knows C++ modules, a GCC that is too old for a plugin, and actionlint.
+for name in ("new-cmake", "old-gcc", "actionlint"):
+    if program := os.environ.get("PROFCTL_TEST_" + name.upper().replace("-", "_"),
+                                 shutil.which(name)):
         config.available_features.add(name)
         tools["%{" + name + "}"] = program
 
