@@ -22,21 +22,22 @@ static char *find_root(const struct arguments *arguments) {
     return found;
 }
 
-static bool read_expected(const struct arguments *arguments, struct threshold *expected,
-                          struct error *error) {
+static bool read_expected(const struct arguments *given, const struct arguments *arguments,
+                          struct threshold *expected, struct error *error) {
     const char *text = option_value(arguments, "expect");
-    if (!arguments->operands.count)
+    if (!given->operands.count)
         return fail(error, STATUS_USAGE,
                     "merge needs the results directory of each job\nsee 'profctl help merge'");
     return !text || count_parse("expect", text, expected, error);
 }
 
-static int run_merge(const struct arguments *arguments, struct error *error) {
+static int run_merge(const struct arguments *given, struct error *error) {
     struct report_request request;
+    const struct arguments *arguments = &request.config.arguments;
     struct threshold expected = {0};
     int status = STATUS_USAGE;
-    if (report_request_read(arguments, NULL, &request, error) &&
-        read_expected(arguments, &expected, error)) {
+    if (report_request_read(given, NULL, &request, error) &&
+        read_expected(given, arguments, &expected, error)) {
         struct judging judging = report_judging(&request);
         struct verdict verdict = {0};
         char *root = find_root(arguments);

@@ -1,6 +1,5 @@
 #include "cli/commands/options.h"
 
-#include "cli/config/config.h"
 #include "cli/store/results_dir.h"
 
 const struct option_spec selection_options[] = {
@@ -63,6 +62,21 @@ const struct option_spec profile_options[] = {
     {"context-sensitive", NULL, "PGO: train a second round after inlining (clang)"},
     {0},
 };
+
+bool read_defaults(const struct arguments *given, struct config *config, struct error *error) {
+    extern const struct command cover_command, merge_command;
+    return config_read((const struct command *const[]){&cover_command, &merge_command, NULL}, given,
+                       config, error);
+}
+
+bool read_needed_defaults(const struct arguments *given, bool is_complete, struct config *config,
+                          struct error *error) {
+    if (!is_complete || option_value(given, "config"))
+        return read_defaults(given, config, error);
+    *config = (struct config){0};
+    config_add_given(given, config);
+    return true;
+}
 
 static bool select_code(const struct arguments *arguments, enum mode default_mode,
                         bool tree_is_optional, struct selection *selection, struct error *error) {

@@ -2,6 +2,7 @@
 #ifndef PROFCTL_CLI_COMMANDS_OPTIONS_H
 #define PROFCTL_CLI_COMMANDS_OPTIONS_H
 
+#include "cli/config/config.h"
 #include "cli/selection/selection.h"
 
 #define BASE_OPTION                                                                                \
@@ -24,6 +25,15 @@ extern const struct option_spec output_options[];
 extern const struct option_spec config_options[];
 // --allow-stale and --context-sensitive.
 extern const struct option_spec profile_options[];
+
+// The given arguments over the defaults of the configuration file, as config_read has them.
+NEEDS_ERROR(3)
+bool read_defaults(const struct arguments *given, struct config *config, struct error *error);
+// For `build`, `run` and `list`. A call that `is_complete` means the same in every checkout: it
+// reads no file unless --config names one.
+NEEDS_ERROR(4)
+bool read_needed_defaults(const struct arguments *given, bool is_complete, struct config *config,
+                          struct error *error);
 
 // With none of --base, --diff and --list, selects everything.
 NEEDS_ERROR(4)

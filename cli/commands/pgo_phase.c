@@ -14,6 +14,10 @@
 
 #include <stdio.h>
 
+static bool is_pgo_mode(enum mode mode) {
+    return mode == MODE_PGO || mode == MODE_USE;
+}
+
 static bool uses_profile(const struct phase *phase) {
     return phase->mode == MODE_USE || phase->is_second_round;
 }
@@ -23,7 +27,7 @@ static bool add_trained_list(const char *dir, struct arguments *arguments, char 
                              struct error *error) {
     struct selection saved = {0};
     bool added = selection_load(dir, &saved, error);
-    if (added && saved.origin != SELECTION_ALL && saved.mode >= MODE_PGO) {
+    if (added && saved.origin != SELECTION_ALL && is_pgo_mode(saved.mode)) {
         const struct option_spec *spec = selection_options;
         while (!equal(spec->name, "list"))
             spec++;
@@ -160,7 +164,7 @@ int phase_run(const struct phase *phase, const struct arguments *arguments, char
 
 bool is_pgo_build(const struct arguments *arguments) {
     const char *mode = option_value(arguments, "mode");
-    return (mode && name_index(mode_names, mode) >= MODE_PGO) ||
+    return (mode && is_pgo_mode(name_index(mode_names, mode))) ||
            option_value(arguments, "allow-stale") || option_value(arguments, "context-sensitive");
 }
 
@@ -173,7 +177,7 @@ int pgo_build(const struct arguments *arguments, struct error *error) {
     // The last build finds a second round by itself.
     phase.is_second_round &= phase.mode == MODE_PGO;
     bool is_usable =
-        (phase.mode >= MODE_PGO ||
+        (is_pgo_mode(phase.mode) ||
          fail(error, STATUS_USAGE,
               "--allow-stale and --context-sensitive need --mode pgo or use")) &&
         (arguments->operands.count ||

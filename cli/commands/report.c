@@ -12,7 +12,7 @@ static bool read_threshold(const struct arguments *arguments, const char *option
 bool report_request_read(const struct arguments *given, char *dir, struct report_request *request,
                          struct error *error) {
     *request = (struct report_request){.dir = dir};
-    if (!config_read(&cover_command, given, &request->config, error))
+    if (!read_defaults(given, &request->config, error))
         return false;
     const struct arguments *arguments = &request->config.arguments;
     option_values(arguments, "exclude", &request->excluded);

@@ -8,8 +8,6 @@
 #include "cli/verdict/judge.h"
 #include "cli/waivers/waivers.h"
 
-extern const struct command cover_command, report_command;
-
 struct report_request {
     struct config config;
     char *dir;

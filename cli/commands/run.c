@@ -41,6 +41,15 @@ static int run_tests(const struct arguments *arguments, struct error *error) {
     return status;
 }
 
+static int run_with_defaults(const struct arguments *given, struct error *error) {
+    struct config config;
+    int status = read_needed_defaults(given, given->operands.count, &config, error)
+                     ? run_tests(&config.arguments, error)
+                     : (int)error->status;
+    config_free(&config);
+    return status;
+}
+
 const struct command run_command = {
     .name = "run",
     .summary = "run tests, and leave a profile or an empty marker for what ran",
@@ -48,13 +57,14 @@ const struct command run_command = {
     .description =
         "Runs CMD, whose programs count into the results directory however they end.\n"
         "A single argument is run by sh -c. Counts add to those of earlier runs.\n"
+        "A missing CMD is taken from " CONFIG_FILE_NAME ", and the other defaults with it.\n"
         "\n"
         "The exit status is CMD's. If that is 0 but counts were lost, as on a full disk,\n"
         "it is 3, and so is that of 'check' and 'report' until a fresh start.",
     .examples = "profctl run -- ctest --test-dir build\n"
                 "profctl run --label parser -- build/parser_test\n"
                 "profctl run --dir shard-2 --shard 2/4 -- ctest --test-dir build -I 2,,4",
-    .options = {run_options, own_options},
+    .options = {run_options, own_options, config_options},
     .operands = OPERANDS_COMMAND,
-    .run = run_tests,
+    .run = run_with_defaults,
 };

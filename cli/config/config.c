@@ -41,7 +41,7 @@ static char *find_config(void) {
 }
 
 struct parser {
-    const struct command *vocabulary;
+    const struct command *const *vocabulary;
     const struct arguments *given;
     struct config *config;
     char *directory;     // of the file
@@ -62,11 +62,13 @@ static char *value_for(const struct option_spec *spec, const char *value, const 
 
 static bool take_option(struct parser *parser, const struct config_entry *entry,
                         struct error *error) {
-    const struct option_spec *spec = command_find_option(parser->vocabulary, entry->key);
+    const struct option_spec *spec = NULL;
+    for (const struct command *const *command = parser->vocabulary; *command && !spec; command++)
+        spec = command_find_option(*command, entry->key);
     if (!spec || name_index(refused_keys, entry->key) >= 0)
         return fail(error, STATUS_USAGE,
                     "there is no setting '%s'\nuse 'command', or an option of 'profctl help %s'",
-                    entry->key, parser->vocabulary->name);
+                    entry->key, parser->vocabulary[0]->name);
     if (equal(entry->key, "dir"))
         return fail(error, STATUS_USAGE,
                     "dir cannot be set here, since not every command reads this file\n"
@@ -87,7 +89,7 @@ static bool take_option(struct parser *parser, const struct config_entry *entry,
     if (value && after_prefix(entry->key, "fail-under") &&
         !threshold_parse(entry->key, value, &threshold, error))
         return false;
-    if (value && equal(entry->key, "max-missed") &&
+    if (value && (equal(entry->key, "max-missed") || equal(entry->key, "expect")) &&
         !count_parse(entry->key, value, &threshold, error))
         return false;
     return is_overridden(parser, entry->key) ||
@@ -124,7 +126,7 @@ static bool take_entry(struct parser *parser, const struct config_entry *entry,
     return true;
 }
 
-static bool read_defaults(const char *path, struct parser *parser, struct error *error) {
+static bool read_file(const char *path, struct parser *parser, struct error *error) {
     struct buffer text = {0};
     struct config_entries entries = {0};
     unsigned line = 0;
@@ -144,7 +146,8 @@ static bool read_defaults(const char *path, struct parser *parser, struct error 
 }
 
 // The last value of an option counts, so those that were given go after the file's.
-static void add_given(const struct arguments *given, struct arguments *arguments) {
+void config_add_given(const struct arguments *given, struct config *config) {
+    struct arguments *arguments = &config->arguments;
     ARRAY_EACH (option, &given->options)
         ARRAY_ADD(&arguments->options, *option);
     if (given->operands.count) {
@@ -153,7 +156,7 @@ static void add_given(const struct arguments *given, struct arguments *arguments
     }
 }
 
-bool config_read(const struct command *vocabulary, const struct arguments *given,
+bool config_read(const struct command *const *vocabulary, const struct arguments *given,
                  struct config *config, struct error *error) {
     *config = (struct config){0};
     const char *named = option_value(given, "config");
@@ -162,13 +165,13 @@ bool config_read(const struct command *vocabulary, const struct arguments *given
     if (path) {
         char *parent = path_parent(path);
         struct parser parser = {vocabulary, given, config, path_canonical(parent, NULL), {0}};
-        ok = read_defaults(path, &parser, error);
+        ok = read_file(path, &parser, error);
         strings_free(&parser.seen);
         free(parser.directory);
         free(parent);
         free(path);
     }
-    add_given(given, &config->arguments);
+    config_add_given(given, config);
     return ok;
 }
 

@@ -13,11 +13,13 @@ struct config {
     struct strings values;      // that the arguments point into
 };
 
-// `vocabulary` is the command whose options the file may name, and whose operand `command` is. The
-// given arguments must outlive the config, which is to be freed even after a failure.
+// `vocabulary` has the commands whose options the file may name, and ends with NULL. The given
+// arguments must outlive the config, which is to be freed even after a failure.
 NEEDS_ERROR(4)
-bool config_read(const struct command *vocabulary, const struct arguments *given,
+bool config_read(const struct command *const *vocabulary, const struct arguments *given,
                  struct config *config, struct error *error);
+// Adds the given arguments alone.
+void config_add_given(const struct arguments *given, struct config *config);
 void config_free(struct config *config);
 
 #endif
