@@ -3,7 +3,7 @@
 // Descriptors are constant, made of 32-bit words in the target's byte order, and need no dynamic
 // relocation. The linker gathers them in one section for each compiler family, possibly with zero
 // words between them. The runtime copies that section into each slot, so a slot can be read
-// without its binary. A unit with no counters has no descriptor.
+// without its binary. A unit with neither counters nor witnesses has no descriptor.
 //
 // Pointers are therefore relative. If a field at byte 40 of the section holds 8152, it points 8192
 // bytes past the section's start, both in memory and in a slot's copy.
@@ -25,6 +25,9 @@
 // compiler-rt defines clang's hook too, so that those objects link with either runtime.
 #define GCOV_HOOK_SYMBOL "__profctl_gcov_hook"
 #define LLVM_HOOK_SYMBOL "__llvm_profile_initialize"
+// Units built in probe mode refer to these instead, which link no writer of ordinary profiles.
+#define GCOV_PROBE_HOOK_SYMBOL "__profctl_gcov_probe_hook"
+#define LLVM_PROBE_HOOK_SYMBOL "__profctl_llvm_probe_hook"
 
 // A hidden pointer in the runtime, which is null until the hook has run. Units that profile
 // indirect calls test it before they touch thread-local storage.
@@ -35,6 +38,8 @@ enum {
     DESCRIPTOR_PGO = 2,      // built for training
     DESCRIPTOR_FIRMWARE = 4, // see format/firmware.h
     DESCRIPTOR_CLANG = 8,    // only for firmware, where the section does not tell the family
+    // There are only witnesses, so neither family's part follows: the strings come next.
+    DESCRIPTOR_PROBE = 16,
 };
 
 // The address of the field itself plus its value; 0 stands for none.

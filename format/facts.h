@@ -1,4 +1,4 @@
-// The facts of a unit built in hit mode: all that its compiler knows about which place in the
+// The facts of a unit built with witnesses: all that its compiler knows about which place in the
 // source each witness speaks for. Both plugins write this one shape. For
 //
 //     3   if (n > 0)

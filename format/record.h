@@ -38,7 +38,8 @@ struct record_function {
     uint32_t file, first_line, last_line, flags;
     // What finds its counters. clang: the name's MD5 and the structural hash. GCC: 0, since the
     // notes have the idents; in training there are none, and the key is the ident. In a GCC record
-    // with facts, the key is one more than the witness of the function's entry.
+    // with facts, and any of probe mode, the key is one more than the witness of the function's
+    // entry.
     uint64_t key, hash;
     struct span mapping; // clang's coverage mapping; its file numbers index `files`
 };
@@ -55,7 +56,7 @@ struct record {
     const char *family;   // "gcc" or "clang"
     const char *compiler; // its version
     const char *kind;     // of instrumentation: "gcov", "frontend", "ir" or "cs-ir"
-    const char *mode;     // "count", "hit" or "pgo"
+    const char *mode;     // "count", "hit", "probe" or "pgo"
     const char *source;   // the unit's main file, canonical
     const char *root;     // that relative paths in the list were resolved against
     const char *digest;   // of the list
@@ -63,7 +64,7 @@ struct record {
     const char *gcda_path;
     const char *stem;  // in training, GCC's name for side files, which goes into its idents
     struct span notes; // GCC's .gcno
-    struct span facts; // in hit mode; see format/facts.h
+    struct span facts; // in hit and probe mode; see format/facts.h
     struct record_file *files;
     struct record_function *functions;
     struct record_witness *witnesses;

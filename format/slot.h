@@ -4,7 +4,8 @@
 // Integers are in the target's byte order, which `version` reveals. Layouts do not depend on the
 // word size. A GCC slot (a journal) starts with its slot_header. A clang slot is a valid raw
 // profile, whose slot_header starts the padding between the data records and the counters.
-// Firmware gives a journal under either compiler: see format/firmware.h.
+// Under either compiler, a module that has only witnesses gives a journal of SLOT_FAMILY_GCOV, and
+// firmware one of its own: see format/firmware.h.
 //
 // A process may die at any moment, so its slot must be readable with no last step. It adds to
 // `started` when it takes the slot, and to `finished` at a clean exit. With 3 started, 2 finished

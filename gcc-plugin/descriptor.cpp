@@ -73,8 +73,8 @@ class Words {
 };
 
 tree hook_function() {
-    tree hook =
-        build_fn_decl(GCOV_HOOK_SYMBOL, build_function_type_list(void_type_node, NULL_TREE));
+    tree hook = build_fn_decl(wants_probes ? GCOV_PROBE_HOOK_SYMBOL : GCOV_HOOK_SYMBOL,
+                              build_function_type_list(void_type_node, NULL_TREE));
     SET_DECL_ASSEMBLER_NAME(hook, DECL_NAME(hook));
     DECL_VISIBILITY(hook) = VISIBILITY_HIDDEN;
     DECL_VISIBILITY_SPECIFIED(hook) = 1;
@@ -121,34 +121,9 @@ void add_firmware_blocks(Words &words, uint64_t id, std::vector<tree> variables)
     symtab->finalize_toplevel_asm(build_string(text.size(), text.c_str()));
 }
 
-} // namespace
-
-void emit_descriptor(const StockUnit &unit, uint64_t id) {
-    LiveBounds bounds =
-        user.is_firmware ? LiveBounds{} : place_live_variables(live_variables(unit));
-    tree witnesses = witness_variable();
-
-    gcov_descriptor head = {};
-    head.unit.version = DESCRIPTOR_VERSION;
-    head.unit.flags = (witnesses ? DESCRIPTOR_HIT : 0) |
-                      (user.is_firmware ? DESCRIPTOR_FIRMWARE : 0) |
-                      (user.mode == MODE_PGO || flag_profile_values ? DESCRIPTOR_PGO : 0);
-    head.unit.id_low = id;
-    head.unit.id_high = id >> 32;
-    head.unit.witness_count = witnesses ? tree_to_uhwi(DECL_SIZE_UNIT(witnesses)) : 0;
-    head.gcov_version = unit.version;
-    head.stamp = unit.stamp;
-    head.checksum = unit.checksum;
-    head.counter_kinds = unit.kinds;
-    head.function_count = unit.functions.size();
-
-    Words words;
-    words.add(head);
-    if (user.hook != HOOK_NEVER)
-        words.point(offsetof(descriptor, hook), hook_function());
-    words.point(offsetof(descriptor, live_begin), bounds.begin);
-    words.point(offsetof(descriptor, live_end), bounds.end);
-    words.point(offsetof(descriptor, witnesses), witnesses);
+void add_counters(Words &words, const descriptor &head, const StockUnit &unit) {
+    words.add(gcov_descriptor{head, 0, unit.version, unit.stamp, unit.checksum, unit.kinds,
+                              static_cast<uint32_t>(unit.functions.size())});
     for (const StockUnit::Function &function : unit.functions) {
         words.add(function.identity);
         for (const StockUnit::Counters &counters : function.counters) {
@@ -157,6 +132,34 @@ void emit_descriptor(const StockUnit &unit, uint64_t id) {
         }
     }
     words.set(offsetof(gcov_descriptor, gcda_path), words.add_string(unit.gcda_path));
+}
+
+} // namespace
+
+void emit_descriptor(const StockUnit &unit, uint64_t id) {
+    LiveBounds bounds =
+        user.is_firmware ? LiveBounds{} : place_live_variables(live_variables(unit));
+    tree witnesses = witness_variable();
+
+    descriptor head = {};
+    head.version = DESCRIPTOR_VERSION;
+    head.flags = (witnesses ? DESCRIPTOR_HIT : 0) | (wants_probes ? DESCRIPTOR_PROBE : 0) |
+                 (user.is_firmware ? DESCRIPTOR_FIRMWARE : 0) |
+                 (user.mode == MODE_PGO || flag_profile_values ? DESCRIPTOR_PGO : 0);
+    head.id_low = id;
+    head.id_high = id >> 32;
+    head.witness_count = witnesses ? tree_to_uhwi(DECL_SIZE_UNIT(witnesses)) : 0;
+
+    Words words;
+    if (wants_probes)
+        words.add(head);
+    else
+        add_counters(words, head, unit);
+    if (user.hook != HOOK_NEVER)
+        words.point(offsetof(descriptor, hook), hook_function());
+    words.point(offsetof(descriptor, live_begin), bounds.begin);
+    words.point(offsetof(descriptor, live_end), bounds.end);
+    words.point(offsetof(descriptor, witnesses), witnesses);
     if (user.results_dir)
         words.set(offsetof(descriptor, results_dir),
                   words.add_string(take_string(path_canonical(user.results_dir, nullptr))));

@@ -96,7 +96,7 @@ inline bool has_profile_info_section() {
 // Whether gcov_info has a checksum after its stamp.
 constexpr bool gcov_info_has_checksum = BUILDING_GCC_MAJOR >= 12;
 
-inline bool wants_counters() {
+inline bool has_counter_options() {
     bool wanted = profile_arc_flag;
 #if BUILDING_GCC_MAJOR >= 14
     wanted |= condition_coverage_flag;

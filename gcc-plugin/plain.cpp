@@ -108,6 +108,7 @@ void disclose_profile_options() {
 void compile_plainly() {
     bool implies_options = flag_profile_values || flag_branch_probabilities;
     switch_counters_off();
+    wants_probes = false;
     if (!implies_options)
         return;
     cgraph_node *node;

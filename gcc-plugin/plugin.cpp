@@ -25,6 +25,7 @@ int plugin_is_GPL_compatible;
 namespace profctl {
 
 settings user;
+bool wants_probes;
 
 namespace {
 
@@ -48,10 +49,10 @@ void before_unit(void *, void *data) {
     if (!is_profiling())
         return;
     // In a build for a report, the user's own filters would make selected code look unbuilt.
-    if (user.digest && user.mode <= MODE_HIT)
+    if (user.digest && mode_measures_lines(user.mode))
         flag_profile_filter_files = flag_profile_exclude_files = nullptr;
     withhold_profile_options();
-    if (user.mode != MODE_HIT || !wants_counters() || lang_GNU_Fortran())
+    if (!mode_has_witnesses(user.mode) || !wants_counters() || lang_GNU_Fortran())
         return;
     const auto *plugin = static_cast<const char *>(data);
     watch_preprocessor();
@@ -94,13 +95,23 @@ void before_pass(void *data, void *) {
     }
 }
 
+// A function that sets witnesses is neither const nor pure, or GCC could drop or move its calls.
+void admit_side_effects(cgraph_node *function) {
+    if (!selection_of(function->decl))
+        return;
+    function->set_const_flag(false, false);
+    function->set_pure_flag(false, false);
+}
+
 void before_optimization(void *, void *) {
     if (!is_profiling())
         return;
     has_selection = finish_selection();
     resume_folding();
-    if (user.mode == MODE_HIT)
+    if (mode_has_witnesses(user.mode)) {
+        for_each_body(admit_side_effects);
         insert_witnesses();
+    }
     if (has_selection)
         return;
     // The launcher wants to know of selected code that was never needed, and then compiles again.
@@ -134,7 +145,7 @@ void after_stock_unit() {
     StockUnit unit = read_stock_unit();
     Notes notes = finish_notes();
     bool has_counters = !unit.functions.empty();
-    if (!has_counters) {
+    if (!has_counters && !wants_probes) {
         unit.version = notes.version;
         unit.stamp = notes.stamp;
         unit.gcda_path = take_string(path_canonical(aux_base_name, nullptr)) + ".gcda";
@@ -199,6 +210,16 @@ bool is_our_compiler(const char *path, const plugin_gcc_version &running) {
     return false;
 }
 
+// A unit that has counters anyway is built as in hit mode, so that they stay of use. So is Fortran,
+// whose branches come from counters.
+void start_probe_mode() {
+    wants_probes = !has_counter_options() && !flag_test_coverage && !lang_GNU_Fortran();
+    if (wants_probes)
+        return;
+    user.mode = MODE_HIT;
+    profile_arc_flag = flag_test_coverage = 1;
+}
+
 // GCC hands a plugin its values with one character cut off for each '=' in them, so they are taken
 // from the command line instead.
 void read_options(const plugin_name_args &plugin) {
@@ -239,6 +260,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
         start_filter_mode(name);
         return 0;
     }
+    if (user.mode == MODE_PROBE)
+        start_probe_mode();
     register_callback(name, PLUGIN_START_UNIT, before_unit, const_cast<char *>(name));
     register_callback(name, PLUGIN_INCLUDE_FILE, add_list_to_dependencies, nullptr);
     register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, after_parsing_function, nullptr);

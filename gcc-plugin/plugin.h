@@ -9,15 +9,23 @@
 namespace profctl {
 
 extern settings user;
+// Probe mode has none of GCC's options, so this stands for them.
+extern bool wants_probes;
+
+// Or else witnesses alone. False once it is known that the unit selects nothing.
+inline bool wants_counters() {
+    return has_counter_options() || wants_probes;
+}
 
 // Otherwise the unit keeps GCC's constructors, and works with the stock libgcov.
 inline bool uses_our_runtime() {
-    return user.hook_given || user.section || user.mode == MODE_HIT;
+    return user.hook_given || user.section || mode_has_witnesses(user.mode);
 }
 
 // Also by hand, where only GCC's own options tell.
 inline bool is_pgo() {
-    return user.mode == MODE_PGO || user.mode == MODE_USE || !flag_test_coverage;
+    return user.mode == MODE_PGO || user.mode == MODE_USE ||
+           (!flag_test_coverage && user.mode != MODE_PROBE);
 }
 
 inline bool target_is(const char *prefix) {

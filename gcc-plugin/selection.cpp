@@ -125,7 +125,7 @@ static const Selected *add_selected(tree function, const Subject &subject,
 // GCC writes the functions that hold the initializers of globals and members.
 static bool holds_initializers(tree function) {
     const char *name = DECL_NAME(function) ? IDENTIFIER_POINTER(DECL_NAME(function)) : "";
-    return user.mode == MODE_HIT &&
+    return mode_has_witnesses(user.mode) &&
            (DECL_CXX_CONSTRUCTOR_P(function) || starts_with(name, "__static_initialization") ||
             starts_with(name, "__tls_init"));
 }
@@ -161,7 +161,7 @@ static const Selected *decide(tree function) {
     tree parent = decl_function_context(function);
     bool is_in_selected = parent && selection_of(parent);
     std::set<Line> outlying = outlying_lines(function, range);
-    bool expands = (user.mode == MODE_HIT && expands_selected_macro(function)) ||
+    bool expands = (mode_has_witnesses(user.mode) && expands_selected_macro(function)) ||
                    users_of_macros.count(DECL_SOURCE_LOCATION(function));
     if (!range.source->may_be_selected && outlying.empty() && !is_in_selected && !expands &&
         !user.explain)

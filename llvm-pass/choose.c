@@ -162,8 +162,8 @@ static void choose_one(struct unit *unit, struct function *function) {
     function->decision = decide(unit, &query);
     if (is_selected(function) || is_left_to_default(function))
         consider_expansion_site(unit, function, query);
-    if (unit->settings->mode == MODE_HIT && function->code && is_left_to_default(function) &&
-        choose_has_outlier(unit, function))
+    if (mode_has_witnesses(unit->settings->mode) && function->code &&
+        is_left_to_default(function) && choose_has_outlier(unit, function))
         function->decision =
             (struct list_decision){LIST_ALLOW, 0, "it has code on a listed line outside its body"};
     free(demangled);

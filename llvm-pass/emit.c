@@ -17,8 +17,26 @@ static uint32_t file_number(struct record *record, struct source *source) {
     return source->record_file;
 }
 
-static void add_function(struct unit *unit, struct function *function, struct record *record,
-                         struct mapping_notes *notes) {
+static bool is_probe(const struct unit *unit) {
+    return unit->settings->mode == MODE_PROBE;
+}
+
+// Probe mode has no counters to find, so a function's key names the witness of its entry.
+static void give_entry_keys(struct unit *unit) {
+    for (size_t i = 0; i < unit->function_count; i++)
+        unit->functions[i].key = unit->functions[i].hash = 0;
+    const struct plan *plan = &unit->plan;
+    for (size_t i = 0; i < plan->fact_count; i++) {
+        const struct fact *fact = &plan->facts[i].fact;
+        struct function *function = &unit->functions[plan->facts[i].function];
+        if (fact->kind == FACT_ENTRY && fact->proofs[0].count && function->mapping.view_count)
+            function->key = plan->witnesses[fact->proofs[0].first] + UINT64_C(1);
+    }
+}
+
+// Adds its notes too. The caller frees the bytes.
+static struct span encode_mapping(struct unit *unit, struct function *function,
+                                  struct record *record, struct mapping_notes *notes) {
     for (size_t i = 0; i < function->note_count; i++) {
         struct note note = function->notes[i];
         note.function = record->function_count;
@@ -33,16 +51,24 @@ static void add_function(struct unit *unit, struct function *function, struct re
     }
     if (function->mapping.view_count)
         mapping_encode(&function->mapping, &mapping);
+    return (struct span){(const uint8_t *)mapping.data, mapping.size};
+}
+
+static void add_function(struct unit *unit, struct function *function, struct record *record,
+                         struct mapping_notes *notes) {
+    struct span mapping =
+        is_probe(unit) ? (struct span){0} : encode_mapping(unit, function, record, notes);
+    bool has_code = is_probe(unit) ? function->counters_name != NULL : function->counters != NULL;
     struct record_function entry = {
         .name = function->name,
         .file = file_number(record, function->source),
         .first_line = function->first_line,
         .last_line = function->last_line,
-        .flags = (function->local ? RECORD_FUNCTION_LOCAL : 0) |
-                 (function->counters ? 0 : RECORD_FUNCTION_UNUSED),
+        .flags =
+            (function->local ? RECORD_FUNCTION_LOCAL : 0) | (has_code ? 0 : RECORD_FUNCTION_UNUSED),
         .key = function->key,
         .hash = function->hash,
-        .mapping = {(const uint8_t *)mapping.data, mapping.size},
+        .mapping = mapping,
     };
     *APPEND(record->functions, record->function_count) = entry;
     if (!function->site.source)
@@ -81,11 +107,13 @@ static void encode_record(struct unit *unit, struct buffer *out) {
         .digest = settings->digest,
     };
     struct mapping_notes notes = {.mapping_version = unit->mapping_version};
+    if (is_probe(unit))
+        give_entry_keys(unit);
     for (size_t i = 0; i < unit->function_count; i++)
-        if (is_selected(&unit->functions[i]) && unit->functions[i].key)
+        if (is_selected(&unit->functions[i]) && (unit->functions[i].key || is_probe(unit)))
             add_function(unit, &unit->functions[i], &record, &notes);
     struct buffer encoded_notes = {0};
-    if (unit->mapping_version)
+    if (unit->mapping_version && !is_probe(unit))
         mapping_notes_encode(&notes, &encoded_notes);
     record.notes = buffer_span(&encoded_notes);
     struct buffer facts = {0};
@@ -162,11 +190,13 @@ static void add_text(struct words *words, const char *text, bool big_endian) {
     }
 }
 
-static LLVMValueRef declare_hook(LLVMModuleRef module) {
-    LLVMValueRef hook = LLVMGetNamedFunction(module, LLVM_HOOK_SYMBOL);
+static LLVMValueRef declare_hook(const struct unit *unit) {
+    LLVMModuleRef module = unit->module;
+    const char *name = is_probe(unit) ? LLVM_PROBE_HOOK_SYMBOL : LLVM_HOOK_SYMBOL;
+    LLVMValueRef hook = LLVMGetNamedFunction(module, name);
     if (!hook) {
         LLVMTypeRef none = LLVMVoidTypeInContext(LLVMGetModuleContext(module));
-        hook = LLVMAddFunction(module, LLVM_HOOK_SYMBOL, LLVMFunctionType(none, NULL, 0, false));
+        hook = LLVMAddFunction(module, name, LLVMFunctionType(none, NULL, 0, false));
     }
     LLVMSetVisibility(hook, LLVMHiddenVisibility);
     return hook;
@@ -228,7 +258,10 @@ static void add_firmware_part(struct words *words, const struct unit *unit) {
 static uint32_t descriptor_flags(const struct unit *unit) {
     const struct settings *settings = unit->settings;
     bool for_pgo = unit->section != LIST_FRONTEND || settings->mode == MODE_PGO;
-    uint32_t flags = for_pgo ? DESCRIPTOR_PGO : settings->mode == MODE_HIT ? DESCRIPTOR_HIT : 0;
+    uint32_t flags = for_pgo                              ? DESCRIPTOR_PGO
+                     : mode_has_witnesses(settings->mode) ? DESCRIPTOR_HIT
+                                                          : 0;
+    flags |= is_probe(unit) ? DESCRIPTOR_PROBE : 0;
     return settings->is_firmware ? flags | DESCRIPTOR_FIRMWARE | DESCRIPTOR_CLANG : flags;
 }
 
@@ -238,8 +271,9 @@ static void add_descriptor(const struct unit *unit) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
     LLVMValueRef live = settings->is_firmware ? NULL : unit->live;
     const char *directory = settings->results_dir;
-    size_t text_offset =
-        sizeof(struct llvm_descriptor) + function_count * sizeof(struct llvm_function);
+    size_t text_offset = is_probe(unit) ? sizeof(struct descriptor)
+                                        : sizeof(struct llvm_descriptor) +
+                                              function_count * sizeof(struct llvm_function);
     size_t size = text_offset + (directory ? (strlen(directory) / 4 + 1) * 4 : 0) +
                   (settings->is_firmware ? firmware_part_size(unit) : 0);
     struct words words = start_words(unit->module, "__profctl_descriptor", size);
@@ -249,13 +283,14 @@ static void add_descriptor(const struct unit *unit) {
     add_word(&words, descriptor_flags(unit));
     add_word(&words, (uint32_t)unit->id);
     add_word(&words, unit->id >> 32);
-    add_pointer(&words, settings->hook == HOOK_NEVER ? NULL : declare_hook(unit->module));
+    add_pointer(&words, settings->hook == HOOK_NEVER ? NULL : declare_hook(unit));
     add_pointer(&words, live);
     add_pointer(&words, live ? byte_address(live, unit->live_size) : NULL);
     add_pointer(&words, unit->witnesses);
     add_word(&words, unit->witness_count);
     add_word(&words, directory ? text_offset : 0);
-    add_word(&words, function_count);
+    if (!is_probe(unit))
+        add_word(&words, function_count);
     for (size_t i = 0; i < unit->function_count; i++) {
         const struct function *function = &unit->functions[i];
         if (function->counters) {
@@ -293,7 +328,7 @@ char *emit_unit(struct unit *unit) {
     char *problem = copy_record(buffer_span(&record));
     buffer_free(&record);
 
-    if (unit->counted_functions)
+    if (has_live_bytes(unit))
         add_descriptor(unit);
     return problem;
 }

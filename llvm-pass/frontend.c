@@ -145,6 +145,30 @@ static void erase_calls(LLVMModuleRef module, const struct value_map *dropped) {
     }
 }
 
+// llvm-cov rejects a whole binary for one mapping that has no name.
+static void drop_function(const struct function *function, struct value_map *dropped) {
+    value_map_put(dropped, function->name_variable, 0);
+    if (function->mapping_variable)
+        value_map_put(dropped, function->mapping_variable, 0);
+}
+
+// Frees `dropped`.
+static void erase_dropped(LLVMModuleRef module, struct value_map *dropped, bool any_mapping) {
+    LLVMValueRef file_table = LLVMGetNamedGlobal(module, FILE_TABLE);
+    if (file_table && !any_mapping)
+        value_map_put(dropped, file_table, 0);
+    if (!dropped->count)
+        return;
+
+    erase_calls(module, dropped);
+    edit_global_list(module, "llvm.used", NULL, dropped);
+    edit_global_list(module, UNUSED_NAMES, NULL, dropped);
+    for (size_t i = 0; i < dropped->capacity; i++)
+        if (dropped->entries[i].key)
+            LLVMDeleteGlobal((LLVMValueRef)dropped->entries[i].key);
+    value_map_free(dropped);
+}
+
 void frontend_filter(struct unit *unit) {
     struct value_map dropped = {0};
     bool any_mapping = false;
@@ -156,22 +180,15 @@ void frontend_filter(struct unit *unit) {
         }
         if (function->decision.action == LIST_FORBID && function->code)
             add_attribute(function->code, "noprofile");
-        // llvm-cov rejects a whole binary for one mapping that has no name.
-        value_map_put(&dropped, function->name_variable, 0);
-        if (function->mapping_variable)
-            value_map_put(&dropped, function->mapping_variable, 0);
+        drop_function(function, &dropped);
     }
-    LLVMValueRef file_table = LLVMGetNamedGlobal(unit->module, FILE_TABLE);
-    if (file_table && !any_mapping)
-        value_map_put(&dropped, file_table, 0);
-    if (!dropped.count)
-        return;
+    erase_dropped(unit->module, &dropped, any_mapping);
+}
 
-    erase_calls(unit->module, &dropped);
-    edit_global_list(unit->module, "llvm.used", NULL, &dropped);
-    edit_global_list(unit->module, UNUSED_NAMES, NULL, &dropped);
-    for (size_t i = 0; i < dropped.capacity; i++)
-        if (dropped.entries[i].key)
-            LLVMDeleteGlobal((LLVMValueRef)dropped.entries[i].key);
-    value_map_free(&dropped);
+void frontend_remove_counters(struct unit *unit) {
+    struct value_map dropped = {0};
+    for (size_t i = 0; i < unit->function_count; i++)
+        if (is_selected(&unit->functions[i]))
+            drop_function(&unit->functions[i], &dropped);
+    erase_dropped(unit->module, &dropped, false);
 }

@@ -97,7 +97,7 @@ static bool visit_text(struct unit *unit, const char *at, const char *end,
 bool named_macros_search(struct unit *unit, struct source *source, source_place place,
                          bool is_macro, struct macro_search *search) {
     struct macro_search own = {0};
-    if (unit->settings->mode != MODE_HIT || !(uint32_t)place || !find_definitions(unit))
+    if (!mode_has_witnesses(unit->settings->mode) || !(uint32_t)place || !find_definitions(unit))
         return false;
     const char *word = source_text_at(source, place);
     if (!is_macro && value_map_get(&unit->named_macros.by_name, key_of(word)) == ABSENT)
@@ -138,7 +138,8 @@ static int compare_with_use(const void *key, const void *use) {
 }
 
 source_place named_macros_use_around(struct unit *unit, struct source *source, source_place place) {
-    if (unit->settings->mode != MODE_HIT || is_system_header(source) || !find_definitions(unit))
+    if (!mode_has_witnesses(unit->settings->mode) || is_system_header(source) ||
+        !find_definitions(unit))
         return place;
     if (!source->has_uses)
         find_uses(unit, source);

@@ -63,7 +63,7 @@ static void begin_unit(LLVMModuleRef module) {
     }
     if (settings.mode == MODE_FILTER)
         return;
-    progress.frontend = frontend_is_instrumented(module) || settings.mode == MODE_HIT;
+    progress.frontend = frontend_is_instrumented(module) || mode_has_witnesses(settings.mode);
     if (!progress.frontend) {
         middle_end_read(&unit);
         succeeded(trained_apply(&unit));
@@ -73,11 +73,13 @@ static void begin_unit(LLVMModuleRef module) {
     if (!succeeded(frontend_read(&unit)))
         return;
     choose_functions(&unit);
-    if (settings.mode == MODE_HIT)
+    if (mode_has_witnesses(settings.mode))
         initializers_select(&unit);
     frontend_filter(&unit);
-    if (settings.mode == MODE_HIT)
+    if (mode_has_witnesses(settings.mode))
         succeeded(witness_insert(&unit));
+    if (settings.mode == MODE_PROBE)
+        frontend_remove_counters(&unit);
 }
 
 // With only a list, the pass filters and clang's own options decide how counters are updated.
@@ -107,7 +109,7 @@ static void finish_counters(void) {
         counters_move(&unit);
     if (settings.is_firmware)
         firmware_remove_tables(unit.module);
-    if (succeeded(emit_unit(&unit)) && !unit.counted_functions && getenv(STOP_IF_PLAIN_VARIABLE))
+    if (succeeded(emit_unit(&unit)) && !has_live_bytes(&unit) && getenv(STOP_IF_PLAIN_VARIABLE))
         shim_abandon_unit();
 }
 
@@ -152,7 +154,7 @@ static void handle(enum pass_event event) {
         if (promises_counts())
             shim_default_option("do-counter-promotion", "false");
         // A build for a report needs the tables that these would move out of the program.
-        if (settings.digest && settings.mode <= MODE_HIT) {
+        if (settings.digest && mode_measures_lines(settings.mode)) {
             shim_forget_option("profile-correlate");
             shim_forget_option("debug-info-correlate");
         }

@@ -78,6 +78,10 @@ static inline bool is_selected(const struct function *function) {
     return function->decision.action == LIST_ALLOW;
 }
 
+static inline bool has_live_bytes(const struct unit *unit) {
+    return unit->counted_functions || unit->witnesses;
+}
+
 // choose.c: which functions the list selects.
 
 // Takes a function's file and lines from its debug locations, or else assumes the main file.
@@ -115,6 +119,8 @@ char *frontend_read(struct unit *unit);
 struct function *frontend_add_function(struct unit *unit, LLVMValueRef name_variable);
 // Leaves no trace of the functions that were not selected.
 void frontend_filter(struct unit *unit);
+// Probe mode: does the same to the selected ones, once their witnesses are set.
+void frontend_remove_counters(struct unit *unit);
 
 // initializers.c: hit mode. Adds the functions that hold selected initializers.
 void initializers_select(struct unit *unit);
@@ -148,7 +154,7 @@ void counters_move(struct unit *unit);
 // firmware.c: removes what LLVM made for its own runtime and tools, once the counters are moved.
 void firmware_remove_tables(LLVMModuleRef module);
 
-// emit.c: the record, and the descriptor if there are counters.
+// emit.c: the record, and the descriptor if there are counters or witnesses.
 // Returns what is wrong, or NULL; the caller frees it.
 char *emit_unit(struct unit *unit);
 

@@ -1,10 +1,6 @@
 #include "runtime/counts.h"
 #include "runtime/values.h"
 
-#ifdef __clang__
-#include "runtime/llvm/records.h"
-#endif
-
 struct counts counts;
 
 // Storing only what differs leaves untouched pages clean.
@@ -52,11 +48,7 @@ void counts_add(const uint64_t *snapshot) {
 }
 
 #ifdef __clang__
-static void clear_byte_counters(void) {
-    for (const struct profraw_record *record = NULL; (record = next_record(record));)
-        for (uint32_t i = 0; i < record->counter_count; i++)
-            ((uint8_t *)record + record->counters)[i] = 0xff;
-}
+STAND_IN void llvm_clear_byte_counters(void) {}
 #endif
 
 void counts_reset(void) {
@@ -70,7 +62,7 @@ void counts_reset(void) {
         module.values->reset();
 #ifdef __clang__
     if (module.byte_counters) {
-        clear_byte_counters();
+        llvm_clear_byte_counters();
         return;
     }
 #endif

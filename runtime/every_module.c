@@ -1,6 +1,10 @@
 #include "runtime/module.h"
 #include "runtime/notes.h"
+#include "runtime/ordinary.h"
 #include "runtime/run.h"
+
+// Under hook=never, nothing else asks for it.
+LINK_MEMBER(ORDINARY_MEMBER);
 
 struct broadcast {
     enum run_request request;

@@ -1,15 +1,11 @@
-// The hook: a reference to it gives the module its one initializer.
-#include "runtime/run.h"
+// The hook of units with counters. It adds the ordinary profiles to what start.c links.
+#include "runtime/ordinary.h"
 
-INITIALIZER_ENTRY;
+LINK_MEMBER(ORDINARY_MEMBER);
 
-bool has_hook = true;
+void probe_hook(void) HIDDEN_AS(PROBE_HOOK_SYMBOL);
 
-void initialize(void) {
-    run_start(false);
+void hook(void) HIDDEN_AS(HOOK_SYMBOL);
+void hook(void) {
+    probe_hook();
 }
-
-void hook(void) HIDDEN_AS(HOOK_SYMBOL) __attribute__((alias(SYMBOL_PREFIX "initialize")));
-
-// It runs after every destructor of the user's.
-__attribute__((used, section(".fini_array.00002"))) static void (*finalizer)(void) = run_finish;

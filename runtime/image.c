@@ -11,6 +11,7 @@ static void write_part(struct sink *sink, const void *data, size_t size,
 
 static void write_slot_block(struct sink *sink, struct image *image) {
     struct slot_header *header = &image->header;
+    header->family = slot_is_raw_profile() ? SLOT_FAMILY_LLVM : SLOT_FAMILY_GCOV;
     header->identity = image->state.identity = module.identity;
     sink_bytes(sink, header, sizeof *header);
     // Only a copy of the state among the counters can be mapped with them. It takes over below.
@@ -73,6 +74,33 @@ void image_write_live(struct sink *sink, struct image *image) {
             sink_bytes(sink, &word, sizeof word);
         }
     }
+}
+
+#if FOR_CLANG
+STAND_IN void llvm_write_profile(struct sink *sink, struct image *image) {
+    image_write_live(sink, image);
+}
+
+STAND_IN size_t llvm_front_size(void) {
+    return 0;
+}
+#endif
+
+void image_write(struct sink *sink, struct image *image) {
+#if FOR_CLANG
+    if (image->mark || slot_is_raw_profile())
+        llvm_write_profile(sink, image);
+    else
+#endif
+        image_write_live(sink, image);
+}
+
+size_t image_front_size(void) {
+#if FOR_CLANG
+    if (slot_is_raw_profile())
+        return llvm_front_size();
+#endif
+    return 0;
 }
 
 void image_measure(struct image *image) {

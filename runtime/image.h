@@ -23,18 +23,21 @@ struct image {
 #endif
 };
 
-#define SLOT_HEADER_START .magic = SLOT_MAGIC, .version = SLOT_VERSION, .family = SLOT_FAMILY
+#define SLOT_HEADER_START .magic = SLOT_MAGIC, .version = SLOT_VERSION
 
 // Writing an image notes where each part falls, and its first parts state just that. So
 // image_measure, which writes it to nowhere, must come before image_write.
 void image_measure(struct image *image) INTERNAL(image_measure);
-// The families' common part: from the slot's header to the end of the regions.
+void image_write(struct sink *sink, struct image *image) INTERNAL(image_write);
+// All of a journal: from the slot's header to the end of the regions.
 void image_write_live(struct sink *sink, struct image *image) INTERNAL(image_write_live);
 
-// Each family has these two.
-void image_write(struct sink *sink, struct image *image) INTERNAL(image_write);
 // The most that comes before the slot's header.
 size_t image_front_size(void) INTERNAL(image_front_size);
+
+// llvm/profile.c has these two, which put a raw profile around that.
+void llvm_write_profile(struct sink *sink, struct image *image) INTERNAL(llvm_write_profile);
+size_t llvm_front_size(void) INTERNAL(llvm_front_size);
 
 // Sets live_offset, to a multiple of `alignment`, with room for a module path of this size.
 static inline void image_place(struct image *image, size_t path_size, size_t alignment) {

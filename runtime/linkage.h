@@ -10,11 +10,11 @@
 #define FOR_CLANG 1
 #define SYMBOL_PREFIX "__profctl_llvm_"
 #define HOOK_SYMBOL LLVM_HOOK_SYMBOL
+#define PROBE_HOOK_SYMBOL LLVM_PROBE_HOOK_SYMBOL
 #define VALUE_TABLE_SYMBOL SYMBOL_PREFIX "value_table"
 #define DESCRIPTOR_SECTION LLVM_DESCRIPTOR_SECTION
 #define COUNTER_SECTION LLVM_COUNTER_SECTION
 #define SLOT_FAMILY SLOT_FAMILY_LLVM
-#define SLOT_SUFFIX SLOT_LLVM_SUFFIX
 #define RAW_VERSION RAW_VERSION_OF_CLANG(__clang_major__)
 #if !RAW_VERSION
 #error "profctl does not know the profile format of this clang"
@@ -23,11 +23,11 @@
 #define FOR_CLANG 0
 #define SYMBOL_PREFIX "__profctl_gcov_"
 #define HOOK_SYMBOL GCOV_HOOK_SYMBOL
+#define PROBE_HOOK_SYMBOL GCOV_PROBE_HOOK_SYMBOL
 #define VALUE_TABLE_SYMBOL GCOV_VALUE_TABLE_SYMBOL
 #define DESCRIPTOR_SECTION GCOV_DESCRIPTOR_SECTION
 #define COUNTER_SECTION GCOV_COUNTER_SECTION
 #define SLOT_FAMILY SLOT_FAMILY_GCOV
-#define SLOT_SUFFIX SLOT_GCOV_SUFFIX
 #define RAW_VERSION 0
 #endif
 #define HAS_BITMAP (RAW_VERSION >= 9)
@@ -42,6 +42,13 @@
 // Follows a declaration. The symbol then clashes neither with the user's nor, in a module that
 // both compilers built, with the other runtime's.
 #define INTERNAL(name) HIDDEN_AS(SYMBOL_PREFIX #name)
+
+// A module that has only witnesses links no member that deals with counters. So the member that
+// calls such a function has a weak stand-in for it, and those that need the real one ask for its
+// member by name. Neither macro adds a byte.
+#define STAND_IN __attribute__((weak))
+#define NAME_MEMBER(symbol) __asm__(".globl " symbol "\n.hidden " symbol "\n.set " symbol ", 0")
+#define LINK_MEMBER(symbol) __asm__(".globl " symbol)
 
 // `name` tells pieces of one section apart, and must be a number.
 #define SECTION_PIECE(section, flags, name, contents)                                              \

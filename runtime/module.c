@@ -8,6 +8,10 @@ SECTION_BOUNDS(bitmap, BITMAP_SECTION, "aw", 8);
 
 struct module module;
 
+#if FOR_CLANG
+STAND_IN void llvm_describe_module(void) {}
+#endif
+
 // Extends an empty range over the next units whose parts of a named section touch.
 static char *next_named_part(struct region *region) {
     char *end = NULL;
@@ -76,6 +80,10 @@ void module_describe(void) {
             module.has_named_sections = true;
         if (unit->results_dir && !module.results_dir)
             module.results_dir = (const char *)unit + unit->results_dir;
+        if (unit->flags & DESCRIPTOR_PROBE) {
+            module.has_only_witnesses = true;
+            continue;
+        }
 #if !FOR_CLANG
         module.has_counters = true;
         if (((const struct gcov_descriptor *)unit)->counter_kinds != 1U << GCDA_ARCS)
@@ -99,5 +107,6 @@ void module_describe(void) {
     }
     llvm_describe_module();
 #endif
+    module.has_only_witnesses &= !module.has_counters;
     module.identity |= 1;
 }

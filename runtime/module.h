@@ -21,6 +21,7 @@ struct module {
     const void *build_id;    // set before module_describe, if at all
     size_t build_id_size;
     bool has_counters;
+    bool has_only_witnesses; // so it has no ordinary profile
     bool has_named_sections;
     bool has_bits;      // some counts do not merge by addition, so runs cannot be told apart
     bool byte_counters; // clang's single-byte coverage, which starts at 0xff
@@ -57,7 +58,14 @@ bool next_region(struct region *region) INTERNAL(next_region);
 // Where an address lies among the regions, or SIZE_MAX.
 size_t live_offset(const void *address) INTERNAL(live_offset);
 
-// Adds what only clang's sections tell.
+// Whether its slot is a raw profile, and not a journal.
+static inline bool slot_is_raw_profile(void) {
+    return FOR_CLANG && !module.has_only_witnesses;
+}
+
+// llvm/profile.c has these. The first adds what only clang's sections tell.
+#define RAW_PROFILE_MEMBER SYMBOL_PREFIX "raw_profile_member"
 void llvm_describe_module(void) INTERNAL(llvm_describe_module);
+void llvm_clear_byte_counters(void) INTERNAL(llvm_clear_byte_counters);
 
 #endif

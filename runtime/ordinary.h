@@ -7,6 +7,7 @@
 #include "runtime/path.h"
 
 // Each family's export.c has the next five.
+#define ORDINARY_MEMBER SYMBOL_PREFIX "ordinary_member"
 
 // Returns whether the user named a destination.
 bool ordinary_start(void) INTERNAL(ordinary_start);

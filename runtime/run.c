@@ -15,6 +15,26 @@ __attribute__((weak)) bool has_hook;
 
 struct run run;
 
+STAND_IN bool ordinary_start(void) {
+    return false;
+}
+
+STAND_IN int ordinary_write(bool loud) {
+    (void)loud;
+    return 0;
+}
+
+STAND_IN void ordinary_release(void) {}
+
+STAND_IN enum ordinary_role ordinary_role(void) {
+    return ORDINARY_IS_COPY;
+}
+
+// Whether there is an ordinary profile that gets a copy of the counts.
+static bool has_copy(void) {
+    return module.has_counters && ordinary_role() == ORDINARY_IS_COPY;
+}
+
 // Adding may have made a witness 2, and must never make it overflow.
 static void limit_witnesses(void) {
     for (const struct descriptor *unit = NULL; (unit = next_descriptor(unit));) {
@@ -146,11 +166,11 @@ bool run_start(bool manual) {
     run.storage = ENDED;
     run.manual = manual;
     run_prepare();
-    if (!module.has_counters || !place_find_folder(module.results_dir))
+    if (!(module.has_counters || module.has_only_witnesses) ||
+        !place_find_folder(module.results_dir))
         return false;
-    run.destination_named = ordinary_start();
-    run.exports =
-        (run.destination_named || !place.under_run) && ordinary_role() == ORDINARY_IS_COPY;
+    run.destination_named = module.has_counters && ordinary_start();
+    run.exports = (run.destination_named || !place.under_run) && has_copy();
     on_fork(after_fork, fork_handler_owner());
     begin_run(false);
     return true;
@@ -179,8 +199,7 @@ static int save(enum run_request request) {
         error = write_slot(request == RUN_END || run.manual);
     if (!counts.dumped) {
         // A process that shares its slot leaves the copying to the owner.
-        bool exports = (request > RUN_FLUSH || run.exports) && !counts.sharing &&
-                       ordinary_role() == ORDINARY_IS_COPY;
+        bool exports = (request > RUN_FLUSH || run.exports) && !counts.sharing && has_copy();
         int failure = export_counts(exports, request == RUN_END);
         error = failure ? failure : error;
     }

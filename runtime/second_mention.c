@@ -22,6 +22,4 @@ MENTION("__llvm_prf_names");
 MENTION("__llvm_orderfile");
 #endif
 
-__asm__(".globl " SECOND_MENTION_SYMBOL "\n"
-        ".hidden " SECOND_MENTION_SYMBOL "\n"
-        ".set " SECOND_MENTION_SYMBOL ", 0");
+NAME_MEMBER(SECOND_MENTION_SYMBOL);

@@ -26,6 +26,11 @@ struct slot_name {
 };
 static struct slot_name created; // of the last slot that this process made
 
+STAND_IN const struct path *ordinary_slot_path(unsigned index) {
+    (void)index;
+    return NULL;
+}
+
 // The path lasts until the next call.
 static const struct path *path_of(struct slot_name name) {
     const struct path *users_choice = ordinary_slot_path(name.index);
@@ -38,7 +43,7 @@ static const struct path *path_of(struct slot_name name) {
         path_add_hex(path, image.header.id + name.index, 16);
     else
         path_add_decimal(path, name.index);
-    path_add(path, SLOT_SUFFIX);
+    path_add(path, slot_is_raw_profile() ? SLOT_LLVM_SUFFIX : SLOT_GCOV_SUFFIX);
     return path;
 }
 

@@ -5,6 +5,10 @@
 
 NOTE(NOTE_USES_API, "0");
 
+#if FOR_CLANG
+LINK_MEMBER(RAW_PROFILE_MEMBER);
+#endif
+
 struct stream {
     struct sink sink;
     profctl_write_function *write;

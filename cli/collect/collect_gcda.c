@@ -37,7 +37,7 @@ static bool keep_descriptor(const struct unit_descriptor *descriptor, void *cont
                             struct error *error) {
     (void)error;
     struct gcda_units *all = context;
-    if (descriptor->flags & DESCRIPTOR_CLANG)
+    if (descriptor->flags & (DESCRIPTOR_CLANG | DESCRIPTOR_PROBE))
         return true;
     void **place = map_place(&all->units, &descriptor->id, sizeof descriptor->id);
     if (*place)

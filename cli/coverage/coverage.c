@@ -83,14 +83,16 @@ struct evaluation {
     struct share llvm, gcov[WORKER_LIMIT];
 };
 
-// clang's units share their inline functions, so they are one job. GCC's are a job each.
+// clang's units share their inline functions, so they are one job. Others are a job each.
 static void evaluate_job(size_t index, size_t worker, void *context) {
     struct evaluation *all = context;
     struct share *share = index ? &all->gcov[worker] : &all->llvm;
-    if (!index)
+    if (!index) {
         llvm_evaluate(all->units, all->unit_count, all->tally, &share->coverage, &share->error);
-    else if (!share->error.message)
+    } else if (!share->error.message) {
         gcov_evaluate(&all->units[index - 1], 1, all->tally, &share->coverage, &share->error);
+        probe_evaluate(&all->units[index - 1], all->tally, &share->coverage);
+    }
 }
 
 static bool take_share(struct share *share, uint32_t group_mark, struct coverage *coverage,

@@ -1,6 +1,6 @@
 // What was measured, by source file: the compiler-neutral result of unit records and a tally.
 // It holds selected functions only. A count is never negative, and in hit mode it is above zero if
-// and only if control reached the line.
+// and only if control reached the line. Probe mode gives only functions.
 #ifndef PROFCTL_CLI_COVERAGE_COVERAGE_H
 #define PROFCTL_CLI_COVERAGE_COVERAGE_H
 
@@ -64,5 +64,10 @@ bool gcov_evaluate(const struct record *units, size_t unit_count, const struct t
                    struct coverage *coverage, struct error *error);
 bool llvm_evaluate(const struct record *units, size_t unit_count, const struct tally *tally,
                    struct coverage *coverage, struct error *error);
+void probe_evaluate(const struct record *unit, const struct tally *tally,
+                    struct coverage *coverage);
+// For a function whose key names the witness of its entry.
+bool function_was_entered(const struct record *unit, const struct record_function *function,
+                          const struct tally *tally);
 
 #endif

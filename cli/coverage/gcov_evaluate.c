@@ -276,9 +276,7 @@ static void count_lines(struct unit *unit) {
 // A function that was inlined early has no graph.
 static void add_witnessed_function(struct unit *unit, const struct record_function *function,
                                    const struct gcov_graph *graph) {
-    const struct tally_values *bytes =
-        tally_find(unit->tally, (struct tally_key){unit->record->id, 0, 0, TALLY_WITNESSES});
-    bool is_entered = bytes && function->key - 1 < bytes->count && bytes->values[function->key - 1];
+    bool is_entered = function_was_entered(unit->record, function, unit->tally);
     uint64_t count = graph && graph->blocks ? not_negative(graph->blocks[0].count) : 0;
     if (function->key)
         ARRAY_ADD(&file_at(unit, (struct position){function->file, 0})->functions,

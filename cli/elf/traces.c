@@ -18,6 +18,8 @@ static const struct needle {
     {"__gcov_", "merge_add", true, TRACE_GCOV_CODE, IN_SYMBOLS},
     {"llvm_gcov_", "init", true, TRACE_GCOV_CODE, IN_SYMBOLS},
     {"__profctl_", "gcov_hook", true, TRACE_OUR_HOOK, IN_SYMBOLS},
+    {"__profctl_", "gcov_probe_hook", true, TRACE_GCOV_PROBE_HOOK, IN_SYMBOLS},
+    {"__profctl_", "llvm_probe_hook", true, TRACE_LLVM_PROBE_HOOK, IN_SYMBOLS},
     {"__llvm_profile_", "initialize", true, TRACE_LLVM_HOOK, IN_SYMBOLS},
     {"__llvm_gcov_", "ctr", false, TRACE_GCOV_CODE, IN_BITCODE},
     {"__prof", "c_", false, TRACE_LLVM_CODE, IN_BITCODE},

@@ -14,6 +14,8 @@ enum trace {
     TRACE_OUR_RECORD = 1 << 5,
     TRACE_OUR_HOOK = 1 << 6,  // the symbol of GCC's
     TRACE_LLVM_HOOK = 1 << 7, // which compiler-rt defines too
+    TRACE_GCOV_PROBE_HOOK = 1 << 8,
+    TRACE_LLVM_PROBE_HOOK = 1 << 9,
 };
 
 // Each adds to the set of traces.

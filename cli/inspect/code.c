@@ -48,6 +48,8 @@ static bool count_unit(const struct unit_descriptor *descriptor, void *context,
     struct firmware_function mapped;
     for (size_t i = 0; firmware_unit_function(descriptor, i, &mapped); i++, code->functions++)
         code->counters += mapped.counters.size / 8;
+    if (descriptor->flags & DESCRIPTOR_PROBE)
+        code->counter_address = code->base + descriptor->witnesses;
     struct llvm_unit_function first;
     struct gcov_unit unit;
     if (!code->is_gcov && llvm_unit_function(descriptor, 0, &first))
@@ -173,7 +175,8 @@ static bool add_bitcode(struct window member, void *context, struct error *error
 
 static bool is_ours(const struct code *code) {
     return code->found.summary.has_counters || code->found.summary.recorded_units.count ||
-           code->traces & (TRACE_OUR_RUNTIME | TRACE_OUR_RECORD | TRACE_OUR_HOOK);
+           code->traces & (TRACE_OUR_RUNTIME | TRACE_OUR_RECORD | TRACE_OUR_HOOK |
+                           TRACE_GCOV_PROBE_HOOK | TRACE_LLVM_PROBE_HOOK);
 }
 
 static const char *describe_type(const struct code *code, struct window file) {
@@ -203,6 +206,12 @@ static const char *describe_hook(const struct code *code) {
         return "unknown";
     if (!code->found.is_linked && code->traces & TRACE_OUR_HOOK)
         return GCOV_HOOK_SYMBOL;
+    if (!code->found.is_linked && code->traces & (TRACE_GCOV_PROBE_HOOK | TRACE_LLVM_PROBE_HOOK))
+        return code->traces & TRACE_GCOV_PROBE_HOOK ? GCOV_PROBE_HOOK_SYMBOL
+                                                    : LLVM_PROBE_HOOK_SYMBOL;
+    if (code->found.is_linked && summary->hooked_units && !code->functions &&
+        summary->descriptor_flags & DESCRIPTOR_PROBE)
+        return code->is_gcov ? GCOV_PROBE_HOOK_SYMBOL : LLVM_PROBE_HOOK_SYMBOL;
     if (code->found.is_linked && summary->hooked_units)
         return code->is_gcov ? GCOV_HOOK_SYMBOL : LLVM_HOOK_SYMBOL;
     if (code->found.is_linked && has_runtime && !summary->has_counters)

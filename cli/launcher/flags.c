@@ -23,6 +23,13 @@ static void add_setting(enum family family, const char *key, const char *value,
                                 "=", value, NULL));
 }
 
+// The build's own coverage needs the counters that probe mode would take out. GCC's plugin sees
+// that for itself, but to clang's pass, the user's options look like ours.
+static enum mode mode_of_unit(const struct instrumentation *instrumentation) {
+    enum mode mode = instrumentation->selection->mode;
+    return mode == MODE_PROBE && instrumentation->has_own_profiling ? MODE_HIT : mode;
+}
+
 static void add_settings(const struct instrumentation *instrumentation, struct strings *flags) {
     const struct selection *selection = instrumentation->selection;
     enum family family = instrumentation->toolchain->family;
@@ -33,7 +40,7 @@ static void add_settings(const struct instrumentation *instrumentation, struct s
     if (instrumentation->trained_path)
         add_setting(family, "trained", instrumentation->trained_path, flags);
     add_setting(family, "root", selection->root, flags);
-    add_setting(family, "mode", mode_names[selection->mode], flags);
+    add_setting(family, "mode", mode_names[mode_of_unit(instrumentation)], flags);
     add_setting(family, "digest", digest, flags);
     if (!takes_stock_runtime(selection, instrumentation->toolchain) &&
         selection->mode != MODE_USE) {
@@ -45,13 +52,13 @@ static void add_settings(const struct instrumentation *instrumentation, struct s
 void add_compile_flags(const struct instrumentation *instrumentation, struct strings *flags) {
     const struct toolchain *toolchain = instrumentation->toolchain;
     // A second round of training uses the first one's profile.
-    enum mode mode = instrumentation->trained_path ? MODE_USE : instrumentation->selection->mode;
+    enum mode mode = instrumentation->trained_path ? MODE_USE : mode_of_unit(instrumentation);
     if (mode == MODE_PGO)
         strings_add(flags, "-fprofile-generate");
-    else if (mode != MODE_USE && toolchain->family == FAMILY_GCC)
-        strings_add(flags, "--coverage");
-    else if (mode != MODE_USE)
+    else if (mode_measures_lines(mode) && toolchain->family == FAMILY_CLANG)
         strings_add_all(flags, (char *[]){"-fprofile-instr-generate", "-fcoverage-mapping", NULL});
+    else if (mode == MODE_COUNT || mode == MODE_HIT)
+        strings_add(flags, "--coverage");
     if (instrumentation->selection->no_plugin)
         return;
     if (toolchain->family == FAMILY_CLANG) {

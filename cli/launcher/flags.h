@@ -14,6 +14,7 @@ struct instrumentation {
     const char *trained_path; // see select/trained.h; NULL unless a profile is used
     uint64_t digest;          // of all that a compiler cache could overlook
     bool keeps_remarks;       // the user has an -Rpass= of their own
+    bool has_own_profiling;   // the user's options ask for counters too
     bool may_use_lto;         // at the link
     bool may_be_static;       // likewise; see runtime/libc.c
 };

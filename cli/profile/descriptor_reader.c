@@ -88,6 +88,10 @@ bool descriptors_visit(struct window section, bool big_endian, descriptor_visito
 }
 
 bool gcov_unit_open(const struct unit_descriptor *descriptor, struct gcov_unit *unit) {
+    if (descriptor->flags & DESCRIPTOR_PROBE) {
+        *unit = (struct gcov_unit){.descriptor = descriptor};
+        return false;
+    }
     *unit = (struct gcov_unit){
         .gcda_path = string_at(descriptor, FIELD(descriptor, gcov_descriptor, gcda_path)),
         .version = FIELD(descriptor, gcov_descriptor, gcov_version),
@@ -129,7 +133,7 @@ bool llvm_unit_function(const struct unit_descriptor *descriptor, size_t index,
     function->key = cursor_u32(&in);
     function->key |= (uint64_t)cursor_u32(&in) << 32;
     function->counters = read_pointer(descriptor, &in);
-    return index < count && !in.failed;
+    return index < count && !in.failed && !(descriptor->flags & DESCRIPTOR_PROBE);
 }
 
 static size_t trailer_offset(const struct unit_descriptor *descriptor) {

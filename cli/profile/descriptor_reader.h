@@ -46,7 +46,8 @@ struct gcov_unit_function {
     } counters[GCDA_KIND_COUNT]; // none for the kinds that the unit lacks
 };
 
-// False if the descriptor is malformed. Otherwise gcov_unit_next yields function_count functions.
+// False if the descriptor is malformed, or has only witnesses. Otherwise gcov_unit_next yields
+// function_count functions.
 bool gcov_unit_open(const struct unit_descriptor *descriptor, struct gcov_unit *unit);
 bool gcov_unit_next(struct gcov_unit *unit, struct gcov_unit_function *function);
 

@@ -37,7 +37,8 @@ bool profile_kind_of(struct window file, enum profile_kind *kind, struct error *
 
 // Whether gcov_unit_open reads this descriptor of the slot.
 static inline bool slot_unit_is_gcov(const struct slot *slot, const struct unit_descriptor *unit) {
-    return slot->header.family != SLOT_FAMILY_LLVM && !(unit->flags & DESCRIPTOR_CLANG);
+    return slot->header.family != SLOT_FAMILY_LLVM &&
+           !(unit->flags & (DESCRIPTOR_CLANG | DESCRIPTOR_PROBE));
 }
 
 // Checks all but the counts themselves. The slot is to be freed even after a failure.

@@ -18,7 +18,8 @@ static void check_link(const struct link *link, const struct build_index *build_
                        struct strings *problems) {
     for (size_t i = 0; i < link->unit_count; i++) {
         const struct record *unit = build_index_record(build_index, link->units[i]);
-        if (!unit || !equal(unit->family, "clang") || version_of(unit->compiler) == link->version)
+        if (!unit || !equal(unit->family, "clang") || equal(unit->mode, "probe") ||
+            version_of(unit->compiler) == link->version)
             continue;
         char *problem = xasprintf(
             "%s mixes two profile formats, so its counts cannot be read\n"

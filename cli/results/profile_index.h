@@ -27,7 +27,7 @@ struct profile {
 // Profiles with the same counters in the same places.
 struct module {
     enum profile_kind kind; // PROFILE_SLOT, PROFILE_RAW or PROFILE_GCDA
-    bool is_gcov;           // so is a firmware's journal, though it may hold units of clang's
+    bool is_gcov;           // so is any journal, though it may hold units of clang's
     bool is_firmware;       // even if it has no units
     uint64_t layout;
     uint64_t raw_version;  // with its flags

@@ -6,6 +6,8 @@
 
 #include <errno.h>
 
+NAME_MEMBER(ORDINARY_MEMBER);
+
 // This process's counts in an array are `values` less `base`, which may be NULL.
 struct own_counts {
     const uint64_t *values, *base;

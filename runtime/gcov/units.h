@@ -5,8 +5,13 @@
 #include "format/gcda.h"
 #include "runtime/module.h"
 
+// Passes over those that have only witnesses.
 static inline const struct gcov_descriptor *next_unit(const struct gcov_descriptor *unit) {
-    return (const struct gcov_descriptor *)next_descriptor((const struct descriptor *)unit);
+    const struct descriptor *next = (const struct descriptor *)unit;
+    do
+        next = next_descriptor(next);
+    while (next && next->flags & DESCRIPTOR_PROBE);
+    return (const struct gcov_descriptor *)next;
 }
 
 // Each function is followed by one array for each of the unit's kinds of counter.

@@ -5,3 +5,5 @@
 
 void idle_hook(void) HIDDEN_AS(HOOK_SYMBOL);
 void idle_hook(void) {}
+
+void idle_probe_hook(void) HIDDEN_AS(PROBE_HOOK_SYMBOL) __attribute__((alias(HOOK_SYMBOL)));

@@ -9,6 +9,9 @@
 
 #include <unistd.h>
 
+NAME_MEMBER(ORDINARY_MEMBER);
+LINK_MEMBER(RAW_PROFILE_MEMBER);
+
 // -fprofile-instr-generate=NAME and -fprofile-generate define their own.
 extern char built_pattern[] HIDDEN_AS("__llvm_profile_filename");
 __attribute__((weak)) char built_pattern[] = "";

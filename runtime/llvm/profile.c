@@ -2,6 +2,8 @@
 #include "runtime/llvm/records.h"
 #include "runtime/values.h"
 
+NAME_MEMBER(RAW_PROFILE_MEMBER);
+
 SECTION_BOUNDS(records, "__llvm_prf_data", "aw", 8);
 SECTION_BOUNDS(names, "__llvm_prf_names", "a", 1);
 
@@ -25,7 +27,13 @@ void llvm_describe_module(void) {
     module.identity = hash_word(module.identity, (size_t)(names_end - names_begin));
 }
 
-size_t image_front_size(void) {
+void llvm_clear_byte_counters(void) {
+    for (const struct profraw_record *record = NULL; (record = next_record(record));)
+        for (uint32_t i = 0; i < record->counter_count; i++)
+            ((uint8_t *)record + record->counters)[i] = 0xff;
+}
+
+size_t llvm_front_size(void) {
     // A build id has its size before it, and is padded.
     return sizeof(struct profraw_head) + 8 + module.build_id_size + 7 +
            (size_t)(records_end - records_begin);
@@ -84,7 +92,7 @@ static void write_padded(struct sink *sink, const void *data, size_t size) {
     sink_bytes(sink, NULL, -size & 7);
 }
 
-void image_write(struct sink *sink, struct image *image) {
+void llvm_write_profile(struct sink *sink, struct image *image) {
     struct profraw_head *head = &image->head;
     head->magic = sizeof(void *) == 8 ? PROFRAW_MAGIC_64 : PROFRAW_MAGIC_32;
     head->last_value_kind = VALUE_KINDS - 1;
