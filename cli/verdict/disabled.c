@@ -8,40 +8,40 @@ static bool is_said_disabled(const struct file_evidence *evidence,
                evidence->reader_count;
 }
 
-// Marks each group that has a line of which some compiler made code.
-static bool *find_groups_with_code(const struct line_classifier *classifier) {
+// Marks each group that has a line which some compiler is known to have read.
+static bool *find_read_groups(const struct line_classifier *classifier) {
     const struct source *source = &classifier->source;
-    bool *has_code = xcalloc(source->groups.count + 1, sizeof *has_code);
-    has_code[0] = true;
+    bool *is_read = xcalloc(source->groups.count + 1, sizeof *is_read);
+    is_read[0] = true;
     for (uint32_t i = 1; i <= source->lines.count; i++)
         if (classifier->evidence->has_only_counts || !classifier->evidence->is_hit
                 ? evidence_line(classifier->evidence, i) != NULL
-                : reach_of_line(classifier->evidence->reached, i) > REACH_ABSENT)
-            for (uint32_t group = source_line(source, i)->group; !has_code[group];
+                : reach_of_line(classifier->evidence->reached, i) != REACH_NONE)
+            for (uint32_t group = source_line(source, i)->group; !is_read[group];
                  group = source->groups.items[group - 1].parent)
-                has_code[group] = true;
-    return has_code;
+                is_read[group] = true;
+    return is_read;
 }
 
-static bool is_disabled(const struct line_classifier *classifier, const bool *has_code,
+static bool is_disabled(const struct line_classifier *classifier, const bool *is_read,
                         uint32_t number) {
     const struct source_group *group = &classifier->source.groups.items[number - 1];
     if (classifier->evidence->was_preprocessed)
         return is_said_disabled(classifier->evidence, group) || group->is_if_0;
     return group->is_if_0 ||
-           (!has_code[number] && classified_line(classifier, group->first_line - 1)->is_in_emitted);
+           (!is_read[number] && classified_line(classifier, group->first_line - 1)->is_in_emitted);
 }
 
 void mark_disabled_lines(const struct line_classifier *classifier, struct verdict_file *file) {
     const struct source *source = &classifier->source;
-    bool *has_code = NULL;
+    bool *is_read = NULL;
     ARRAY_EACH (line, &file->lines)
         for (uint32_t group = source_line(source, line->number)->group;
              group && line->state == LINE_NOT_COMPILED;
              group = source->groups.items[group - 1].parent) {
-            has_code = has_code ? has_code : find_groups_with_code(classifier);
-            if (is_disabled(classifier, has_code, group))
+            is_read = is_read ? is_read : find_read_groups(classifier);
+            if (is_disabled(classifier, is_read, group))
                 line->disabled_by = group;
         }
-    free(has_code);
+    free(is_read);
 }

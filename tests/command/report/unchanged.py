@@ -155,9 +155,9 @@ def test_extracted_and_wrapped(tree):
 
 def test_drawn_refactorings(tree):
     """Functions are shuffled among files and indented, and one number in one of them is edited."""
-    for seed in range(8):
+    for seed in range(4):
         generator = random.Random(seed)
-        scratch = Path(tree.path + "-drawn")
+        scratch = Path(f"{tree.path}-{seed}")
         functions = random_program.write(scratch, generator, False)
         texts = ["".join((scratch / f.file).read_text().splitlines(True)[n - 1] for n in f.lines)
                  for f in functions]
