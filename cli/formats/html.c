@@ -358,7 +358,8 @@ static bool starts_near_miss(const struct row *row) {
 static void write_headings(FILE *out, const struct listing *listing, const struct row *row) {
     const struct row *end = listing->excerpt.items + listing->excerpt.count, *at = row;
     if (row->follows_gap) {
-        while (!function_of_row(listing->file, at) && at + 1 < end && !at[1].follows_gap)
+        while (!function_of_row(listing->file, at) && at + 1 < end && !at[1].follows_gap &&
+               !(at->line && at->line->state == LINE_NOT_COMPILED))
             at++;
         write_heading(out, "hunk", function_of_row(listing->file, at));
     }

@@ -148,19 +148,21 @@ static void write_table(const struct verdict *verdict, FILE *out) {
     fputc('\n', out);
 }
 
-// Such as "`a.c:10-12` in `parse`". It names the function only if all the misses are in one.
+// Such as "`a.c:10-12` in `parse`". It names the function only if there is just one.
 static void write_caption(struct comment *comment, const struct verdict_file *file,
                           const struct row *first, const struct row *end) {
     while (!first->is_missed)
         first++;
-    const struct verdict_function *function = function_of_row(file, first);
-    uint32_t last = first->number;
+    const struct verdict_function *function = NULL;
+    uint32_t last = first->number, functions = 0;
     for (const struct row *row = first; row < end; row++) {
         last = row->is_missed ? row->number : last;
-        function = row->is_missed && function_of_row(file, row) != function ? NULL : function;
+        const struct verdict_function *own = row->is_missed ? function_of_row(file, row) : NULL;
+        functions += own && own != function;
+        function = own ? own : function;
     }
     put_place(comment, file->name, first->number, last);
-    if (function) {
+    if (functions == 1) {
         char *name = symbol_short_name(function->symbol);
         fputs(" in ", comment->out);
         put_span(comment->out, name, in_text);
