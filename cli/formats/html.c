@@ -30,19 +30,14 @@ struct listing {
     struct condition_reader conditions;
 };
 
-static void put_lines(FILE *out, const char *text) {
+static void write_notice(FILE *out, const char *tone, const char *text) {
     char *copy = xstrdup(text), *rest = copy;
+    fprintf(out, "<p class=\"notice %s\">", tone);
     for (const char *line; (line = strsep(&rest, "\n"));) {
         put_markup(out, line);
-        fputs(rest ? "<br>" : "", out);
+        fputs(rest ? "<br>" : "</p>\n", out);
     }
     free(copy);
-}
-
-static void write_notice(FILE *out, const char *tone, const char *text) {
-    fprintf(out, "<p class=\"notice %s\">", tone);
-    put_lines(out, text);
-    fputs("</p>\n", out);
 }
 
 static const char *ratio_tone(struct ratio ratio) {

@@ -15,10 +15,17 @@ static const char *const waiver_words[WAIVER_KIND_COUNT] = {
     [WAIVER_UNBUILT] = "in a file that this build does not compile",
 };
 
-static char *describe_waiver(enum waiver_kind kind, uint64_t lines) {
+static char *describe_waiver(const char *lead, enum waiver_kind kind, uint64_t lines) {
     if (!lines)
-        return xstrdup(waiver_words[kind]);
-    return xasprintf("%" PRIu64 " line%s %s", lines, plural(lines), waiver_words[kind]);
+        return concat(lead, waiver_words[kind], NULL);
+    return xasprintf("%s%" PRIu64 " line%s %s", lead, lines, plural(lines), waiver_words[kind]);
+}
+
+static void add_rest(struct remarks *remarks, size_t count, size_t limit, const char *noun,
+                     const char *after) {
+    if (count > limit)
+        ARRAY_ADD(remarks, {.words = xasprintf("and %zu more %s%s%s", count - limit, noun,
+                                               plural(count - limit), after)});
 }
 
 static void add_waivers(struct remarks *remarks, const struct verdict *verdict, bool is_new,
@@ -31,16 +38,12 @@ static void add_waivers(struct remarks *remarks, const struct verdict *verdict, 
             unnamed_lines[waiver->kind] += waiver->line_count;
         else
             ARRAY_ADD(remarks, {waiver->file, waiver->first_line, waiver->last_line,
-                                describe_waiver(waiver->kind, waiver->line_count),
+                                describe_waiver("", waiver->kind, waiver->line_count),
                                 waiver->reason ? xstrdup(waiver->reason) : NULL});
     }
     for (enum waiver_kind kind = 0; kind < WAIVER_KIND_COUNT; kind++) {
-        if (places[kind] <= limit)
-            continue;
-        uint64_t rest = places[kind] - limit;
-        char *words = describe_waiver(kind, unnamed_lines[kind]);
-        ARRAY_ADD(remarks, {.words = xasprintf("and %" PRIu64 " more place%s: %s", rest,
-                                               plural(rest), words)});
+        char *words = describe_waiver(": ", kind, unnamed_lines[kind]);
+        add_rest(remarks, places[kind], limit, "place", words);
         free(words);
     }
 }
@@ -50,9 +53,7 @@ static void add_settings(struct remarks *remarks, const struct strings *settings
         ARRAY_ADD(remarks, {.file = CONFIG_FILE_NAME,
                             .words = xstrdup("new setting"),
                             .quote = xstrdup(settings->items[i])});
-    size_t rest = settings->count > limit ? settings->count - limit : 0;
-    if (rest)
-        ARRAY_ADD(remarks, {.words = xasprintf("and %zu more new setting%s", rest, plural(rest))});
+    add_rest(remarks, settings->count, limit, "new setting", "");
 }
 
 static void add_job_totals(struct remarks *remarks, const struct verdict *verdict, size_t limit) {
@@ -71,9 +72,7 @@ static void add_job_totals(struct remarks *remarks, const struct verdict *verdic
                   {.words = xasprintf("%" PRIu64 " line%s ran in this job, %" PRIu64 " in no other",
                                       shares[i].ran, plural(shares[i].ran), shares[i].alone),
                    .quote = xstrdup(verdict->jobs.items[i])});
-    size_t rest = verdict->jobs.count > limit ? verdict->jobs.count - limit : 0;
-    if (rest)
-        ARRAY_ADD(remarks, {.words = xasprintf("and %zu more job%s", rest, plural(rest))});
+    add_rest(remarks, verdict->jobs.count, limit, "job", "");
     free(shares);
 }
 
@@ -113,9 +112,7 @@ static void add_lines_of_some_jobs(struct remarks *remarks, const struct verdict
                                     jobs_of_line(verdict, file, line)});
             line += last - line;
         }
-    if (places > limit)
-        ARRAY_ADD(remarks, {.words = xasprintf("and %zu more place%s that only some jobs ran",
-                                               places - limit, plural(places - limit))});
+    add_rest(remarks, places, limit, "place", " that only some jobs ran");
 }
 
 // A file that is excluded has a waiver, and one that is refused a problem.
@@ -129,8 +126,7 @@ static void add_other_files(struct remarks *remarks, const struct verdict *verdi
     ARRAY_EACH (file, &verdict->left_out)
         if (file->omission < LENGTH(words) && words[file->omission] && ++count <= limit)
             ARRAY_ADD(remarks, {.file = file->name, .words = xstrdup(words[file->omission])});
-    if (count > limit)
-        ARRAY_ADD(remarks, {.words = xasprintf("and %zu more", count - limit)});
+    add_rest(remarks, count, limit, "file", "");
 }
 
 struct remarks remarks_on(const struct verdict *verdict, enum remark_topic topic, size_t limit) {

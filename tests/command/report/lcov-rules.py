@@ -95,7 +95,7 @@ for word in "//", "entry", "missed", "lambda", "branch", "":
     tree.write("a.cpp", "".join(line for line in SOURCE.splitlines(True) if word not in line))
     tree.commit()
     tree.write("a.cpp", SOURCE)
-    for mode in "hit", "count":
+    for mode in "hit", "probe", "count":
         tree.sh(f"profctl cover --base HEAD --mode {mode} --lcov info --json json -- "
                 f"'{compiler} -w a.cpp -o a && ./a'")
         print(word, mode, flush=True)
