@@ -71,16 +71,21 @@ static void add_file(struct sides *sides, const struct changed_file *file,
     note_context(sides, numbers, first_old, first_new);
 }
 
-// The old chunk that an unmatched one is an edit of, or NULL.
-static const struct chunk *edited_from(const struct sides *sides, uint32_t at) {
-    const struct chunk *olds = sides->old.chunks.items, *new = &sides->new.chunks.items[at];
+// The old chunk that an unmatched one is an edit of, or NULL. `previous` is what the one before it
+// was, or was made from.
+static const struct chunk *edited_from(const struct sides *sides, uint32_t at,
+                                       const struct chunk *previous) {
+    const struct chunk *olds = sides->old.chunks.items, *new = &sides->new.chunks.items[at],
+                       *old = NULL;
     const struct chunk_scope *scope = &sides->new.scopes.items[new->scope];
-    uint32_t old = UNMATCHED;
-    if (scope->first == at && scope->partner != UNMATCHED)
-        old = sides->old.scopes.items[scope->partner].first;
-    else if (at && new[-1].scope == new->scope &&new[-1].partner != UNMATCHED)
-        old = new[-1].partner + 1;
-    return old < sides->old.chunks.count && olds[old].partner == UNMATCHED ? &olds[old] : NULL;
+    uint32_t first =
+        scope->partner == UNMATCHED ? UNMATCHED : sides->old.scopes.items[scope->partner].first;
+    if (scope->first == at && first != UNMATCHED)
+        old = &olds[first];
+    else if (previous && new[-1].scope == new->scope &&
+             previous + 1 < olds + sides->old.chunks.count &&previous[1].scope == previous->scope)
+        old = previous + 1;
+    return old && old->partner == UNMATCHED ? old : NULL;
 }
 
 // The tokens at both ends of a chunk that are as they were.
@@ -121,25 +126,69 @@ static void mark_token(struct changed_file *file, const struct token *token,
             file->origins.items[line] = origin;
 }
 
-static void mark_chunk(const struct sides *sides, uint32_t at, struct changed_file *files) {
+// Looks for the tokens among the next few of the old chunk, and moves past them if they are there.
+static bool find_tokens(const struct token *tokens, uint32_t count, const struct token **old,
+                        const struct token *end) {
+    enum { SEARCH_LIMIT = 64 };
+    for (const struct token *start = *old; start < *old + SEARCH_LIMIT && end - start >= count;
+         start++) {
+        uint32_t same = 0;
+        while (same < count && same_text(&start[same], &tokens[same]))
+            same++;
+        if (same == count) {
+            *old = start + count;
+            return true;
+        }
+    }
+    return false;
+}
+
+// In a statement with edits at both ends, the lines between those may still be as they were.
+static void mark_edit(const struct sides *sides, const struct chunk *old, const struct chunk *new,
+                      struct changed_file *file, struct old_place origin) {
+    const struct token *tokens = tokens_of(&sides->new, new), *before = tokens_of(&sides->old, old);
+    struct kept_ends kept = compare_ends(sides, old, new);
+    const struct token *first = &tokens[new->first + kept.head],
+                       *end = &tokens[new->last + 1 - kept.tail];
+    const struct token *cursor = &before[old->first + kept.head];
+    bool shows_edit = false;
+    for (const struct token *token = &tokens[new->first], *next; token <= &tokens[new->last];
+         token = next) {
+        for (next = token + 1; next <= &tokens[new->last] && next->first_line == token->first_line;)
+            next++;
+        bool is_kept = next <= first || token >= end ||
+                       (shows_edit && next < end &&
+                        find_tokens(token, next - token, &cursor, &before[old->last + 1]));
+        for (; token < next; token++) {
+            mark_token(file, token, is_kept ? origin : edited);
+            shows_edit |= !is_kept && token_is_code(token);
+        }
+    }
+}
+
+// Returns the old chunk that this one was, or was made from; else NULL.
+static const struct chunk *mark_chunk(const struct sides *sides, uint32_t at,
+                                      const struct chunk *previous, struct changed_file *files) {
     const struct chunk *new = &sides->new.chunks.items[at];
-    const struct chunk_scope *scope = &sides->new.scopes.items[new->scope];
+    struct changed_file *file = &files[sides->new.scopes.items[new->scope].file];
     const struct token *tokens = tokens_of(&sides->new, new);
     bool is_same = new->partner != UNMATCHED;
     // A closing brace changes nothing that its opening one does not show.
     if (!is_same && is_sign(&tokens[new->first], '}'))
-        return;
+        return NULL;
     const struct chunk *old =
-        is_same ? &sides->old.chunks.items[new->partner] : edited_from(sides, at);
-    struct kept_ends kept = old && !is_same ? compare_ends(sides, old, new) : (struct kept_ends){0};
+        is_same ? &sides->old.chunks.items[new->partner] : edited_from(sides, at, previous);
     struct old_place origin = edited;
     if (old)
         origin = (struct old_place){sides->old.scopes.items[old->scope].file,
                                     tokens_of(&sides->old, old)[old->first].first_line, false};
-    for (uint32_t i = new->first; i <= new->last; i++) {
-        bool is_kept = is_same || i < new->first + kept.head || i + kept.tail > new->last;
-        mark_token(&files[scope->file], &tokens[i], is_kept ? origin : edited);
+    if (old && !is_same && old->hash != new->hash) {
+        mark_edit(sides, old, new, file, origin);
+        return old;
     }
+    for (uint32_t i = new->first; i <= new->last; i++)
+        mark_token(file, &tokens[i], is_same ? origin : edited);
+    return is_same ? old : NULL;
 }
 
 // A line is in place if it is from between the same two lines that the change left alone.
@@ -167,8 +216,9 @@ void moves_find(struct changed_file *files, size_t count) {
     }
     match_scopes(&sides);
     match_chunks(&sides);
+    const struct chunk *previous = NULL;
     for (uint32_t at = 0; at < sides.new.chunks.count; at++)
-        mark_chunk(&sides, at, files);
+        previous = mark_chunk(&sides, at, previous, files);
     for (size_t i = 0; i < count; i++) {
         finish_origins(&files[i], i, &numbers[i]);
         ARRAY_FREE(&numbers[i]);

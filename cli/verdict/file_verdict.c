@@ -36,6 +36,9 @@ static void check_freshness(struct file_judge *judge) {
         selected->hash)
         report_stale(judge, hash ? "has changed since it was selected" : "can no longer be read",
                      "build and run the tests again");
+    else if (!hash && evidence->hashes.count && judge->selection->mode == MODE_PROBE)
+        // Facts become lines only with the text, and there are no counts to go by.
+        report_stale(judge, "can no longer be read", "keep it until the report, or use --mode hit");
     else if (!hash && evidence->hashes.count == 1)
         verdict_add_problem(judge->verdict, SEVERITY_WARNING, "no_source", judge->file.name,
                             "%s can no longer be read, so its lines are shown without their text",
@@ -113,7 +116,9 @@ static void add_line(struct file_judge *judge, uint32_t number, bool is_named) {
 
     struct verdict_line line = {.number = number};
     if (judge->file.stale)
-        line.state = has_count || !evidence->covered ? LINE_NOT_MEASURED : LINE_NO_CODE;
+        line.state = has_count || !evidence->covered || judge->selection->mode == MODE_PROBE
+                         ? LINE_NOT_MEASURED
+                         : LINE_NO_CODE;
     else if (reach)
         judge_reached_line(judge, reach, &line);
     else if (goes_by_counts)

@@ -114,6 +114,13 @@ def test_edits_in_moved_code(tree):
         check(tree, {"a.c": PARSE + LONG}, {"a.c": LONG, "b.c": indented(text)})
 
 
+def test_lines_between_two_edits(tree):
+    call = "    ASSERT(0 == send(a,\n              b + 1,\n              c));\n"
+    edited = "    OK(send(a, // new\n        b + 1,\n        c, 2)); // new\n"
+    check(tree, {"a.c": "void f(void) {\n" + call * 2 + "}\n"},
+          {"a.c": "void f(void) {\n" + edited * 2 + "}\n"})
+
+
 def test_blanks_and_braces_that_matter(tree):
     before = 'int f(int a, int b) {\n    puts("a b");\n    if (a)\n        a--;\n        b++;\n' \
              "    return a - -b;\n}\n"
