@@ -18,7 +18,7 @@ LAYERS = [
     ["results"],
     ["collect", "shards", "coverage", "reach"],
     ["runner", "verdict", "pgo", "inspect", "setup"],
-    ["waivers", "merge", "formats"],
+    ["merge", "waivers", "formats"],
     ["commands"],
 ]
 LAYER_OF = {folder: index for index, layer in enumerate(LAYERS) for folder in layer}
