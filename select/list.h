@@ -40,6 +40,9 @@ struct list_decision {
     const char *rule; // its text, or words for the default; lives as long as the list
 };
 
+// No rule spoke of the function, so a plugin may select it for a reason of its own.
+bool list_decided_by_default(struct list_decision decision);
+
 struct list_decision list_decide(const struct list *list, enum list_section section,
                                  const struct list_function *function);
 

@@ -101,6 +101,10 @@ struct list_decision list_decide(const struct list *list, enum list_section sect
     return outcome(&contest, section);
 }
 
+bool list_decided_by_default(struct list_decision decision) {
+    return !decision.line || starts_with(decision.rule, "default:");
+}
+
 bool list_may_select_file(const struct list *list, const char *spelling, const char *path) {
     if (list->sections_allowing_names)
         return true;

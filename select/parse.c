@@ -1,12 +1,9 @@
 // From the text of a list to its rules.
 #include "format/affix.h"
-#include "select/expression.h"
 #include "select/glob.h"
 #include "select/memory.h"
 #include "select/path.h"
 #include "select/rules.h"
-
-#include <errno.h>
 
 const char *const list_section_names[SECTION_COUNT] = {"clang", "llvm", "csllvm"};
 const char *const list_action_names[ACTION_COUNT] = {"allow", "skip", "forbid"};
@@ -28,13 +25,14 @@ struct parser {
     struct list *list;
     unsigned line;
     unsigned sections;
-    size_t expanded_size;
+    struct pattern_reader reader;
     bool has_fun_or_src, has_line_to_allow;
 };
 
 // Lets "./src/*" and a path through a symbolic link match the canonical name of a file.
-static void add_canonical_form(const struct list *list, struct patterns *patterns, const char *glob,
-                               size_t rule) {
+static void add_canonical_form(struct patterns *patterns, const char *glob, size_t rule,
+                               const void *context) {
+    const struct list *list = context;
     char *plain = select_allocated(malloc(strlen(glob) + 1));
     const char *wild = glob_take_plain(glob, plain);
     const char *slash = strrchr(plain, '/');
@@ -54,42 +52,15 @@ static void add_canonical_form(const struct list *list, struct patterns *pattern
     free(plain);
 }
 
-static char *add_glob(struct parser *parser, struct patterns *patterns, const char *glob,
-                      size_t rule) {
-    unsigned count;
-    const char *fault = glob_check(glob, &count);
-    if (fault)
-        return select_format("%s", fault);
-    if ((parser->expanded_size += count * strlen(glob)) > LIST_SIZE_LIMIT)
-        return select_format(
-            "with its braces expanded, the list is larger than the limit of %d MiB",
-            LIST_SIZE_LIMIT >> 20);
-    for (unsigned i = 0; i < count; i++) {
-        char *alternative = glob_alternative(glob, i);
-        if (patterns == &parser->list->files || patterns == &parser->list->range_globs)
-            add_canonical_form(parser->list, patterns, alternative, rule);
-        patterns_add_glob(patterns, alternative, rule);
-    }
-    return NULL;
+static struct pattern_reader *reader_for(struct parser *parser, const struct patterns *patterns) {
+    bool has_paths = patterns == &parser->list->files || patterns == &parser->list->range_globs;
+    parser->reader.add_other_forms = has_paths ? add_canonical_form : NULL;
+    return &parser->reader;
 }
 
 static char *add_pattern(struct parser *parser, struct patterns *patterns, const char *pattern,
                          size_t rule) {
-    if (!*pattern)
-        return select_format("the pattern is empty");
-    char *glob = parser->list->uses_expressions ? expression_as_glob(pattern)
-                                                : select_allocated(strdup(pattern));
-    char *cause = glob ? add_glob(parser, patterns, glob, rule)
-                       : patterns_add_expression(patterns, pattern, rule);
-    char *fault = cause ? select_format("bad pattern '%.200s': %s", pattern, cause) : NULL;
-    free(cause);
-    free(glob);
-    return fault;
-}
-
-static void note_match(size_t rule, void *matched) {
-    (void)rule;
-    *(bool *)matched = true;
+    return patterns_add_written(patterns, reader_for(parser, patterns), pattern, rule);
 }
 
 // Section names and the word after default: are patterns too. Sets a bit for each word matched.
@@ -99,11 +70,8 @@ static char *match_words(struct parser *parser, const char *pattern, const char 
     char *fault = add_pattern(parser, &patterns, pattern, 0);
     patterns_index(&patterns);
     *bits = 0;
-    for (int i = 0; i < word_count; i++) {
-        bool matched = false;
-        patterns_search(&patterns, words[i], note_match, &matched);
-        *bits |= (unsigned)matched << i;
-    }
+    for (int i = 0; i < word_count; i++)
+        *bits |= (unsigned)patterns_match(&patterns, words[i]) << i;
     patterns_free(&patterns);
     return fault;
 }
@@ -165,7 +133,8 @@ static char *parse_lines(struct parser *parser, const struct rule *rule, const c
     char *glob = NULL;
     char *fault = ranges_parse(list, text, &glob);
     if (glob && !fault)
-        fault = add_glob(parser, &list->range_globs, glob, rule - list->rules);
+        fault = patterns_add_alternatives(
+            &list->range_globs, reader_for(parser, &list->range_globs), glob, rule - list->rules);
     free(glob);
     return fault;
 }
@@ -215,22 +184,11 @@ static char *parse_rule(struct parser *parser, const char *line) {
     return fault;
 }
 
-static bool is_blank(char byte) {
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
-static char *parse_line(struct parser *parser, char *line, char *end) {
-    if (memchr(line, 0, end - line))
-        return select_format("this is not a text file in UTF-8: it has a NUL byte");
-    // Lists that were joined with cat have a byte order mark in the middle.
-    line += byte_order_mark_size(line, end - line);
-    while (line < end && is_blank(*line))
-        line++;
-    while (line < end && is_blank(end[-1]))
-        end--;
-    *end = 0;
-    if (parser->line == 1 && strcmp(line, VERSION_1_HEADER) == 0)
-        parser->list->uses_expressions = true;
+static char *parse_line(char *line, unsigned number, void *context) {
+    struct parser *parser = context;
+    parser->line = number;
+    if (number == 1 && strcmp(line, VERSION_1_HEADER) == 0)
+        parser->list->uses_expressions = parser->reader.uses_expressions = true;
     if (!*line || *line == '#')
         return NULL;
     return *line == '[' ? parse_section(parser, line) : parse_rule(parser, line);
@@ -269,59 +227,24 @@ static void finish(const struct parser *parser) {
 
 struct list *list_parse(const char *name, const char *text, size_t size, const char *root,
                         char **message) {
-    if (size > LIST_SIZE_LIMIT) {
-        *message =
-            select_format("%s is larger than the limit of %d MiB", name, LIST_SIZE_LIMIT >> 20);
-        return NULL;
-    }
     struct list *list = select_allocated(calloc(1, sizeof *list));
     list->root = select_allocated(strdup(root));
-    list->text = select_allocated(calloc(size + 1, 1));
-    if (size)
-        memcpy(list->text, text, size);
-
-    struct parser parser = {.list = list, .sections = ALL_SECTIONS};
-    char line_end = memchr(list->text, '\n', size) ? '\n' : '\r';
-    for (char *line = list->text, *end; line < list->text + size; line = end + 1) {
-        end = memchr(line, line_end, list->text + size - line);
-        end = end ? end : list->text + size;
-        parser.line++;
-        char *fault = parse_line(&parser, line, end);
-        if (fault) {
-            *message = select_format("%s:%u: %s", name, parser.line, fault);
-            free(fault);
-            list_free(list);
-            return NULL;
-        }
+    struct parser parser = {.list = list, .sections = ALL_SECTIONS, .reader = {.context = list}};
+    char *fault = list_text_visit(name, text, size, &list->text, parse_line, &parser);
+    if (fault) {
+        *message = fault;
+        list_free(list);
+        return NULL;
     }
     finish(&parser);
     return list;
 }
 
-// Stops soon after the limit, so that an endless file is refused too. Returns errno, or 0.
-static int copy_file(const char *path, FILE *out) {
-    FILE *in = fopen(path, "re");
-    if (!in)
-        return errno;
-    char block[16384];
-    for (size_t total = 0, size; total <= LIST_SIZE_LIMIT && !feof(in) && !ferror(in);
-         total += size)
-        fwrite(block, 1, size = fread(block, 1, sizeof block, in), out);
-    int cause = ferror(in) ? errno : 0;
-    fclose(in);
-    return cause;
-}
-
 struct list *list_load(const char *path, const char *root, char **message) {
-    struct text_stream stream;
-    int cause = copy_file(path, text_stream_open(&stream));
-    char *text = text_stream_close(&stream);
+    size_t size;
+    char *text = list_text_read("list", path, &size, message);
     char *canonical_root = path_canonical(root ? root : ".", NULL);
-    struct list *list = NULL;
-    if (cause)
-        *message = select_format("cannot read the list %s: %s", path, strerror(cause));
-    else
-        list = list_parse(path, text, stream.size, canonical_root, message);
+    struct list *list = text ? list_parse(path, text, size, canonical_root, message) : NULL;
     free(canonical_root);
     free(text);
     return list;

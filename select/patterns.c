@@ -2,6 +2,7 @@
 
 #include "select/expression.h"
 #include "select/glob.h"
+#include "select/list.h"
 #include "select/memory.h"
 
 #include <stdint.h>
@@ -146,4 +147,48 @@ void patterns_search(const struct patterns *patterns, const char *text, rule_vis
                 try_key(&search, key, piece, length);
         }
     }
+}
+
+static void note_match(size_t rule, void *matched) {
+    (void)rule;
+    *(bool *)matched = true;
+}
+
+bool patterns_match(const struct patterns *patterns, const char *text) {
+    bool matched = false;
+    patterns_search(patterns, text, note_match, &matched);
+    return matched;
+}
+
+char *patterns_add_alternatives(struct patterns *patterns, struct pattern_reader *reader,
+                                const char *glob, size_t rule) {
+    unsigned count;
+    const char *fault = glob_check(glob, &count);
+    if (fault)
+        return select_format("%s", fault);
+    if ((reader->expanded_size += count * strlen(glob)) > LIST_SIZE_LIMIT)
+        return select_format(
+            "with its braces expanded, the list is larger than the limit of %d MiB",
+            LIST_SIZE_LIMIT >> 20);
+    for (unsigned i = 0; i < count; i++) {
+        char *alternative = glob_alternative(glob, i);
+        if (reader->add_other_forms)
+            reader->add_other_forms(patterns, alternative, rule, reader->context);
+        patterns_add_glob(patterns, alternative, rule);
+    }
+    return NULL;
+}
+
+char *patterns_add_written(struct patterns *patterns, struct pattern_reader *reader,
+                           const char *pattern, size_t rule) {
+    if (!*pattern)
+        return select_format("the pattern is empty");
+    char *glob =
+        reader->uses_expressions ? expression_as_glob(pattern) : select_allocated(strdup(pattern));
+    char *cause = glob ? patterns_add_alternatives(patterns, reader, glob, rule)
+                       : patterns_add_expression(patterns, pattern, rule);
+    char *fault = cause ? select_format("bad pattern '%.200s': %s", pattern, cause) : NULL;
+    free(cause);
+    free(glob);
+    return fault;
 }

@@ -3,9 +3,8 @@
 #define PROFCTL_SELECT_RULES_H
 
 #include "select/list.h"
+#include "select/list_text.h"
 #include "select/patterns.h"
-
-#define VERSION_1_HEADER "#!special-case-list-v1"
 
 enum { SECTION_COUNT = 3, ALL_SECTIONS = (1 << SECTION_COUNT) - 1, ACTION_COUNT = 3 };
 extern const char *const list_section_names[SECTION_COUNT];

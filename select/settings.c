@@ -19,10 +19,11 @@ enum key {
     KEY_MODE,
     KEY_DIR,
     KEY_DIGEST,
-    KEY_TRAINED
+    KEY_TRAINED,
+    KEY_IGNORELIST
 };
-const char *const setting_keys[] = {"list", "root", "hook",   "section", "explain",
-                                    "mode", "dir",  "digest", "trained", NULL};
+const char *const setting_keys[] = {"list", "root",   "hook",    "section",    "explain", "mode",
+                                    "dir",  "digest", "trained", "ignorelist", NULL};
 
 // Each word for no is followed by its word for yes.
 static const char *const switch_words[] = {"0",    "1",   "no", "yes", "false",
@@ -68,6 +69,8 @@ static char *set(struct settings *settings, enum key key, const char *value) {
         return replace(&settings->results_dir, value);
     case KEY_TRAINED:
         return replace(&settings->trained_path, value);
+    case KEY_IGNORELIST:
+        return replace(&settings->ignorelist_path, value);
     case KEY_DIGEST:
         return replace(&settings->digest, value);
     case KEY_SECTION:
@@ -131,6 +134,10 @@ char *settings_finish(struct settings *settings) {
     settings->root = root;
     if (!fault && settings->list_path)
         settings->list = list_load(settings->list_path, root, &fault);
+    if (!fault && settings->ignorelist_path && settings->mode != MODE_FILTER)
+        fault = select_format("ignorelist works only with mode=filter");
+    if (!fault && settings->ignorelist_path)
+        settings->ignorelist = ignorelist_load(settings->ignorelist_path, &fault);
     return fault;
 }
 
@@ -148,19 +155,42 @@ char *settings_set_target(struct settings *settings, const char *triple) {
                : NULL;
 }
 
+struct list_decision settings_decide_quietly(const struct settings *settings,
+                                             enum list_section section,
+                                             const struct list_function *function) {
+    return settings->list ? list_decide(settings->list, section, function)
+                          : (struct list_decision){LIST_ALLOW, 0, "there is no list"};
+}
+
+static void explain_decision(const struct settings *settings, const struct list_function *function,
+                             struct list_decision decision) {
+    if (!settings->explain)
+        return;
+    char *reason = decision.line ? select_format("%s:%u: %s", settings->list_path, decision.line,
+                                                 decision.rule)
+                                 : select_format("%s", decision.rule);
+    settings_explain(settings, function, decision.action == LIST_ALLOW, reason);
+    free(reason);
+}
+
 enum list_action settings_decide(const struct settings *settings, enum list_section section,
                                  const struct list_function *function) {
-    struct list_decision decision = {LIST_ALLOW, 0, "there is no list"};
-    if (settings->list)
-        decision = list_decide(settings->list, section, function);
-    if (settings->explain) {
-        char *reason = decision.line ? select_format("%s:%u: %s", settings->list_path,
-                                                     decision.line, decision.rule)
-                                     : select_format("%s", decision.rule);
-        settings_explain(settings, function, decision.action == LIST_ALLOW, reason);
+    struct list_decision decision = settings_decide_quietly(settings, section, function);
+    explain_decision(settings, function, decision);
+    return decision.action;
+}
+
+void settings_explain_filter(const struct settings *settings, const struct list_function *function,
+                             struct list_decision decision, const struct ignored *ignored) {
+    if (decision.action != LIST_ALLOW || !ignored || !ignored->sanitizers) {
+        explain_decision(settings, function, decision);
+    } else if (settings->explain) {
+        bool keeps_some = ignored->sanitizers != ignored->asked;
+        char *reason = select_format("%s%s:%u: %s", keeps_some ? "in part; " : "",
+                                     settings->ignorelist_path, ignored->line, ignored->rule);
+        settings_explain(settings, function, keeps_some, reason);
         free(reason);
     }
-    return decision.action;
 }
 
 bool settings_select_lines(const struct settings *settings, struct list_function lines,

@@ -4,6 +4,7 @@
 #include "cli/base/process.h"
 #include "cli/commands/by_hand.h"
 #include "cli/commands/options.h"
+#include "cli/launcher/filter_flags.h"
 #include "cli/launcher/pgo_unit.h"
 #include "cli/store/backdate.h"
 #include "cli/store/results_dir.h"
@@ -50,18 +51,9 @@ static bool uses_glibc(const struct toolchain *toolchain) {
     return uses;
 }
 
-static bool add_flags_for_compile(struct instrumentation *instrumentation, struct strings *flags,
-                                  struct error *error) {
+static void add_counting_flags(const struct instrumentation *instrumentation,
+                               struct strings *flags) {
     const struct selection *selection = instrumentation->selection;
-    char *list_path = NULL;
-    if (selection->origin != SELECTION_ALL &&
-        !(list_path = list_store(instrumentation->dir, selection->list_text, error)))
-        return false;
-    instrumentation->list_path = list_path;
-    instrumentation->digest =
-        hash_word(options_key(selection), output_state(instrumentation->toolchain->plugin));
-    ARRAY_EACH (file, &selection->files)
-        instrumentation->digest = hash_word(instrumentation->digest, file->hash);
     add_compile_flags(instrumentation, flags);
     // Builds pass these options to links too. Where compiler-rt is there, configure checks need it.
     if (instrumentation->toolchain->family == FAMILY_CLANG &&
@@ -76,8 +68,27 @@ static bool add_flags_for_compile(struct instrumentation *instrumentation, struc
                              ? firmware_include_option()
                              : concat("-idirafter", folder, "/include", NULL));
     free(folder);
+}
+
+static bool add_flags_for_compile(struct instrumentation *instrumentation, struct strings *flags,
+                                  struct error *error) {
+    const struct selection *selection = instrumentation->selection;
+    char *list_path = NULL;
+    if (selection->origin != SELECTION_ALL &&
+        !(list_path = list_store(instrumentation->dir, selection->list_text, error)))
+        return false;
+    instrumentation->list_path = list_path;
+    instrumentation->digest =
+        hash_word(options_key(selection), output_state(instrumentation->toolchain->plugin));
+    ARRAY_EACH (file, &selection->files)
+        instrumentation->digest = hash_word(instrumentation->digest, file->hash);
+    bool added = true;
+    if (selection->mode == MODE_FILTER)
+        added = add_filter_flags(instrumentation, flags, error);
+    else
+        add_counting_flags(instrumentation, flags);
     free(list_path);
-    return true;
+    return added;
 }
 
 static void print_words(const struct strings *words) {
@@ -118,7 +129,7 @@ static int run_flags(const struct arguments *arguments, struct error *error) {
     if (done && compiles) {
         done = by_hand_save(&selection, dir, error) &&
                add_flags_for_compile(&instrumentation, &flags, error);
-    } else if (done) {
+    } else if (done && selection.mode != MODE_FILTER) {
         instrumentation.may_be_static = !uses_glibc(&toolchain);
         done = (selection.hook != HOOK_ALWAYS || results_dir_create(dir, error)) &&
                add_link_flags(&instrumentation, &flags, error);

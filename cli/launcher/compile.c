@@ -4,6 +4,7 @@
 #include "cli/launcher/database_entry.h"
 #include "cli/launcher/disabled_lines.h"
 #include "cli/launcher/draft.h"
+#include "cli/launcher/filter_flags.h"
 #include "cli/launcher/flags.h"
 #include "cli/launcher/link.h"
 #include "cli/launcher/stock_compile.h"
@@ -64,7 +65,11 @@ static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, str
         .trained_path = pgo->trained_path,
         .keeps_remarks = job->call->has_remarks,
     };
-    add_compile_flags(&instrumentation, flags);
+    bool stored = !list || list_path;
+    if (job->selection->mode == MODE_FILTER)
+        stored = stored && add_filter_flags(&instrumentation, flags, error);
+    else
+        add_compile_flags(&instrumentation, flags);
     ARRAY_EACH (flag, &pgo->flags)
         strings_add(flags, *flag);
     if (job->toolchain.family == FAMILY_CLANG && mode_measures_lines(job->selection->mode) &&
@@ -72,11 +77,11 @@ static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, str
         reveal_system_headers(job, flags);
     // The driver would add compiler-rt, which need not be installed.
     if (job->toolchain.family == FAMILY_CLANG && job->step.links &&
+        job->selection->mode != MODE_FILTER &&
         !takes_stock_runtime(job->selection, &job->toolchain) && !job->call->has_own_profiling)
         strings_add_all(flags, (char *[]){WITHOUT_COMPILER_RT, NULL});
     if (job->call->uses_legacy_passes)
         strings_add(flags, "-fno-legacy-pass-manager");
-    bool stored = !list || list_path;
     free(list_path);
     free(list);
     strings_free(&names);
@@ -104,8 +109,9 @@ static bool has_cache(const struct job *job) {
 // plugin and preprocessed text has other positions.
 static void make_environment(const struct job *job, const struct attempt *attempt,
                              struct strings *environment) {
-    static const char *const replaced[] = {"PROFCTL_LIST=", RECORD_COPY_VARIABLE "=",
-                                           "CCACHE_NOCPP2=", "DISTCC_HOSTS="};
+    static const char *const replaced[] = {
+        "PROFCTL_LIST=", "PROFCTL_IGNORELIST=", (RECORD_COPY_VARIABLE "="),
+        "CCACHE_NOCPP2=", "DISTCC_HOSTS="};
     strings_adopt(environment, concat(RECORD_COPY_VARIABLE "=", attempt->copy_path, NULL));
     strings_add_all(environment,
                     (char *[]){"CCACHE_CPP2=1", "DISTCC_HOSTS=localhost", "ICECC=no", NULL});
@@ -214,6 +220,18 @@ static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *k
     return *keeps_draft ? 0 : job_run_plainly(job, VOICE_QUIET);
 }
 
+// A fault is not hidden by a plain compile: the plugin may have refused a kind of instrumentation.
+static int compile_filtered(struct job *job, struct attempt *attempt, bool *keeps_draft,
+                            struct error *error) {
+    if (!check_filterable(job->call, error) ||
+        !add_plugin_flags(job, &attempt->pgo, &attempt->flags, error))
+        return error->status;
+    int status = run_attempt(job, attempt);
+    *keeps_draft = status == 0;
+    job->step.outcome = STEP_FILTERED;
+    return status;
+}
+
 static int compile_without_plugin(struct job *job, const char *draft, bool *keeps_draft) {
     struct strings flags = {0};
     struct error trouble = {0};
@@ -253,7 +271,9 @@ static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
     *keeps_draft = false;
     job->step.outcome = STEP_PLAIN;
     ARRAY_FREE(&job->step.units);
-    if (!job->scope.files.count || job->call->stage == STAGE_INTERFACE)
+    bool filters = job->selection->mode == MODE_FILTER;
+    if (!job->scope.files.count || job->call->stage == STAGE_INTERFACE ||
+        (filters && !has_something_to_filter(job->call)))
         return job_run_plainly(job, VOICE_NORMAL);
     if (!job_identify(job, error) || !can_name_sources(job, error) ||
         !(job->selection->no_plugin ? stock_can_compile(job, error)
@@ -267,7 +287,8 @@ static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
         .draft = draft,
         .copy_path = records_copy_path(job->dir),
     };
-    int status = compile_with_plugin(job, &attempt, keeps_draft, error);
+    int status = filters ? compile_filtered(job, &attempt, keeps_draft, error)
+                         : compile_with_plugin(job, &attempt, keeps_draft, error);
     unlink(attempt.copy_path);
     free(attempt.copy_path);
     strings_free(&attempt.flags);

@@ -113,7 +113,8 @@ bool job_finish(struct job *job, const char *draft, struct error *error) {
         step->toolchain = xstrdup(job->toolchain.id);
     bool has_hook = step->links && job->selection->hook == HOOK_ALWAYS &&
                     job->selection->mode != MODE_USE && !job->toolchain.is_bare_metal;
-    if (job->is_intercepted && (step->outcome == STEP_INSTRUMENTED || has_hook) &&
+    if (job->is_intercepted &&
+        (step->outcome == STEP_INSTRUMENTED || step->outcome == STEP_FILTERED || has_hook) &&
         !(step->backdate = backdate_create(job->dir, draft, &step->sources, error)))
         return false;
     step->selection_key =

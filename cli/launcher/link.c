@@ -8,6 +8,7 @@
 #include "cli/store/records.h"
 #include "cli/toolchain/firmware.h"
 #include "cli/toolchain/startup.h"
+#include "intercept/contents.h"
 #include "select/path.h"
 
 #include <inttypes.h>
@@ -102,11 +103,13 @@ static void add_firmware_runtime(struct job *job, struct strings *flags) {
 
 void link_add_runtimes(struct job *job, struct strings *argv) {
     struct strings flags = {0};
-    if (job->selection->mode >= MODE_PGO && job->call->emits_bitcode && job_identify(job, NULL)) {
+    enum mode mode = job->selection->mode;
+    if ((mode == MODE_PGO || mode == MODE_USE) && job->call->emits_bitcode &&
+        job_identify(job, NULL)) {
         struct pgo_unit unit = job_pgo_unit(job);
         pgo_add_link_flags(&unit, argv);
     }
-    bool takes_runtime = job->selection->mode != MODE_USE && job_identify(job, NULL);
+    bool takes_runtime = mode_has_runtime(mode) && job_identify(job, NULL);
     if (takes_runtime && job->toolchain.is_bare_metal) {
         add_firmware_runtime(job, &flags);
     } else if (takes_runtime) {
@@ -209,6 +212,9 @@ bool link_describe(struct job *job, const char *module, struct error *error) {
         if (step->links && job->toolchain.is_bare_metal)
             warn_of_stray_data(job, module);
     }
+    if (job->selection->mode == MODE_FILTER && step->outcome == STEP_PLAIN &&
+        is_instrumented(module))
+        step->outcome = STEP_FILTERED;
     step->may_skip_hook = step->links && may_skip_hook(job);
     if (job->refuses_runtime && !step->reason)
         step->reason =

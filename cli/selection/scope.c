@@ -15,7 +15,7 @@
 static const char any_file[] = "/<any imported file>";
 
 bool selects_anywhere(const struct selection *selection) {
-    return selection->origin == SELECTION_ALL ||
+    return selection->origin == SELECTION_ALL || selection->mode == MODE_FILTER ||
            (!selection->is_by_lines && list_may_select_file(selection->list, NULL, NULL));
 }
 
@@ -76,7 +76,8 @@ static void choose_files(const struct selection *selection, struct scope *scope)
     if (scope->reads.imports)
         add_imports(selection, scope);
     ARRAY_EACH (file, &scope->reads)
-        if (file->may_be_imported || selection_may_select(selection, file->spelling, file->path))
+        if (file->may_be_imported || (file->is_source && selection->mode == MODE_FILTER) ||
+            selection_may_select(selection, file->spelling, file->path))
             strings_add(&scope->files, file->path);
     strings_sort_unique(&scope->files);
 }

@@ -19,6 +19,7 @@
 struct scope {
     struct reads reads;
     struct strings files; // canonical: those of `reads` in which the list can select code
+                          // and, in filter mode, the main files
     bool is_exact;        // the compiler itself listed the headers
 };
 
@@ -41,7 +42,8 @@ uint64_t scope_key(const struct selection *selection, const struct strings *name
 // False only if no code in this file can be selected.
 bool selection_may_select(const struct selection *selection, const char *spelling,
                           const char *path);
-// Whether code can be selected by name or by default, in whatever file it is.
+// Whether code can be selected by name or by default, in whatever file it is. Filter mode counts
+// as such, since it acts on the code that is not selected.
 bool selects_anywhere(const struct selection *selection);
 
 #endif

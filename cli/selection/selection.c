@@ -22,7 +22,7 @@ bool selection_is_given(const struct arguments *arguments) {
     ARRAY_EACH (option, &arguments->options)
         if (name_index(origin_options, option->spec->name) >= 0)
             return true;
-    return false;
+    return option_value(arguments, "ignorelist") != NULL;
 }
 
 // A second one would otherwise be dropped in silence, and its lines with it.
@@ -247,6 +247,40 @@ static bool find_root(const struct arguments *arguments, struct selection *selec
     return true;
 }
 
+static bool take_ignorelist(struct selection *selection, const char *path, struct error *error) {
+    struct buffer text = {0};
+    char *message = NULL;
+    struct ignorelist *list =
+        read_input(path, LIST_SIZE_LIMIT, &text, error)
+            ? ignorelist_parse(input_name(path), text.data, text.size, &message)
+            : NULL;
+    if (message)
+        error_set(error, STATUS_USAGE, "%s", message);
+    free(selection->ignorelist);
+    selection->ignorelist = list ? xstrdup(ignorelist_clean_text(list)) : NULL;
+    ignorelist_free(list);
+    free(message);
+    buffer_free(&text);
+    return selection->ignorelist != NULL;
+}
+
+static bool take_filter_options(struct selection *selection, const struct arguments *arguments,
+                                struct error *error) {
+    const char *path = option_value(arguments, "ignorelist");
+    if (selection->mode != MODE_FILTER) {
+        free(selection->ignorelist);
+        selection->ignorelist = NULL;
+        return !path || fail(error, STATUS_USAGE, "--ignorelist works only with --mode filter");
+    }
+    ARRAY_EACH (option, &arguments->options)
+        if (equal(option->spec->name, "ignorelist") && !equal(option->value, path))
+            return fail(error, STATUS_USAGE, "--ignorelist can be given only once\njoin the files");
+    // There is no runtime to choose or to start.
+    selection->hook = HOOK_AUTO;
+    selection->stock_runtime = false;
+    return !path || take_ignorelist(selection, path, error);
+}
+
 bool selection_take_options(struct selection *selection, const struct arguments *arguments,
                             struct error *error) {
     const char *mode = option_value(arguments, "mode"), *hook = option_value(arguments, "hook");
@@ -259,6 +293,8 @@ bool selection_take_options(struct selection *selection, const struct arguments 
     if (runtime || no_plugin)
         selection->stock_runtime = !runtime || equal(runtime, "stock");
     selection->no_plugin |= no_plugin;
+    if (!take_filter_options(selection, arguments, error))
+        return false;
     return !selection->no_plugin || (selection->mode == MODE_COUNT && selection->stock_runtime) ||
            fail(error, STATUS_USAGE,
                 "--no-plugin works only with --mode count and --runtime stock, which are its "
@@ -305,6 +341,7 @@ void selection_free(struct selection *selection) {
     baseline_free(&selection->baseline);
     list_free(selection->list);
     free(selection->list_text);
+    free(selection->ignorelist);
     free(selection->list_name);
     free(selection->root);
     *selection = (struct selection){0};
@@ -314,6 +351,7 @@ uint64_t options_key(const struct selection *selection) {
     uint64_t key = hash_text(hash_text(0, PROFCTL_VERSION), selection->root);
     key = hash_word(hash_word(key, selection->mode), selection->hook);
     key = hash_word(key, selection->stock_runtime | selection->no_plugin << 1);
+    key = selection->ignorelist ? hash_text(key, selection->ignorelist) : key;
     return hash_text(key, getenv("PROFCTL_SECTION"));
 }
 

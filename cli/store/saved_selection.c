@@ -50,7 +50,8 @@ static void save_index(const struct selection *selection, const char *dir) {
     buffer_add_string(&bytes, selection->root);
     buffer_add(&bytes, selection->index.data, selection->index.size);
     char *path = store_path(dir, STORE_SELECTION_INDEX);
-    if (!selection->is_by_lines || !file_replace(path, buffer_span(&bytes), NULL))
+    if (!selection->is_by_lines || selection->ignorelist ||
+        !file_replace(path, buffer_span(&bytes), NULL))
         unlink(path);
     free(path);
     buffer_free(&bytes);
@@ -60,7 +61,7 @@ static bool map_index(const char *dir, struct window file, struct selection *sel
     struct index_header header;
     if (!window_read(file, 0, &header, sizeof header, NULL) || header.version != INDEX_VERSION ||
         header.size != file.size || header.selection_state != selection_state(dir) ||
-        !window_holds(file, sizeof header, header.root_size) || header.mode > MODE_USE ||
+        !window_holds(file, sizeof header, header.root_size) || header.mode > MODE_FILTER ||
         header.hook > HOOK_NEVER)
         return false;
     uint8_t *bytes = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, file.fd, 0);
@@ -122,6 +123,8 @@ bool selection_save(const struct selection *selection, const char *dir, struct e
     json_set_text(document, "root", selection->root);
     json_set_text(document, "list_name", selection->list_name);
     json_set_text(document, "list", selection->list_text);
+    if (selection->ignorelist)
+        json_set_text(document, "ignorelist", selection->ignorelist);
     write_files(json_add_array(document, "files"), &selection->files);
     write_files(json_add_array(document, "others"), &selection->others);
     char *path = store_path(dir, STORE_SELECTION);
@@ -178,6 +181,7 @@ static bool read_document(json_object *document, struct selection *selection) {
     selection->root = json_get_text(document, "root");
     selection->list_name = json_get_text(document, "list_name");
     selection->list_text = json_get_text(document, "list");
+    selection->ignorelist = json_get_text(document, "ignorelist");
     size_t count;
     json_object *files = json_get_array(document, "files", &count);
     for (size_t i = 0; i < count; i++)
@@ -215,11 +219,23 @@ bool selection_load(const char *dir, struct selection *selection, struct error *
     return ok;
 }
 
-char *list_store(const char *dir, const char *text, struct error *error) {
-    char *path = store_path_in(dir, STORE_LISTS, "%016" PRIx64 ".list", hash_text(0, text));
+static char *store_by_content(const char *dir, const char *prefix, const char *text,
+                              struct error *error) {
+    char *path =
+        store_path_in(dir, STORE_LISTS, "%s%016" PRIx64 ".list", prefix, hash_text(0, text));
     if (access(path, R_OK) == 0 ||
         file_replace(path, (struct span){(const uint8_t *)text, strlen(text)}, error))
         return path;
     free(path);
     return NULL;
+}
+
+char *list_store(const char *dir, const char *text, struct error *error) {
+    return store_by_content(dir, "", text, error);
+}
+
+// clang lists an ignore list in the dependency file unless its name has a '='. make would then stop
+// once the results directory is gone.
+char *ignorelist_store(const char *dir, const char *text, struct error *error) {
+    return store_by_content(dir, "ignore=", text, error);
 }

@@ -12,5 +12,6 @@ bool selection_load_briefly(const char *dir, struct selection *selection, struct
 
 // Stores a list in lists/, named by its content. Returns its path, or NULL.
 char *list_store(const char *dir, const char *text, struct error *error);
+char *ignorelist_store(const char *dir, const char *text, struct error *error);
 
 #endif

@@ -12,8 +12,8 @@
 
 static const char step_format[] = "profctl-step";
 enum { STEP_VERSION = 1 };
-static const char *const outcome_names[] = {"plain", "instrumented", "optimized", "unmeasured",
-                                            NULL};
+static const char *const outcome_names[] = {"plain",      "instrumented", "optimized",
+                                            "unmeasured", "filtered",     NULL};
 
 char *step_path(const char *dir, const char *output) {
     return store_path_in(dir, STORE_STEPS, "%016" PRIx64 ".json", hash_text(0, output));

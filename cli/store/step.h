@@ -15,6 +15,7 @@ enum step_outcome {
     STEP_INSTRUMENTED, // holds the records named in `units`
     STEP_OPTIMIZED,    // compiled with a profile, in use mode
     STEP_UNMEASURED,   // may hold selected code that has no counters; `reason` says why
+    STEP_FILTERED,     // may lack some of the instrumentation that its options ask for
 };
 
 // Paths are canonical.

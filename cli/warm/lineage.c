@@ -54,7 +54,8 @@ void lineage_finder_start(struct lineage_finder *finder, const struct selection 
                                       .dir = dir,
                                       .selects_anywhere = selects_anywhere(selection),
                                       .tree = {.root = selection->root}};
-    if (selection->origin == SELECTION_CHANGE && selection->hook != HOOK_ALWAYS)
+    if (selection->origin == SELECTION_CHANGE && selection->hook != HOOK_ALWAYS &&
+        !finder->selects_anywhere)
         finder->oldest_change = time(NULL);
     ARRAY_EACH (file, &selection->files) {
         add_selected_name(finder, file->path);
@@ -398,7 +399,7 @@ void lineage_own_files(struct lineage_finder *finder, struct build_tool *tool, c
     build_tool_inputs(tool, target, &inputs);
     ARRAY_EACH (input, &inputs) {
         const char *path = selected_path(finder, tool->cwd, *input);
-        if (path && finder->selection->origin == SELECTION_CHANGE)
+        if (path && finder->selection->origin == SELECTION_CHANGE && !finder->selects_anywhere)
             strings_add(files, path);
     }
     strings_free(&inputs);

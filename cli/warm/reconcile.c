@@ -95,6 +95,21 @@ static void describe_causes(const struct steps *steps, struct buffer *message) {
     map_free(&told, NULL);
 }
 
+static void tell_of_filtering(const struct steps *steps) {
+    bool has_compile = false, has_filtered = false;
+    ARRAY_EACH (step, steps) {
+        has_compile |= step->compiles && !step->is_configure_check;
+        has_filtered |= step->outcome == STEP_FILTERED && !step->is_configure_check;
+    }
+    if (has_filtered)
+        notify("the tree's instrumentation is filtered until its next plain build");
+    else if (has_compile)
+        notify(
+            "nothing was filtered: no compile asked for a sanitizer, fuzzer coverage or tracing");
+    else
+        notify("nothing was filtered: profctl saw no compile");
+}
+
 bool steps_reconcile(const char *dir, bool stands_alone, struct error *error) {
     struct steps steps = {0};
     struct map configure_check_outputs = {0};
@@ -110,6 +125,8 @@ bool steps_reconcile(const char *dir, bool stands_alone, struct error *error) {
     describe_causes(&steps, &message);
     if (done && message.size)
         done = fail(error, STATUS_DATA, "%s", message.data);
+    if (done && selection.mode == MODE_FILTER)
+        tell_of_filtering(&steps);
     buffer_free(&message);
     map_free(&configure_check_outputs, NULL);
     steps_free(&steps);

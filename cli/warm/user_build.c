@@ -50,9 +50,12 @@ static char *preloadable_name(const char *library, const char *dir, struct error
     return NULL;
 }
 
+// With no selection, there is no launcher and no project either.
 static bool add_interception(const struct selection *selection, const char *dir,
                              struct strings *environment, struct error *error) {
-    char *library = installed_path("lib/profctl/interposer.so"), *launcher = own_program();
+    char *library = installed_path("lib/profctl/interposer.so");
+    char *launcher = selection ? own_program() : xstrdup("");
+    const char *root = selection ? selection->root : dir;
     char *name = access(library, R_OK) == 0 ||
                          fail(error, STATUS_DATA, "%s is missing\ninstall profctl again", library)
                      ? preloadable_name(library, dir, error)
@@ -61,7 +64,7 @@ static bool add_interception(const struct selection *selection, const char *dir,
         const char *path = getenv("PATH");
         char *server = server_name();
         char *value = interception_encode(
-            &(struct interception){dir, launcher, name, selection->root, path ? path : "", server});
+            &(struct interception){dir, launcher, name, root, path ? path : "", server});
         free(server);
         strings_adopt(environment, concat(INTERCEPTION_VARIABLE "=", value, NULL));
         free(value);
@@ -105,6 +108,13 @@ bool build_resume(const char *dir, struct strings *environment, struct error *er
                   add_interception(&selection, dir, environment, error);
     selection_free(&selection);
     return resumed;
+}
+
+bool build_ensure_interposer(const char *dir, struct strings *environment, struct error *error) {
+    ARRAY_EACH (entry, environment)
+        if (starts_with(*entry, INTERCEPTION_VARIABLE "="))
+            return true;
+    return add_interception(NULL, dir, environment, error);
 }
 
 // Does for the first program what the interposer does for the others.

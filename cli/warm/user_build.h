@@ -18,6 +18,9 @@ bool build_begin(const struct selection *selection, const char *dir, struct stri
 // What a plain build has undone since is unmeasured, unless the command builds it again.
 bool build_resume(const char *dir, struct strings *environment, struct error *error);
 
+// For --per-test. If neither of those added the interposer, adds one that leaves compilers alone.
+bool build_ensure_interposer(const char *dir, struct strings *environment, struct error *error);
+
 // Like user_command_run, and with the interposer if the command's environment is from above.
 bool build_run_command(struct user_command *command, struct error *error);
 

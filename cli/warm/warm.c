@@ -18,6 +18,8 @@ struct review {
 };
 
 static bool is_still_selected(const struct review *review, const struct step *step) {
+    if (review->selection->mode == MODE_FILTER)
+        return step->compiles;
     for (size_t i = 0; i + 1 < step->reads.count; i += 2)
         if (selection_may_select(review->selection, step->reads.items[i], step->reads.items[i + 1]))
             return true;

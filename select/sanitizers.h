@@ -1,0 +1,28 @@
+// The sanitizers under the names that clang gives them, and which of them a compile asks for.
+#ifndef PROFCTL_SELECT_SANITIZERS_H
+#define PROFCTL_SELECT_SANITIZERS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Each has a bit in a set.
+typedef uint64_t sanitizer_set;
+enum { SANITIZER_LIMIT = 63 }; // the last bit is free for callers
+
+// Takes names of sanitizers and of groups, separated by commas. It passes over unknown ones.
+sanitizer_set sanitizers_named(const char *names);
+
+// Those that have a name, or a group with a name, that `accepts` says yes to.
+sanitizer_set sanitizers_accepted(bool (*accepts)(const char *name, void *context), void *context);
+
+// Applies one word of a command line, if that is -fsanitize= or -fno-sanitize=.
+void sanitizers_take_option(const char *option, sanitizer_set *enabled);
+
+// Names one of them that must not or cannot be filtered, and says why; or returns NULL. The caller
+// frees the message.
+char *sanitizers_refusal(sanitizer_set enabled);
+
+// Whether the word of a command line may turn on something that filter mode acts on.
+bool is_instrumenting_option(const char *option);
+
+#endif
