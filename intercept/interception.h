@@ -12,12 +12,17 @@
 
 struct interception {
     const char *dir;      // the results directory
-    const char *launcher; // the profctl command
+    const char *launcher; // the profctl command, or "" if there is no build to go on with
     const char *library;  // the interposer, by a path that LD_PRELOAD can hold
     const char *root;     // of the project
     const char *path;     // PATH when the build began
     const char *server;   // the name of the socket that answers questions; see question.h
 };
+
+// Without one, the interposer only names tests, and leaves compilers and file times alone.
+static inline bool interception_has_build(const struct interception *interception) {
+    return interception->launcher && *interception->launcher;
+}
 
 // The variable's value, which the caller frees; NULL without memory.
 char *interception_encode(const struct interception *interception);

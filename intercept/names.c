@@ -54,10 +54,14 @@ bool names_ninja(const char *path) {
     return is_among(path, "ninja ninja-build samu ", false);
 }
 
+bool names_ctest(const char *path) {
+    return is_among(path, "ctest ", false);
+}
+
 bool names_build_tool(const char *path) {
-    return names_make(path) || names_ninja(path) || is_among(path, "ar ", true) ||
-           is_among(path, "cmake ctest sh dash bash env python perl ruby node java cargo rustc ",
-                    false);
+    return names_make(path) || names_ninja(path) || names_ctest(path) ||
+           is_among(path, "ar ", true) ||
+           is_among(path, "cmake sh dash bash env python perl ruby node java cargo rustc ", false);
 }
 
 bool is_system_file(const char *path) {

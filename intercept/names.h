@@ -16,7 +16,8 @@ bool names_wrapper(const char *path);
 bool names_remote_wrapper(const char *path);
 bool names_make(const char *path);
 bool names_ninja(const char *path);
-// Those two, and the shells and interpreters that builds run in.
+bool names_ctest(const char *path);
+// Those three, and the shells and interpreters that builds run in.
 bool names_build_tool(const char *path);
 
 // Whether it lies where only the system's packages do.

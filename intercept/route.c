@@ -174,9 +174,10 @@ static enum route route_binary(const struct interception *interception, const ch
     char real[PATH_MAX];
     if (!realpath(path, real))
         return ROUTE_UNTOUCHED;
+    bool has_build = interception_has_build(interception);
     if (strcmp(name_of(real), name_of(interception->launcher)) == 0)
         return argv[0] && argv[1] && strcmp(argv[1], "cc") == 0 ? ROUTE_LAUNCHER : ROUTE_UNTOUCHED;
-    if (is_compiler(interception, path, real))
+    if (has_build && is_compiler(interception, path, real))
         return ROUTE_COMPILER;
     // The jobs of a compile server were seen on their way to it.
     if (strcmp(name_of(real), "distccd") == 0)
@@ -195,6 +196,8 @@ static enum route route_binary(const struct interception *interception, const ch
         return ROUTE_UNTOUCHED;
     if (is_known || is_installed(interception, path, real))
         return ROUTE_TOOL;
+    if (!has_build)
+        return ROUTE_UNTOUCHED;
     // With a loader of its own, it has a C library that the interposer may not fit.
     char loader_name[sizeof "/lib"] = {0};
     bool has_our_libc = pread(fd, loader_name, strlen("/lib"), (off_t)loader.p_offset) > 0 &&

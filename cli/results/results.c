@@ -114,6 +114,32 @@ static void count_runs(const struct profile_index *profile_index, struct results
                                 total.running, total.running == 1 ? " is" : "s are"));
 }
 
+static bool has_named_tests(const struct profile_index *profile_index) {
+    ARRAY_EACH (session, &profile_index->sessions)
+        if (session->tests.count)
+            return true;
+    return false;
+}
+
+static void note_unlabelled_runs(const struct profile_index *profile_index, struct strings *notes) {
+    uint64_t count = 0;
+    const char *example = NULL;
+    ARRAY_EACH (module, &profile_index->modules)
+        ARRAY_EACH (profile, &module->profiles)
+            if (!session_label_of(profile->session, profile->path)) {
+                count += profile->runs.clean + profile->runs.cut_short + profile->runs.running;
+                example = example ? example : module->paths.items[0];
+            }
+    if (count == 1)
+        strings_adopt(notes, xasprintf("1 run of %s is unlabelled: it counts, but belongs to no "
+                                       "known test",
+                                       example));
+    else if (count)
+        strings_adopt(notes, xasprintf("%" PRIu64 " runs are unlabelled, such as one of %s: they "
+                                       "count, but belong to no known test",
+                                       count, example));
+}
+
 bool results_load(const char *dir, struct results *results, struct error *error) {
     struct build_index build_index;
     struct profile_index profile_index = {0};
@@ -125,6 +151,8 @@ bool results_load(const char *dir, struct results *results, struct error *error)
         find_missing_shards(&profile_index, &results->problems);
         find_notes(&profile_index, &results->notes);
         count_runs(&profile_index, results);
+        if (has_named_tests(&profile_index))
+            note_unlabelled_runs(&profile_index, &results->notes);
         sum_all(&profile_index, &build_index, results);
         mark_unstarted_modules(&build_index, &profile_index);
         take_current_units(&build_index, &profile_index, results);

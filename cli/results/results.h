@@ -18,7 +18,7 @@ enum unit_reach {
     UNIT_LOADED,   // its counters were in a process
 };
 
-// What ran under `profctl run --label`.
+// What ran under `profctl run --label`, or in one test under --per-test.
 struct labelled_tally {
     char *label;
     struct tally tally;

@@ -55,6 +55,21 @@ static uint64_t add_array(struct stream *in, const struct counter_array *array, 
     return largest;
 }
 
+// One test leaves most of a profile as zeros. `zeros_end` remembers how far they were seen to go,
+// so the arrays have to come in order.
+static bool is_untouched(struct stream *in, const struct counter_array *array,
+                         uint64_t *zeros_end) {
+    if (array->cell == CELL_INVERTED_BYTE)
+        return false;
+    if (array->offset >= *zeros_end) {
+        stream_seek(in, array->offset);
+        stream_skip_zeros(in);
+        *zeros_end = in->position;
+    }
+    uint64_t size = array->count * (array->cell == CELL_BYTE ? 1 : sizeof(uint64_t));
+    return array->offset + size <= *zeros_end;
+}
+
 static void add_to_label(struct summing *summing, const char *label, struct tally *part) {
     pthread_mutex_lock(&summing->lock);
     void **tally = map_place_text(&summing->labels, label);
@@ -71,12 +86,14 @@ static bool add_profile(struct summing *summing, struct module *module,
     if (!window_open(&file, profile->path, error))
         return false;
     const char *label =
-        profile->session && !summing->journals_only ? profile->session->label : NULL;
+        summing->journals_only ? NULL : session_label_of(profile->session, profile->path);
     struct tally labelled = {0};
     struct stream in;
     stream_start(&in, file, map->big_endian);
-    uint64_t hottest = 0;
+    uint64_t hottest = 0, zeros_end = 0;
     ARRAY_EACH (array, map) {
+        if (is_untouched(&in, array, &zeros_end))
+            continue;
         uint64_t largest = add_array(&in, array, total, label ? &labelled : NULL);
         hottest = array->key.kind == TALLY_COUNTERS && largest > hottest ? largest : hottest;
     }

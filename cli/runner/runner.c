@@ -6,10 +6,12 @@
 #include "cli/results/findings.h"
 #include "cli/results/missing_shards.h"
 #include "cli/results/stock.h"
+#include "cli/runner/per_test.h"
 #include "cli/shards/receipt.h"
 #include "cli/store/paths.h"
 #include "cli/store/results_dir.h"
 #include "cli/store/saved_selection.h"
+#include "cli/warm/user_build.h"
 #include "select/path.h"
 
 #include <fcntl.h>
@@ -27,6 +29,7 @@ struct runner {
     bool nested;         // in another run of this directory, which will collect
     size_t known_losses; // before the command
     struct strings losses;
+    struct per_test per_test;
 };
 
 static void runner_free(struct runner *runner) {
@@ -54,7 +57,9 @@ static bool is_nested(const char *dir) {
     const char *outer_dir = getenv(RESULTS_DIR_VARIABLE), *name = getenv(SESSION_VARIABLE);
     if (!outer_dir || !name || !equal(outer_dir, dir))
         return false;
-    struct session outer = {.folder = store_path_in(dir, STORE_LIVE, "%s", name)};
+    // In a test of --per-test, the test's folder follows the name.
+    struct session outer = {
+        .folder = store_path_in(dir, STORE_LIVE, "%.*s", (int)strcspn(name, "/"), name)};
     bool active = session_is_active(&outer);
     session_free(&outer);
     return active;
@@ -104,7 +109,7 @@ static void add_environment(struct runner *runner, const struct selection *selec
     if (!runner->session.ignores_stock)
         stock_environment(&runner->session,
                           !selection->stock_runtime || away || runner->session.label ||
-                              runner->session.shard,
+                              runner->session.shard || runner->per_test.is_on,
                           environment);
     free(current);
     free(socket_name);
@@ -128,8 +133,11 @@ struct runner *runner_prepare(const char *dir, const struct arguments *arguments
     const char *runtime = option_value(arguments, "runtime");
     runner->session.ignores_stock =
         !selection.stock_runtime && !(runtime && equal(runtime, "stock"));
+    runner->per_test.is_on = option_value(arguments, "per-test");
+    ok = ok && (!runner->per_test.is_on || build_ensure_interposer(dir, environment, error));
     // On a full or read-only disk the tests still run, and the loss is told afterwards.
-    if (ok && !open_session(runner, error)) {
+    if (ok && !(open_session(runner, error) &&
+                per_test_begin(&runner->per_test, &runner->session, environment, error))) {
         ok = error->status == STATUS_DATA;
         if (ok) {
             strings_add(&runner->losses, error->message);
@@ -239,6 +247,7 @@ bool runner_finish(struct runner *runner, const struct user_command *command, st
     if (runner->folder >= 0)
         close(runner->folder);
     runner->folder = -1;
+    per_test_end(&runner->per_test, &runner->session);
     gather_losses(runner, &problems);
     if (!problems.count)
         mark_empty_programs(runner, &problems);

@@ -11,8 +11,8 @@ bool results_new_generation(const char *dir, struct error *error);
 struct runner;
 
 // Makes the results directory and a session in it, and appends what the command needs to
-// `environment`, in the form that user_command takes. Reads --label and --shard from the arguments,
-// and the selection from the directory if one is saved there. Returns NULL on failure.
+// `environment`, in the form that user_command takes. Reads run_options from the arguments, and the
+// selection from the directory if one is saved there. Returns NULL on failure.
 NEEDS_ERROR(4)
 struct runner *runner_prepare(const char *dir, const struct arguments *arguments,
                               struct strings *environment, struct error *error);

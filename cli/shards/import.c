@@ -12,10 +12,12 @@
 #include "cli/store/refused_shards.h"
 #include "cli/store/rejected.h"
 #include "cli/store/saved_selection.h"
+#include "intercept/test_log.h"
 #include "select/path.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct import {
@@ -112,6 +114,20 @@ static bool retire_earlier_shards(struct import *import, struct error *error) {
     return ok;
 }
 
+// A log only grows, so the longest copy has every name.
+static bool import_test_log(const struct session *from, const struct session *to,
+                            struct error *error) {
+    char *theirs = session_test_log(from), *ours = session_test_log(to);
+    struct stat offered, held;
+    bool ok = !from->tests.count ||
+              (stat(theirs, &offered) == 0 && stat(ours, &held) == 0 &&
+               held.st_size >= offered.st_size) ||
+              output_copy(theirs, ours, error);
+    free(theirs);
+    free(ours);
+    return ok;
+}
+
 static bool import_sessions(const struct import *import, const struct profile_index *profile_index,
                             struct error *error) {
     bool ok = true;
@@ -126,7 +142,7 @@ static bool import_sessions(const struct import *import, const struct profile_in
         bool replaces = copy.shard && copy.finished;
         if (ok && session->by_run)
             ok = (replaces ? session_write(&copy, error) : session_create(&copy, error)) &&
-                 session_note_failure(&copy, error);
+                 session_note_failure(&copy, error) && import_test_log(session, &copy, error);
         free(copy.folder);
     }
     return ok;
@@ -190,6 +206,19 @@ static void add_file(const struct import *import, const struct shard *shard, con
         ARRAY_ADD(copies, {xstrdup(path), place, {0}});
 }
 
+static char *place_of_slot(const struct import *import, const struct profile *slot, bool is_gcov) {
+    char *path = imported_slot_path(import->dir, slot->session, slot->slot_id, is_gcov);
+    const char *test = slot->session ? session_test_of(slot->session, slot->path) : NULL;
+    if (!test)
+        return path;
+    char folder[TEST_FOLDER_SIZE], *parent = path_parent(path);
+    test_folder_name(test, folder);
+    char *below = concat(parent, "/", folder, "/", lbasename(path), NULL);
+    free(parent);
+    free(path);
+    return below;
+}
+
 static void add_profiles(struct import *import, const struct shard *shard,
                          const struct module *module, struct copies *copies) {
     ARRAY_EACH (profile, &module->profiles) {
@@ -197,10 +226,8 @@ static void add_profiles(struct import *import, const struct shard *shard,
             add_file(import, shard, profile->path, profile->session, copies);
         if (module->kind != PROFILE_SLOT || !is_newest_copy(import, profile))
             continue;
-        ARRAY_ADD(copies, {xstrdup(profile->path),
-                           imported_slot_path(import->dir, profile->session, profile->slot_id,
-                                              module->is_gcov),
-                           {0}});
+        ARRAY_ADD(copies,
+                  {xstrdup(profile->path), place_of_slot(import, profile, module->is_gcov), {0}});
     }
 }
 

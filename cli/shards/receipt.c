@@ -30,8 +30,12 @@ static void list_files(const char *dir, const struct profile_index *profile_inde
                        json_object *files) {
     ARRAY_EACH (session, &profile_index->sessions) {
         char *description = store_path(session->folder, STORE_SESSION_DESCRIPTION);
+        char *test_log = session_test_log(session);
         if (is_local(session))
             add_file(files, dir, description);
+        if (is_local(session) && session->tests.count)
+            add_file(files, dir, test_log);
+        free(test_log);
         free(description);
     }
     ARRAY_EACH (module, &profile_index->modules)

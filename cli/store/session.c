@@ -5,6 +5,7 @@
 #include "cli/base/tree.h"
 #include "cli/store/paths.h"
 #include "format/slot.h"
+#include "intercept/test_log.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +18,7 @@
 
 static const char generation_format[] = "profctl-generation", session_format[] = "profctl-session";
 static const char failure_format[] = "profctl-failed-run";
-enum { FORMAT_VERSION = 1, ID_DIGITS = 16 };
+enum { FORMAT_VERSION = 1, ID_DIGITS = 16, TEST_LOG_SIZE_LIMIT = 1 << 30 };
 
 uint64_t generation_read(const char *dir) {
     char *path = store_path(dir, STORE_GENERATION);
@@ -139,6 +140,60 @@ bool session_create(const struct session *session, struct error *error) {
     return ok;
 }
 
+char *session_test_log(const struct session *session) {
+    return path_join(session->folder, TEST_LOG_FILE);
+}
+
+// Two runs may both add a header. The second then reads as a test that left no counts.
+bool session_start_test_log(const struct session *session, struct error *error) {
+    char *path = session_test_log(session);
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+    bool ok = fd >= 0 && (lseek(fd, 0, SEEK_END) > 0 ||
+                          write(fd, TEST_LOG_HEADER, sizeof TEST_LOG_HEADER) > 0);
+    if (!ok)
+        error_set(error, STATUS_DATA, "%s: %s", path, strerror(errno));
+    // A container's command may drop root's privileges before it starts the runner.
+    if (ok && geteuid() == 0)
+        fchmod(fd, DEFFILEMODE);
+    if (fd >= 0)
+        close(fd);
+    free(path);
+    return ok;
+}
+
+static void add_test(struct session *session, const char *name) {
+    char folder[TEST_FOLDER_SIZE];
+    test_folder_name(name, folder);
+    void **place = map_place_text(&session->tests, folder);
+    if (!*place)
+        *place = xstrdup(name);
+}
+
+static bool read_tests(struct session *session, struct error *error) {
+    char *path = session_test_log(session);
+    struct buffer log = {0};
+    bool ok = !file_is_regular(path) || file_read(path, TEST_LOG_SIZE_LIMIT, &log, error);
+    if (ok && log.size && !equal(log.data, TEST_LOG_HEADER))
+        ok = fail(error, STATUS_DATA, "%s is damaged, or from a newer profctl", path);
+    for (size_t at = sizeof TEST_LOG_HEADER; ok && at < log.size; at += strlen(log.data + at) + 1)
+        add_test(session, log.data + at);
+    buffer_free(&log);
+    free(path);
+    return ok;
+}
+
+// A stock runtime's files have the test's folder one level down, and more levels below it.
+const char *session_test_of(const struct session *session, const char *path) {
+    const char *below = session->tests.count ? after_prefix(path, session->folder) : NULL;
+    const char *start = below ? strstr(below, "/" TEST_FOLDER_PREFIX) : NULL;
+    return start ? map_get(&session->tests, start + 1, strcspn(start + 1, "/")) : NULL;
+}
+
+const char *session_label_of(const struct session *session, const char *path) {
+    const char *test = session ? session_test_of(session, path) : NULL;
+    return test || !session ? test : session->label;
+}
+
 bool session_read(struct session *session, struct error *error) {
     char *path = store_path(session->folder, STORE_SESSION_DESCRIPTION);
     bool ok = access(path, F_OK) != 0 && errno == ENOENT;
@@ -159,6 +214,7 @@ bool session_read(struct session *session, struct error *error) {
         session->command_status = read_failure(session);
         session->finished = !json_get_bool(document, "awaits_receipt") ||
                             store_has(session->folder, STORE_SESSION_RECEIPT);
+        ok = ok && read_tests(session, error);
     }
     json_object_put(document);
     free(path);
@@ -190,5 +246,6 @@ int session_activate(const struct session *session) {
 void session_free(struct session *session) {
     free(session->folder);
     free(session->label);
+    map_free(&session->tests, free);
     *session = (struct session){0};
 }

@@ -5,6 +5,7 @@
 #define PROFCTL_CLI_STORE_SESSION_H
 
 #include "cli/base/error.h"
+#include "cli/base/map.h"
 #include "cli/base/text.h"
 
 enum { SHARD_LIMIT = 100000, LABEL_SIZE_LIMIT = 1 << 16 };
@@ -20,6 +21,7 @@ struct session {
     bool imported;
     uint64_t build_key; // of the directory that imported it, at that time; may be 0
     int command_status; // of the last `run` in it that failed; else 0
+    struct map tests;   // of --per-test: from the name of a folder in it to the name of its test
 };
 
 // 0 if the directory has none yet.
@@ -46,6 +48,16 @@ bool session_read(struct session *session, struct error *error);
 bool session_is_active(const struct session *session);
 // Makes it so until the descriptor, which is that of its folder, is closed. -1 on failure.
 int session_activate(const struct session *session);
+
+// The log of the tests that --per-test named; see intercept/test_log.h.
+char *session_test_log(const struct session *session);
+// Makes it, unless it exists.
+bool session_start_test_log(const struct session *session, struct error *error);
+// The test that left this file of the session, or NULL.
+const char *session_test_of(const struct session *session, const char *path);
+// That test, or else the session's label. `session` may be NULL, and so may the result.
+const char *session_label_of(const struct session *session, const char *path);
+
 void session_free(struct session *session);
 
 #endif

@@ -1,4 +1,5 @@
 // Every way in which libc starts a program. These may run in a vfork child, so they use the stack.
+#include "intercept/preload/per_test.h"
 #include "intercept/preload/preload.h"
 #include "intercept/route.h"
 
@@ -35,7 +36,7 @@ static int perform(const struct request *request, const char *path, char *const 
     return (request->searches ? next_execvpe : next_execve)(path, argv, environment);
 }
 
-static size_t count_words(char *const *words) {
+size_t count_words(char *const *words) {
     size_t count = 0;
     while (words && words[count])
         count++;
@@ -98,9 +99,36 @@ __attribute__((noinline)) static int start_routed(const struct request *request,
     return perform_intercepted(request, name, argv, environment, route);
 }
 
+static int start_serial_harness(const struct request *request, const char *name, char *const *argv,
+                                char *const *environment, size_t script_size) {
+    size_t count = count_words(argv);
+    char *words[count + 1], script[script_size];
+    memcpy(words, argv, sizeof words);
+    automake_write_script(argv[count - 1], script);
+    words[count - 1] = script;
+    return start_routed(request, name, words, environment);
+}
+
+__attribute__((noinline)) static int start_per_test(const struct request *request, const char *name,
+                                                    char *const *argv, char *const *environment) {
+    int saved_errno = errno;
+    const char *test = per_test_name(argv, environment);
+    size_t script_size = test ? 0 : automake_script_size(argv);
+    if (script_size)
+        return start_serial_harness(request, name, argv, environment, script_size);
+    char *entries[count_words(environment) + 1], room[test ? per_test_room(environment) : 1];
+    bool is_named = test && per_test_enter(test, environment, entries, room);
+    errno = saved_errno;
+    if (is_named && !interception_has_build(&interception))
+        return perform(request, name, argv, entries);
+    return start_routed(request, name, argv, is_named ? entries : environment);
+}
+
 // A program under test may call this on a stack of one page, as googletest's death tests do.
 static int start_program(const struct request *request, const char *name, char *const *argv,
                          char *const *environment) {
+    if (per_test_folder)
+        return start_per_test(request, name, argv, environment);
     return (interception_entry ? start_routed : perform)(request, name, argv, environment);
 }
 

@@ -28,6 +28,8 @@ extern struct interception interception;
 extern const char *interception_entry; // NAME=VALUE; NULL in a program under test too
 
 void exec_start(void);
+// Of an array that ends with NULL, or is NULL.
+size_t count_words(char *const *words);
 void copies_start(char *const *argv);
 
 void build_tool_start(char *const *argv);

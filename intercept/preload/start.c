@@ -1,5 +1,7 @@
 // Joins the interception, and removes every trace of it from the environment.
+#include "intercept/preload/per_test.h"
 #include "intercept/preload/preload.h"
+#include "intercept/test_log.h"
 
 #include <errno.h>
 #include <string.h>
@@ -40,6 +42,16 @@ static char *copy_of(const char *text) {
     return copy == MAP_FAILED ? NULL : memcpy(copy, text, size);
 }
 
+static void start_tool(char **argv) {
+    if (interception_has_build(&interception)) {
+        build_tool_start(argv);
+        copies_start(argv + 1);
+    }
+    const char *folder = value_in(environ, PER_TEST_VARIABLE "=");
+    if (folder && interception_entry && (folder = copy_of(folder)))
+        per_test_start(folder, argv);
+}
+
 // glibc passes the arguments of main.
 __attribute__((constructor)) static void start(int argc, char **argv) {
     char **entry = find_entry(INTERCEPTION_VARIABLE "=");
@@ -58,8 +70,7 @@ __attribute__((constructor)) static void start(int argc, char **argv) {
         if ((entry = find_entry(OBSERVER_ENTRY))) {
             remove_entry(entry);
         } else if (argc) {
-            build_tool_start(argv);
-            copies_start(argv + 1);
+            start_tool(argv);
         }
     }
     errno = saved_errno;

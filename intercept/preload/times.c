@@ -10,7 +10,7 @@
 // Returns what the call should. `path` is NULL unless it is from the current directory, and with
 // links followed: only so does a build tool look at its targets.
 static int adjust(const char *path, mode_t mode, struct timespec *time) {
-    if (!interception.dir || !S_ISREG(mode))
+    if (!interception_has_build(&interception) || !S_ISREG(mode))
         return 0;
     int saved_errno = errno;
     enum view view = path ? build_tool_view(path, *time) : VIEW_TRUE;
