@@ -293,6 +293,9 @@ bool selection_take_options(struct selection *selection, const struct arguments 
     if (runtime || no_plugin)
         selection->stock_runtime = !runtime || equal(runtime, "stock");
     selection->no_plugin |= no_plugin;
+    if (selection->mode == MODE_PROBE && selection->stock_runtime && !selection->no_plugin)
+        return fail(error, STATUS_USAGE,
+                    "--mode probe does not work with --runtime stock, which saves no witnesses");
     if (!take_filter_options(selection, arguments, error))
         return false;
     return !selection->no_plugin || (selection->mode == MODE_COUNT && selection->stock_runtime) ||

@@ -22,7 +22,7 @@ for options in ("-O0", "-O3", "-O2 " + os.environ["LTO"]):
     same(run("./bugs other"), "the end\n", options)
 
 # No attribute of a sanitizer keeps these from being inlined.
-for kind, sign in {"-pg": "mcount", "-fsanitize-coverage=trace-pc": "__sanitizer_cov_"}.items():
+for kind, sign in [("-pg", "mcount|__fentry__"), ("-fsanitize-coverage=trace-pc", "_cov_trace")]:
     run(f"{CC} -O2 {kind} {flags} -c bugs.c")
     same(functions_with(sign, "bugs.o"),
          {"chosen_small", "chosen_sum", "chosen_caller", "other_inliner"}, kind)

@@ -13,7 +13,7 @@ KINDS = {
     "-fsanitize=undefined -fno-sanitize-recover=null,shift-base": "__ubsan_",
     "-fsanitize-coverage=trace-pc,trace-cmp": "__sanitizer_cov_",
     "-finstrument-functions": "__cyg_profile_",
-    "-pg": "mcount",
+    "-pg": "mcount|__fentry__",
     "-pg -mfentry": "__fentry__",
 }
 if IS_CLANG:
