@@ -64,6 +64,7 @@ static bool add_plugin_flags(struct job *job, const struct pgo_compile *pgo, str
         .digest = digest_of(job, list) + pgo->digest,
         .trained_path = pgo->trained_path,
         .keeps_remarks = job->call->has_remarks,
+        .has_own_profiling = job->call->has_own_profiling,
     };
     bool stored = !list || list_path;
     if (job->selection->mode == MODE_FILTER)
