@@ -29,6 +29,16 @@ bool must_lead(basic_block block) {
             (gimple_call_flags(first) & ECF_RETURNS_TWICE));
 }
 
+// Whether the statement's result is true exactly when the value is.
+bool keeps_truth(gimple *statement, tree value) {
+    if (gimple_call_builtin_p(statement, BUILT_IN_EXPECT))
+        return gimple_call_lhs(statement) && gimple_call_arg(statement, 0) == value;
+    return is_gimple_assign(statement) && gimple_assign_rhs1(statement) == value &&
+           (gimple_assign_single_p(statement) || gimple_assign_cast_p(statement) ||
+            (gimple_assign_rhs_code(statement) == NE_EXPR &&
+             integer_zerop(gimple_assign_rhs2(statement))));
+}
+
 // Calls that follow each other on one line, with no statement between, share their witnesses.
 struct Chain {
     Line line = {};
@@ -105,10 +115,9 @@ class Cutter {
                 return test;
             if (does_nothing(next) && !mark_in(next))
                 continue;
-            if (!(gimple_assign_single_p(next) || gimple_assign_cast_p(next)) ||
-                gimple_assign_rhs1(next) != value)
+            if (!keeps_truth(next, value))
                 break;
-            value = gimple_assign_lhs(next);
+            value = gimple_get_lhs(next);
         }
         gcond *test = gimple_build_cond(NE_EXPR, gimple_assign_lhs(copy), boolean_false_node,
                                         NULL_TREE, NULL_TREE);
@@ -116,7 +125,10 @@ class Cutter {
         gsi_insert_after(&at, test, GSI_SAME_STMT);
         edge if_true = split_block(gimple_bb(test), test);
         basic_block rest = if_true->dest;
-        single_pred_edge(split_edge(if_true))->flags = EDGE_TRUE_VALUE;
+        if_true = single_pred_edge(split_edge(if_true));
+        if_true->flags = EDGE_TRUE_VALUE;
+        // As on the other edges, or GCC would take the other way to be impossible.
+        if_true->probability = profile_probability::uninitialized();
         make_edge(gimple_bb(test), rest, EDGE_FALSE_VALUE);
         return test;
     }
@@ -129,6 +141,7 @@ class Cutter {
                 (gimple_call_num_args(gsi_stmt(at)) == 2 ? tests : marks).push_back(gsi_stmt(at));
             }
         });
+        std::vector<std::pair<const Mark *, gimple *>> copies;
         for (gimple *test : tests) {
             const Mark *mark = mark_in(test);
             tree result =
@@ -137,8 +150,10 @@ class Cutter {
             gimple_stmt_iterator at = gsi_for_stmt(test);
             gimple_set_location(copy, gimple_location(test));
             gsi_replace(&at, copy, false);
-            if (!function)
-                continue;
+            if (function)
+                copies.emplace_back(mark, copy);
+        }
+        for (auto [mark, copy] : copies) {
             gcond *branch = branch_on(copy);
             edge ways[2];
             extract_true_false_edges_from_block(gimple_bb(branch), &ways[0], &ways[1]);
@@ -289,6 +304,9 @@ class Cutter {
 bool can_stop_at(gimple *statement) {
     if (is_gimple_debug(statement) || gimple_clobber_p(statement))
         return false;
+    // A sanitizer may yet add a check to any computation.
+    if (flag_sanitize && !does_nothing(statement))
+        return true;
     return ends_stretch(statement) || gimple_has_volatile_ops(statement) ||
            gimple_could_trap_p_1(statement, true, true);
 }

@@ -11,16 +11,6 @@ namespace profctl {
 // costs nothing, and the loop can be vectorised. GCC must have moved the loop's test to its end.
 void hoist_witnesses();
 
-// Threads that write one cache line slow each other down, and threads that read it do not. So a
-// witness is set only if it is clear. After all optimisation, which the branches would hinder.
-// They also keep the instruction scheduler from moving what may trap across a witness. A very
-// large function gets plain barriers for that instead.
-void guard_witnesses();
-
-// For PLUGIN_OVERRIDE_GATE. GCC's late search for redundant loads compares each counter with each
-// block that sets a witness, so a very large function goes without it.
-void skip_slow_passes(void *gate, void *);
-
 void add_witness_passes(const char *plugin);
 
 } // namespace profctl

@@ -3,6 +3,7 @@
 #include "llvm-pass/versions.h"
 
 #include <cxxabi.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
@@ -10,6 +11,7 @@
 #include <llvm/Support/MD5.h>
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/StringSaver.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -48,9 +50,10 @@ struct ProfctlPass : PassInfoMixin<ProfctlPass> {
 
     explicit ProfctlPass(pass_event event) : event(event) {}
     PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+        bool has_guards = event == EVENT_END && guards_replace_markers(wrap(&module));
         pass_handle(event, wrap(&module));
-        // No analysis is kept at the start, and none depends on what changes at the end.
-        return PreservedAnalyses::all();
+        // No analysis is kept at the start, and none depends on what else changes at the end.
+        return has_guards ? PreservedAnalyses::none() : PreservedAnalyses::all();
     }
     static bool isRequired() {
         return true;
@@ -109,6 +112,30 @@ extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
 
 void shim_error(LLVMModuleRef module, const char *message) {
     unwrap(module)->getContext().emitError(Twine("profctl: ") + message);
+}
+
+void shim_move_way_in(LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+    for (PHINode &phi : unwrap(block)->phis())
+        phi.setIncomingBlock(phi.getBasicBlockIndex(unwrap(from)), unwrap(to));
+}
+
+LLVMValueRef shim_add_if(LLVMValueRef condition, LLVMValueRef before, bool is_rare) {
+    auto *place = unwrap<Instruction>(before);
+    MDNode *weights =
+        is_rare ? MDBuilder(place->getContext()).createBranchWeights(1, 2000) : nullptr;
+    return wrap(SplitBlockAndInsertIfThen(unwrap(condition), place, false, weights));
+}
+
+void shim_limit_to_hidden_writes([[maybe_unused]] LLVMValueRef call) {
+#if LLVM_VERSION_MAJOR >= 16
+    unwrap<CallBase>(call)->setMemoryEffects(MemoryEffects::readOnly() |
+                                             MemoryEffects::inaccessibleMemOnly());
+#endif
+}
+
+bool shim_is_call_with_effects(LLVMValueRef instruction) {
+    auto *call = dyn_cast<CallBase>(unwrap(instruction));
+    return call && (!call->doesNotAccessMemory() || call->mayHaveSideEffects());
 }
 
 void shim_abandon_unit() {

@@ -34,10 +34,21 @@ enum pass_event {
     EVENT_END, // the unit is optimised
 };
 void pass_handle(enum pass_event event, LLVMModuleRef module);
+// After all optimisation. Returns whether it changed the module.
+bool guards_replace_markers(LLVMModuleRef module);
 
 // What the shim provides.
 
 void shim_error(LLVMModuleRef module, const char *message);
+// Has the block's phis take from `to` what they took on one way from `from`.
+void shim_move_way_in(LLVMBasicBlockRef block, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+// Puts a new block before the instruction, which runs only if the condition holds, and returns its
+// jump.
+LLVMValueRef shim_add_if(LLVMValueRef condition, LLVMValueRef before, bool is_rare);
+// Says that the call may read any memory, but writes none that the program can name. Before LLVM 16
+// there is no way to.
+void shim_limit_to_hidden_writes(LLVMValueRef call);
+bool shim_is_call_with_effects(LLVMValueRef instruction);
 // Ends the compiler with success, but with no output.
 void shim_abandon_unit(void);
 uint64_t shim_md5(const char *text, size_t size);

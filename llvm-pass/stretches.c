@@ -66,7 +66,7 @@ static bool is_safe_address(LLVMValueRef address, bool written) {
             LLVMGetLinkage(address) != LLVMExternalWeakLinkage);
 }
 
-static bool may_stop(LLVMValueRef instruction) {
+bool may_stop(LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:
         return LLVMGetVolatile(instruction) ||
@@ -89,8 +89,15 @@ static bool may_stop(LLVMValueRef instruction) {
         return true;
     default:
         return is_call(instruction) || starts_with(callee_name(instruction), "llvm.coro.") ||
-               starts_with(callee_name(instruction), "llvm.mem");
+               starts_with(callee_name(instruction), "llvm.mem") ||
+               starts_with(callee_name(instruction), "llvm.experimental.constrained.");
     }
+}
+
+bool awaits_checks(LLVMValueRef function) {
+    return has_attribute(function, "sanitize_address") ||
+           has_attribute(function, "sanitize_hwaddress") ||
+           has_attribute(function, "sanitize_memory") || has_attribute(function, "sanitize_thread");
 }
 
 static bool is_destructor(const char *name) {
@@ -265,6 +272,7 @@ static void cut_block(struct cutter *cutter, LLVMBasicBlockRef block) {
     struct study *study = cutter->study;
     bool is_tail = value_map_get(&study->tail, block) != ABSENT;
     bool is_ordinary = value_map_get(&study->ordinary, block) != ABSENT;
+    bool is_checked = awaits_checks(study->function->code);
     cutter->stretch = value_map_get(&study->starts, block);
     for (LLVMValueRef at = LLVMGetFirstInstruction(block), next; at; at = next) {
         next = LLVMGetNextInstruction(at);
@@ -280,7 +288,7 @@ static void cut_block(struct cutter *cutter, LLVMBasicBlockRef block) {
             starts_with(callee_name(at), "llvm.coro.suspend"))
             cutter->is_starting_coroutine = starts_with(callee_name(at), "llvm.coro.id");
         is_tail |= value_map_get(&study->tail, at) != ABSENT;
-        if (is_tail || !may_stop(at) ||
+        if (is_tail || !(is_checked || may_stop(at)) ||
             (LLVMIsAAllocaInst(at) && LLVMIsConstant(LLVMGetOperand(at, 0))))
             continue;
         cutter->plan->stretches[cutter->stretch].flags |= STRETCH_MAY_STOP;

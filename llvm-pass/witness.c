@@ -2,6 +2,8 @@
 #include "llvm-pass/witness.h"
 
 #include "format/descriptor.h"
+#include "llvm-pass/markers.h"
+#include "llvm-pass/shim.h"
 
 // The function that clang made this one out of, as for an OpenMP region; or else itself.
 static size_t find_whole(const struct unit *unit, size_t number) {
@@ -42,39 +44,33 @@ static void study_function(struct unit *unit, size_t number, struct sites *sites
         value_map_free(maps[i]);
 }
 
-// A way into a block with other ways in gets a block of its own, unless a phi names where it is
-// from.
-static struct site settle_way(struct site site) {
+// The instruction before which the witness goes. That may need a block of its own.
+static LLVMValueRef settle_site(LLVMBuilderRef builder, struct site site) {
     LLVMValueRef jump = site.before;
+    LLVMPositionBuilderBefore(builder, site.before);
+    if (site.if_true || site.if_false)
+        return shim_add_if(site.if_true ? site.if_true : LLVMBuildNot(builder, site.if_false, ""),
+                           site.before, false);
     if (site.way == ABSENT || (LLVMIsABranchInst(jump) && !LLVMIsConditional(jump)))
-        return site;
+        return site.before;
     LLVMBasicBlockRef target = LLVMGetSuccessor(jump, site.way);
-    if (!LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(target)))) {
-        site.before = first_place_for_code(target);
-    } else if (LLVMIsAPHINode(LLVMGetFirstInstruction(target))) {
-        *(site.way ? &site.if_false : &site.if_true) = LLVMGetCondition(jump);
-    } else {
-        site.before = split_way(jump, site.way);
-    }
-    return site;
+    if (!LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(target))))
+        return first_place_for_code(target);
+    LLVMValueRef onward = split_way(jump, site.way);
+    shim_move_way_in(target, LLVMGetInstructionParent(jump), LLVMGetInstructionParent(onward));
+    return onward;
 }
 
-// One that depends on a value otherwise sets the byte after the last, which nothing reads.
+// A microcontroller has no cache lines to share, and few bytes to spare for guards.
 static void set_witness(const struct unit *unit, LLVMBuilderRef builder, struct site site,
                         uint32_t witness) {
-    LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(unit->module));
-    LLVMValueRef address = byte_address(unit->witnesses, witness),
-                 spare = byte_address(unit->witnesses, unit->witness_count);
+    LLVMValueRef address = byte_address(unit->witnesses, witness);
+    LLVMPositionBuilderBefore(builder, settle_site(builder, site));
     LLVMSetCurrentDebugLocation2(builder, NULL);
-    site = settle_way(site);
-    LLVMPositionBuilderBefore(builder, site.before);
-    if (site.if_true)
-        address = LLVMBuildSelect(builder, site.if_true, address, spare, "");
-    else if (site.if_false)
-        address = LLVMBuildSelect(builder, site.if_false, spare, address, "");
-    LLVMValueRef store = LLVMBuildStore(builder, LLVMConstInt(byte, 1, false), address);
-    LLVMSetVolatile(store, true);
-    hide_from_sanitizers(store);
+    if (unit->settings->is_firmware)
+        build_witness_store(builder, address, NULL);
+    else
+        build_marker(builder, address, witness);
 }
 
 char *witness_insert(struct unit *unit) {
@@ -96,7 +92,7 @@ char *witness_insert(struct unit *unit) {
     if (unit->witness_count) {
         // Whole counters, as the profile formats expect of that section.
         unit->witnesses = add_byte_array(unit->module, "__profctl_witnesses",
-                                         (unit->witness_count + 8) & ~7U, LLVM_COUNTER_SECTION, 8);
+                                         (unit->witness_count + 7) & ~7U, LLVM_COUNTER_SECTION, 8);
         LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(unit->module));
         for (const struct site *site = sites.items; site < sites.items + sites.count; site++)
             if (unit->plan.stretches[site->stretch].witness != NO_WITNESS)

@@ -76,6 +76,10 @@ static inline struct position position_in(const struct study *study, uint32_t vi
 uint32_t add_stretch(struct study *study, struct site site, unsigned flags);
 // Cuts the function, and adds the facts of its statements and calls.
 void stretches_cut(struct study *study, uint32_t entry_stretch);
+// Whether control may come to the instruction and never get past it.
+bool may_stop(LLVMValueRef instruction);
+// Whether a sanitizer is yet to add its checks, which may stop control anywhere.
+bool awaits_checks(LLVMValueRef function);
 // The counter that the instruction increments, or ABSENT.
 ptrdiff_t counter_of(const struct study *study, LLVMValueRef instruction);
 

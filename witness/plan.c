@@ -10,7 +10,7 @@ struct node {
     uint32_t first_out, out_count, first_in, in_count;
     uint32_t rank;      // falls along every way but those back into a loop; 0 if unreachable
     uint32_t dominator; // the nearest
-    bool is_wanted;
+    bool is_wanted, defers;
     struct proof lenders; // the stretches whose witnesses would prove it
 };
 
@@ -140,6 +140,36 @@ static bool surely_passes(const struct solver *solver, uint32_t stretch) {
            !(solver->plan->stretches[stretch].flags & STRETCH_MAY_STOP);
 }
 
+// Appends the lenders of all that follow the stretch. False if control may get to none of them, or
+// if they would need witnesses just for this.
+static bool defer(struct solver *solver, uint32_t stretch) {
+    const struct node *node = &solver->nodes[stretch];
+    const struct stretch *stretches = solver->plan->stretches;
+    size_t first = solver->lender_count;
+    for (uint32_t i = 0; i < node->out_count && !stretches[stretch].flags; i++) {
+        uint32_t to = solver->plan->links[node->first_out + i].second;
+        const struct node *next = &solver->nodes[to];
+        if (next->in_count > 1 || stretches[to].flags & STRETCH_NO_ROOM ||
+            !(next->defers || (next->is_wanted && node->out_count > 1)))
+            return false;
+        for (uint32_t j = 0; j < (next->defers ? next->lenders.count : 1); j++) {
+            uint32_t lender = next->defers ? solver->lenders[next->lenders.first + j] : to;
+            *APPEND(solver->lenders, solver->lender_count) = lender;
+        }
+        if (solver->lender_count - first > LONGEST_LOAN)
+            return false;
+    }
+    return solver->lender_count > first;
+}
+
+static void choose_to_defer(struct solver *solver, uint32_t stretch) {
+    struct node *node = &solver->nodes[stretch];
+    node->lenders.first = solver->lender_count;
+    node->defers = defer(solver, stretch);
+    if (node->defers)
+        node->lenders.count = solver->lender_count - node->lenders.first;
+}
+
 // Appends the lenders of all that lead to the stretch. False if it had better have its own witness.
 static bool borrow(struct solver *solver, uint32_t stretch) {
     const struct node *nodes = solver->nodes, *node = &nodes[stretch];
@@ -166,12 +196,14 @@ static bool borrow(struct solver *solver, uint32_t stretch) {
 
 static void choose_lenders(struct solver *solver, uint32_t stretch) {
     struct node *node = &solver->nodes[stretch];
-    node->lenders.first = solver->lender_count;
-    if (!borrow(solver, stretch)) {
+    if (!node->defers) {
         node->lenders.first = solver->lender_count;
-        *APPEND(solver->lenders, solver->lender_count) = stretch;
+        if (!borrow(solver, stretch)) {
+            node->lenders.first = solver->lender_count;
+            *APPEND(solver->lenders, solver->lender_count) = stretch;
+        }
+        node->lenders.count = solver->lender_count - node->lenders.first;
     }
-    node->lenders.count = solver->lender_count - node->lenders.first;
     for (uint32_t i = 0; node->is_wanted && i < node->lenders.count; i++) {
         struct stretch *lender = &solver->plan->stretches[solver->lenders[node->lenders.first + i]];
         if (lender->witness == NO_WITNESS)
@@ -205,6 +237,8 @@ void plan_solve(struct plan *plan) {
     index_links(&solver);
     rank_nodes(&solver, root);
     find_dominators(&solver, root);
+    for (size_t rank = 1; rank < solver.nodes[root].rank; rank++)
+        choose_to_defer(&solver, solver.by_rank[rank]);
     for (size_t rank = solver.nodes[root].rank; --rank > 0;)
         choose_lenders(&solver, solver.by_rank[rank]);
     write_proofs(&solver);

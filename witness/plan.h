@@ -8,6 +8,9 @@
 //
 // the two ways out of the test have one each, since they are branches. `z = 2` is reached exactly
 // when one of those is, so it borrows both. Had `y = 1` been a call, it would need its own.
+//
+// A stretch can also defer to those after it. Nothing can stop control between the start of
+// `if (x)` and its two ways out, so the test was reached exactly when one of them was taken.
 #ifndef PROFCTL_WITNESS_PLAN_H
 #define PROFCTL_WITNESS_PLAN_H
 
