@@ -10,7 +10,6 @@
 #include "format/slot.h"
 
 #include <inttypes.h>
-#include <sys/resource.h>
 
 // Below this many seconds, starting the shell and the program is much of what is timed.
 static const double short_run = 0.1;
@@ -81,32 +80,29 @@ static uint64_t modules_state(const struct gain *gain) {
     return state;
 }
 
-static double cpu_seconds_of_children(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
-
-static double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+static void add_run(struct gain_figures *figures, struct times run, struct times pace_before,
+                    struct times pace_after) {
+    for (enum time_kind kind = 0; kind < TIME_KIND_COUNT; kind++) {
+        double pace = (pace_before.seconds[kind] + pace_after.seconds[kind]) / 2;
+        ARRAY_ADD(&figures->times[kind], run.seconds[kind]);
+        ARRAY_ADD(&figures->paced[kind], pace > 0 ? run.seconds[kind] / pace : 0);
+    }
 }
 
 // Run 0 fills the caches and shows the command's output. It is not timed. No run reads our input,
 // since only the first would get it.
 static int time_runs(const struct gain *gain, struct gain_figures *figures, struct error *error) {
     int status = 0;
+    struct times pace = {0};
     for (unsigned run = 0; !status && run <= gain->runs; run++) {
         char *script = concat("exec </dev/null", run ? " >/dev/null; " : "; ", gain->command, NULL);
         bool was_counted = false;
-        double cpu = cpu_seconds_of_children(), start = clock_seconds();
+        struct times start = times_now();
         status = run_apart(gain, script, &was_counted, error);
-        if (run) {
-            ARRAY_ADD(&figures->elapsed, clock_seconds() - start);
-            ARRAY_ADD(&figures->cpu, cpu_seconds_of_children() - cpu);
-        }
+        struct times taken = times_since(start), pace_before = pace;
+        pace = pace_measure();
+        if (run)
+            add_run(figures, taken, pace_before, pace);
         if (!status && was_counted) {
             error_set(error, STATUS_DATA,
                       "the --check command ran an instrumented program, so its time means nothing\n"
@@ -136,9 +132,17 @@ static double percent(double ratio) {
     return 100 * (ratio - 1);
 }
 
-static void describe_times(const char *name, const struct timings *plain,
-                           const struct timings *optimized, struct buffer *out) {
+// The two builds cannot take turns, so the machine may have changed between them. The range
+// therefore covers the change both as it was timed and as the machine's pace would correct it.
+static void describe_times(const char *name, const struct gain *gain, enum time_kind kind,
+                           struct buffer *out) {
+    const struct gain_figures *old = &gain->figures[GAIN_PLAIN],
+                              *new = &gain->figures[GAIN_OPTIMIZED];
+    const struct timings *plain = &old->times[kind], *optimized = &new->times[kind];
     struct time_ratio ratio = timings_compare(plain, optimized);
+    struct time_ratio paced = timings_compare(&old->paced[kind], &new->paced[kind]);
+    ratio.low = paced.low < ratio.low ? paced.low : ratio.low;
+    ratio.high = paced.high > ratio.high ? paced.high : ratio.high;
     buffer_printf(out, "  %-13s %10.3f s %10.3f s %+7.1f%%  %s (%+.1f%% to %+.1f%%)\n", name,
                   timings_median(plain), timings_median(optimized), percent(ratio.middle),
                   ratio.high < 1  ? "faster"
@@ -160,8 +164,8 @@ void gain_describe(const struct gain *gain, struct buffer *out) {
     buffer_printf(out, "Check: the median of %u runs, and the size of %zu linked file%s\n",
                   gain->runs, count, count == 1 ? "" : "s");
     buffer_printf(out, "  %-13s %12s %12s %8s\n", "", "plain", "optimised", "change");
-    describe_times("CPU time", &plain->cpu, &optimized->cpu, out);
-    describe_times("Elapsed time", &plain->elapsed, &optimized->elapsed, out);
+    describe_times("CPU time", gain, TIME_CPU, out);
+    describe_times("Elapsed time", gain, TIME_ELAPSED, out);
     if (plain->code_size) {
         describe_sizes("Code", plain->code_size, optimized->code_size, out);
         describe_sizes("Code and data", plain->loaded_size, optimized->loaded_size, out);
@@ -170,8 +174,8 @@ void gain_describe(const struct gain *gain, struct buffer *out) {
                              "shared library\n");
     }
     buffer_add_text(out,
-                    "Note: the ranges hold only if the machine was equally busy for both builds\n");
-    if (timings_median(&plain->elapsed) < short_run)
+                    "Note: the builds were timed one after the other, so other load can mislead\n");
+    if (timings_median(&plain->times[TIME_ELAPSED]) < short_run)
         buffer_add_text(out,
                         "Note: a run this short is largely start-up; give --check more work\n");
 }
@@ -179,7 +183,9 @@ void gain_describe(const struct gain *gain, struct buffer *out) {
 void gain_free(struct gain *gain) {
     strings_free(&gain->modules);
     for (enum gain_build build = 0; build < GAIN_BUILD_COUNT; build++) {
-        ARRAY_FREE(&gain->figures[build].cpu);
-        ARRAY_FREE(&gain->figures[build].elapsed);
+        for (enum time_kind kind = 0; kind < TIME_KIND_COUNT; kind++) {
+            ARRAY_FREE(&gain->figures[build].times[kind]);
+            ARRAY_FREE(&gain->figures[build].paced[kind]);
+        }
     }
 }

@@ -8,6 +8,7 @@
 #define PROFCTL_CLI_PGO_GAIN_H
 
 #include "cli/base/user_command.h"
+#include "cli/pgo/pace.h"
 #include "cli/pgo/timings.h"
 
 enum gain_build { GAIN_PLAIN, GAIN_OPTIMIZED, GAIN_BUILD_COUNT };
@@ -19,8 +20,9 @@ struct gain {
     unsigned runs;
     struct strings modules; // that the instrumented build linked with counters
     struct gain_figures {
-        struct timings cpu, elapsed;
-        uint64_t code_size, loaded_size; // of all the modules, in bytes
+        struct timings times[TIME_KIND_COUNT];
+        struct timings paced[TIME_KIND_COUNT]; // each divided by the pace around its run
+        uint64_t code_size, loaded_size;       // of all the modules, in bytes
     } figures[GAIN_BUILD_COUNT];
 };
 
