@@ -105,7 +105,7 @@ char *meson_test_switch(const char *directory) {
 
 const char *makefile_test_target(const char *directory, const char *makefile) {
     // Beside a rule for "test", one for "check" is often a linter.
-    static const char *const targets[] = {"test", "check", "tests"};
+    static const char *const targets[] = {"test", "check", "tests", "regress"};
     struct strings files = {0}, rules = {0};
     strings_add(&files, makefile);
     for (size_t i = 0; i < files.count && i < INCLUDED_FILE_LIMIT; i++) {

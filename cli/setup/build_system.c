@@ -85,7 +85,7 @@ static bool find_autotools(const char *directory, struct build_system *system) {
 }
 
 static bool find_make(const char *directory, struct build_system *system) {
-    const char *script = first_file(directory, NAMES("configure"));
+    const char *script = first_file(directory, NAMES("configure", "configure.sh"));
     const char *makefile = first_file(directory, NAMES("GNUmakefile", "makefile", "Makefile"));
     if (!script && !makefile)
         return false;

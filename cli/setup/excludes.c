@@ -77,11 +77,17 @@ static char *pattern_below(const struct search *search, const char *wildcard, co
     return pattern;
 }
 
-// Such as parser_test.cc beside parser.cc.
-static bool note_test_file(struct search *search, const char *path) {
+// Such as parser_test.cc beside parser.cc, or tests.c at the top.
+static bool note_test_file(struct search *search, const char *path, const char *inner) {
     static const char *const endings[] = {"_test", "_tests", "_unittest", "-test", ".test"};
     const char *name = lbasename(path), *dot = strrchr(name, '.');
-    for (size_t i = 0; file_role_of(name) == FILE_ROLE_UNIT && i < LENGTH(endings); i++) {
+    if (file_role_of(name) != FILE_ROLE_UNIT)
+        return false;
+    if (after_prefix(inner, "test") == dot || after_prefix(inner, "tests") == dot) {
+        strings_adopt(&search->excludes->patterns[EXCLUDE_TESTS], as_pattern(xstrdup(path)));
+        return true;
+    }
+    for (size_t i = 0; i < LENGTH(endings); i++) {
         size_t length = strlen(endings[i]);
         if ((size_t)(dot - name) > length && after_prefix(dot - length, endings[i])) {
             strings_adopt(&search->excludes->patterns[EXCLUDE_TESTS],
@@ -126,7 +132,7 @@ void excludes_find(const struct project *project, const char *directory,
     ARRAY_EACH (path, &project->files) {
         const char *inner = inner_part(&search, *path);
         if (inner && language_of(*path) >= LANGUAGE_C && !note_folder(&search, *path, inner) &&
-            !note_test_file(&search, *path))
+            !note_test_file(&search, *path, inner))
             excludes->sources_left++;
     }
     ARRAY_EACH (path, &project->submodules) {

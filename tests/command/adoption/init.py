@@ -44,9 +44,7 @@ def judges_a_change(checkout, system, files, folder="."):
     output = profctl(checkout, "init", cwd=folder)
     says(output, rf"Wrote .*/\.profctl\.conf for {system}\.")
     assert "warning" not in output, output
-    conf = f"{folder}/.profctl.conf"
-    checkout.write(conf, re.sub(rb"(?m)^(mode|skip-\w+|max-missed) = .*", b"", checkout.read(conf)))
-    says(profctl(checkout, "cover", cwd=folder, status=1), r"\b1 of 2\b")
+    says(profctl(checkout, "cover", cwd=folder), r"\b1 of 2\b")
 
 
 def test_cmake(checkout):
@@ -90,6 +88,17 @@ def test_make_in_a_subdirectory(checkout):
     judges_a_change(checkout, "Make", {
         "Makefile": MAKE_RULES + "include tests/rules.mk\ncheck:\n\tfalse\n",
         "tests/rules.mk": "quick test: t\n\t./t\n"}, folder="examples/a #1")
+
+
+def test_the_commented_examples_work(checkout):
+    write_all(checkout, {"Makefile": MAKE_RULES + "test: t\n\t./t\n", "tests/t.c": TEST,
+                         "sign.c": "#include <stdlib.h>\n" + LIBRARY})
+    checkout.commit()
+    checkout.edit("sign.c", "{\n", "{\n    if (n < 0)\n        abort();\n")
+    text = profctl(checkout, "init", "--print")
+    checkout.write(".profctl.conf", re.sub(r"(?m)^# ([\w-]+ = )", r"\1", text))
+    says(profctl(checkout, "cover", status=1), r"1 of 1 changed line ran(.|\n)*branches: not met")
+    says(checkout.read("coverage.html").decode(), "sign.c")
 
 
 def test_the_system_with_tests_is_chosen(checkout):
@@ -148,12 +157,13 @@ def test_base(checkout):
 
 def test_excludes(checkout):
     write_all(checkout, dict.fromkeys([
-        "src/a.c", "src/a_test.cc", "src/latest.c", "src/external/b.c", "deps/tests/c.h",
+        "src/a.c", "src/a_test.cc", "src/latest.c", "tests.c", "src/test.c",
+        "src/external/b.c", "deps/tests/c.h",
         "lib/third_party/d.c", "docs/index.md", "fuzz/e.c", "b/CMakeCache.txt", "b/test/f.c",
         *(f"part{n}/tests/t.c" for n in range(5))], ""))
     checkout.sh("git init -q zstd && git -C zstd commit -qm x --allow-empty && git add zstd 2>&1")
     expect(values(checkout, "exclude"),
-           ["deps", "lib/third_party", "zstd", "**/tests", "*_test.cc", "fuzz"])
+           ["deps", "lib/third_party", "zstd", "**/tests", "*_test.cc", "tests.c", "fuzz"])
 
 
 def test_not_every_source_is_excluded(checkout):
