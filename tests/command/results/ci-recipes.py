@@ -1,17 +1,16 @@
-# The shell commands of each recipe in docs/ci.md give the right verdict. Jobs share one directory,
-# and the only artifact that has to be moved is a shard's.
-# RUN: rm -rf %t && mkdir %t && cd %t && env CC=%cc %python %s %project/docs/ci.md
+# Each recipe in docs/ci.md gives the right verdict on a change whose target branch has moved on.
+# REQUIRES: have-gcc-12, have-clang-19
+# RUN: env CC=%cc %python %s %t %project/docs/ci.md %{gcc-12} %{clang-19}
 import os
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-import yaml
+from checkout import Checkout, expect
+from pipelines import GitHub, GitLab, read_recipes
 
-SHARDS = range(1, 5)
 PROJECT = """cmake_minimum_required(VERSION 3.21)
+set(CMAKE_C_COMPILER_WORKS ON)
 project(recipe C)
 enable_testing()
 add_executable(pick pick.c)
@@ -19,46 +18,57 @@ foreach(n 1 2 3 4)
   add_test(pick${n} pick ${n})
 endforeach()
 """
-# Each test reaches a line that no other does.
-SOURCE = "int main(int argc, char **argv) {\n" + "".join(
-    f"    if (argv[argc - 1][0] == '{n}')\n        return 0;\n" for n in SHARDS[:-1]) + """\
-    return argv[1][0] - '4';
+BASE = """\
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+    int n = atoi(argv[argc - 1]);
+    return n - 4;
 }
 """
+# Three tests each reach a line that no other does. Line 12 never runs.
+CHANGE = "".join(f"    if (n == {n})\n        return 0;\n" for n in (1, 2, 3)) + """\
+    if (n > 4)
+        abort();
+#ifdef NDEBUG
+    n = abs(n);
+#endif
+"""
+# What the target branch gained meanwhile: lines above the change, which no test runs.
+OTHERS = "int unused(int n) {\n" + "".join(f"    n += rand() % {n};\n" for n in range(2, 9)) + \
+    "    return n;\n}\n"
+
+scratch = os.path.realpath(sys.argv[1])
+origin = Checkout(f"{scratch}/origin")
+origin.write("CMakeLists.txt", PROJECT)
+origin.write("pick.c", BASE)
+origin.sh("profctl init")
+origin.commit()
+origin.git("checkout", "-qb", "change")
+origin.edit("pick.c", "    return n - 4", CHANGE + "    return n - 4")
+origin.commit()
+origin.git("checkout", "-q", "main")
+origin.edit("pick.c", "\n\n", "\n\n" + OTHERS + "\n")
+origin.commit()
+origin.sh("git checkout -qb merged && git merge -q --no-edit change")
+
+compilers = {"gcc": sys.argv[3], "clang": sys.argv[4]}
+recipes = read_recipes(Path(sys.argv[2]).read_text())
+workflows = [recipe for recipe in recipes if "jobs" in recipe]
+pipelines = [recipe for recipe in recipes if isinstance(recipe, dict) and "jobs" not in recipe]
+expect((len(workflows), len(pipelines)), (3, 3))
 
 
-def shell(command, **variables):
-    return subprocess.run(command, shell=True, check=True, text=True, stdout=subprocess.PIPE,
-                          env={**os.environ, **variables}).stdout
+def says(output, pattern):
+    assert re.search(pattern, output), f"{pattern!r} is not in:\n{output}"
 
 
-def github_commands(recipe):
-    for job in recipe["jobs"].values():
-        for shard in job.get("strategy", {}).get("matrix", {}).get("shard", [0]):
-            for step in job["steps"]:
-                if "run" in step and "safe.directory" not in step["run"]:
-                    yield step["run"], shard
-            if shard:
-                yield f"mkdir -p shards && mv shard shards/shard-{shard}", shard
-
-
-def gitlab_commands(recipe):
-    for job in recipe.values():
-        for shard in range(1, job.get("parallel", 1) + 1):
-            yield from ((command, shard) for command in job.get("script", []))
-
-
-recipes = re.findall(r"```yaml\n(.*?)```", Path(sys.argv[1]).read_text(), re.S)
-assert len(recipes) == 4
-Path("CMakeLists.txt").write_text(PROJECT)
-Path(".gitignore").write_text("/build/\n")
-shell("git init -q && git add . && git commit -qm base && git branch origin/main")
-Path("pick.c").write_text(SOURCE)
-for recipe in map(yaml.safe_load, recipes):
-    for folder in ".profctl", "shards":
-        shutil.rmtree(folder, ignore_errors=True)
-    for command, shard in (github_commands if "jobs" in recipe else gitlab_commands)(recipe):
-        shell(command, GITHUB_BASE_REF="main", GITHUB_STEP_SUMMARY="summary", SHARD=str(shard),
-              CI_MERGE_REQUEST_DIFF_BASE_SHA="HEAD", CI_NODE_INDEX=str(shard), CI_NODE_TOTAL="4")
-    shell("profctl report --fail-under 100")
-    assert re.search(r"4 +0 +0 +0 +total", shell("profctl check"))
+# Only the matrix has a job that compiles the line for NDEBUG.
+TOTALS = r"\b7 of 8\b", r"\b8 of 9\b", r"\b7 of 8\b"
+for workflow, total in zip(workflows, TOTALS):
+    output = GitHub(scratch, origin.path, compilers).run(workflow)
+    says(output, total)
+    says(output, "::warning file=pick.c,line=12,")
+for pipeline, total in zip(pipelines, TOTALS):
+    says(GitLab(scratch, origin.path, compilers).run(pipeline, is_merged=True), total)
+says(GitLab(scratch, origin.path, compilers).run(pipelines[0], is_merged=False), TOTALS[0])
