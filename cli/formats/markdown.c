@@ -13,7 +13,7 @@
 #include <inttypes.h>
 
 // GitHub refuses a comment above 65,536 characters. Each part starts nothing new once the page has
-// passed its mark, and the limits on texts keep what it has started within 5,000.
+// passed its mark, and the limits on texts keep what it has started short of the next.
 enum {
     PROBLEMS_END = 8000,
     NEW_REMARKS_END = 22000,
@@ -23,6 +23,7 @@ enum {
     JOBS_END = 64000,
 };
 enum { LONGEST_TEXT = 300, LONGEST_LINK = 600, REMARK_LIMIT = 20, NEW_REMARK_LIMIT = 100 };
+enum { NAMED_FUNCTIONS = 3 };
 
 struct comment {
     const struct verdict *verdict;
@@ -148,27 +149,27 @@ static void write_table(const struct verdict *verdict, FILE *out) {
     fputc('\n', out);
 }
 
-// Such as "`a.c:10-12` in `parse`". It names the function only if there is just one.
+// Such as "`a.c:10-12` in `parse`".
 static void write_caption(struct comment *comment, const struct verdict_file *file,
                           const struct row *first, const struct row *end) {
     while (!first->is_missed)
         first++;
-    const struct verdict_function *function = NULL;
-    uint32_t last = first->number, functions = 0;
+    while (!end[-1].is_missed)
+        end--;
+    put_place(comment, file->name, first->number, end[-1].number);
+    const struct verdict_function *previous = NULL;
+    size_t count = 0;
     for (const struct row *row = first; row < end; row++) {
-        last = row->is_missed ? row->number : last;
-        const struct verdict_function *own = row->is_missed ? function_of_row(file, row) : NULL;
-        functions += own && own != function;
-        function = own ? own : function;
-    }
-    put_place(comment, file->name, first->number, last);
-    if (functions == 1) {
+        const struct verdict_function *function = function_of_row(file, row);
+        if (!row->is_missed || !function || function == previous || ++count > NAMED_FUNCTIONS)
+            continue;
         char *name = symbol_short_name(function->symbol);
-        fputs(" in ", comment->out);
+        fputs(previous ? ", " : " in ", comment->out);
         put_span(comment->out, name, in_text);
         free(name);
+        previous = function;
     }
-    fputs("\n\n", comment->out);
+    fputs(count > NAMED_FUNCTIONS ? " and others\n\n" : "\n\n", comment->out);
 }
 
 static struct finding words_of_row(const struct condition_reader *reader, const struct row *row) {
@@ -239,9 +240,9 @@ static size_t write_findings_of(struct comment *comment, const struct verdict_fi
     excerpt_make(&excerpt, comment->verdict, file, scope);
     omitted = 0;
     for (size_t start = 0, end = 0; start < excerpt.count; start = end) {
-        while (++end < excerpt.count &&
-               (scope == EXCERPT_MISSES || !excerpt.items[end].follows_gap))
-            continue;
+        end = scope == EXCERPT_MISSES ? excerpt.count : start + 1;
+        while (end < excerpt.count && !excerpt.items[end].follows_gap)
+            end++;
         omitted +=
             write_block(comment, &reader, &excerpt, excerpt.items + start, excerpt.items + end);
     }
