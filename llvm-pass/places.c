@@ -124,6 +124,11 @@ static void add_frames(struct study *study) {
     }
 }
 
+// What an #elif ends goes on to the start of the next line.
+static uint32_t last_line_of(const struct region *region) {
+    return place_line(region->end) - ((uint32_t)region->end == 1);
+}
+
 // The mapping says nothing of the lines before its first region.
 static void add_skipped_lines(struct study *study, struct position name) {
     const struct function *function = study->function;
@@ -134,7 +139,7 @@ static void add_skipped_lines(struct study *study, struct position name) {
         const struct region *region = &function->mapping.regions[i];
         if (region->kind == REGION_SKIPPED &&
             place_line(region->end) > place_line(region->start) + 1)
-            add_fact(study, (struct fact){.kind = FACT_SKIPPED, .column = place_line(region->end)},
+            add_fact(study, (struct fact){.kind = FACT_SKIPPED, .column = last_line_of(region)},
                      position_in(study, 0, region->start));
     }
 }
