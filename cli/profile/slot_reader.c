@@ -4,6 +4,7 @@
 #include "cli/profile/fault.h"
 #include "cli/profile/firmware_checks.h"
 #include "cli/profile/gcda_reader.h"
+#include "cli/profile/slot_memo.h"
 
 #include <inttypes.h>
 #include <sys/file.h>
@@ -173,7 +174,22 @@ bool slot_visit_units(const struct slot *slot, descriptor_visitor *visit, void *
                              slot->big_endian, visit, context, error);
 }
 
+static bool check_units(struct slot *slot, struct slot_memo *memo, struct error *error) {
+    uint64_t key = memo ? slot_memo_key(slot) : 0;
+    if (key && slot_memo_recall(memo, key, slot))
+        return true;
+    bool ok = slot_visit_units(slot, check_unit, slot, error);
+    if (ok && key)
+        slot_memo_add(memo, key, slot);
+    return ok;
+}
+
 bool slot_open(struct window file, struct slot *slot, struct error *error) {
+    return slot_open_among(NULL, file, slot, error);
+}
+
+bool slot_open_among(struct slot_memo *memo, struct window file, struct slot *slot,
+                     struct error *error) {
     *slot = (struct slot){.file = file};
     if (file.size > SLOT_SIZE_LIMIT)
         return fail(error, STATUS_DATA, "%s is larger than the limit of %" PRIu64 " GiB", file.name,
@@ -198,7 +214,7 @@ bool slot_open(struct window file, struct slot *slot, struct error *error) {
     free(id);
     if (!read_state(&in, slot, &slot->state))
         return fail_in_stream(&in, "its counters were overwritten", error);
-    return slot_visit_units(slot, check_unit, slot, error);
+    return check_units(slot, memo, error);
 }
 
 void slot_free(struct slot *slot) {

@@ -43,6 +43,10 @@ static inline bool slot_unit_is_gcov(const struct slot *slot, const struct unit_
 
 // Checks all but the counts themselves. The slot is to be freed even after a failure.
 bool slot_open(struct window file, struct slot *slot, struct error *error);
+// The same, and quicker for many slots of one module. `memo` may be NULL.
+struct slot_memo;
+bool slot_open_among(struct slot_memo *memo, struct window file, struct slot *slot,
+                     struct error *error);
 void slot_free(struct slot *slot);
 
 bool slot_visit_units(const struct slot *slot, descriptor_visitor *visit, void *context,

@@ -4,6 +4,7 @@
 #include "cli/base/parallel.h"
 #include "cli/profile/fault.h"
 #include "cli/profile/gcda_reader.h"
+#include "cli/profile/slot_memo.h"
 #include "cli/store/paths.h"
 #include "select/path.h"
 
@@ -19,6 +20,7 @@ struct reader {
     struct profile_index *profile_index;
     struct map module_numbers; // layout to an index into the modules
     pthread_mutex_t lock;
+    struct slot_memo slots;
 };
 
 // Keeps the paths that sort first, whatever order they arrive in.
@@ -76,7 +78,7 @@ static char *tidy_path(const char *path) {
 static bool read_slot(struct reader *reader, const struct found_file *file, struct window bytes,
                       struct error *error) {
     struct slot slot;
-    bool ok = slot_open(bytes, &slot, error);
+    bool ok = slot_open_among(&reader->slots, bytes, &slot, error);
     // A slot that was made but never mapped holds nothing.
     if (ok && slot.state.started) {
         struct module like = {.kind = PROFILE_SLOT,
@@ -254,7 +256,8 @@ static int compare_bad_files(const void *a, const void *b) {
 }
 
 void profile_index_read(struct found_files *files, struct profile_index *profile_index) {
-    struct reader reader = {files, profile_index, .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct reader reader = {files, profile_index, .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .slots = SLOT_MEMO_START};
     parallel_for(files->count, read_file, &reader, "reading results");
     ARRAY_EACH (module, &profile_index->modules)
         finish_module(module);
@@ -262,6 +265,7 @@ void profile_index_read(struct found_files *files, struct profile_index *profile
     ARRAY_SORT(&profile_index->bad_files, compare_bad_files);
     strings_sort_unique(&profile_index->markers);
     map_free(&reader.module_numbers, free);
+    slot_memo_free(&reader.slots);
     ARRAY_EACH (file, files)
         free(file->path);
     ARRAY_FREE(files);
