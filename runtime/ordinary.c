@@ -2,6 +2,12 @@
 #include "runtime/output.h"
 #include "runtime/place.h"
 
+char *output_buffer(size_t *size) {
+    static char buffer[8192];
+    *size = sizeof buffer;
+    return buffer;
+}
+
 struct update {
     const struct path *path;
     contents_writer *write;

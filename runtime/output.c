@@ -2,10 +2,15 @@
 
 #include <sys/file.h>
 
-static char buffer[8192];
+// A module that has only witnesses writes one file, and seldom.
+STAND_IN char *output_buffer(size_t *size) {
+    static char buffer[1024];
+    *size = sizeof buffer;
+    return buffer;
+}
 
 static void flush(struct output *output) {
-    new_file_write(&output->file, buffer, output->buffered);
+    new_file_write(&output->file, output->buffer, output->buffered);
     output->buffered = 0;
 }
 
@@ -24,17 +29,18 @@ static void copy_bytes(char *to, const char *from, size_t size) {
 
 static void write_bytes(struct sink *sink, const void *data, size_t size) {
     struct output *output = (struct output *)sink;
-    if (data && size >= sizeof buffer) {
+    if (data && size >= output->capacity) {
         flush(output);
         new_file_write(&output->file, data, size);
         return;
     }
     for (size_t done = 0; done < size;) {
-        if (output->buffered == sizeof buffer)
+        if (output->buffered == output->capacity)
             flush(output);
-        size_t room = sizeof buffer - output->buffered;
+        size_t room = output->capacity - output->buffered;
         size_t part = size - done < room ? size - done : room;
-        copy_bytes(buffer + output->buffered, data ? (const char *)data + done : NULL, part);
+        copy_bytes(output->buffer + output->buffered, data ? (const char *)data + done : NULL,
+                   part);
         output->buffered += part;
         done += part;
     }
@@ -42,6 +48,7 @@ static void write_bytes(struct sink *sink, const void *data, size_t size) {
 
 void output_open(struct output *output, const struct path *path) {
     output->sink = (struct sink){.write = write_bytes};
+    output->buffer = output_buffer(&output->capacity);
     output->buffered = 0;
     new_file_open(&output->file, path);
 }

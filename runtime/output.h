@@ -8,9 +8,13 @@
 
 struct output {
     struct sink sink;
-    size_t buffered;
+    char *buffer;
+    size_t capacity, buffered;
     struct new_file file;
 };
+
+// ordinary.c has a larger one.
+char *output_buffer(size_t *size) INTERNAL(output_buffer);
 
 // These three are like those of new_file.h.
 void output_open(struct output *output, const struct path *path) INTERNAL(output_open);
