@@ -1,4 +1,4 @@
-"""Sets two compilers' reports on one change side by side."""
+"""Sets two compilers' reports on one change side by side, or those of two modes."""
 import collections
 import json
 import os
@@ -25,6 +25,7 @@ class Verdict:
     output: str
     errors: list[str]  # the report's reasons for exit 3
     answers: dict[tuple[str, int], Answer]
+    functions: set[tuple[str, str, int, bool]]  # file, name, first line, whether it was entered
     texts: dict[str, list[bytes]]
     given: preprocessed.Given
 
@@ -37,10 +38,10 @@ class Verdict:
 
 
 def cover(cc: str, log: preprocessed.CallLog, tree: Path, selection: list[str], command: str,
-          report: Path) -> Verdict:
+          report: Path, mode: str = "hit") -> Verdict:
     """Writes the JSON to `report`, and what was printed beside it."""
     done = subprocess.run(["profctl", "cover", "--no-config", "--root", ".", *selection, "--mode",
-                           "hit", "--json", str(report), "--", command], cwd=tree, text=True,
+                           mode, "--json", str(report), "--", command], cwd=tree, text=True,
                           errors="replace", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT, env=os.environ | log.variables)
     report.with_suffix(".log").write_text(done.stdout)
@@ -53,7 +54,22 @@ def cover(cc: str, log: preprocessed.CallLog, tree: Path, selection: list[str], 
     if done.returncode == 3 and not report.exists():
         errors = [done.stdout[-1000:]]
     texts = {file["path"]: change.source_lines(tree / file["path"]) for file in document["files"]}
-    return Verdict(cc, done.returncode, done.stdout, errors, answers, texts, log.given(tree))
+    functions = {(file["path"], each["name"], each["line"], each["count"] > 0)
+                 for file in document["files"] for each in file["functions"]}
+    return Verdict(cc, done.returncode, done.stdout, errors, answers, functions, texts,
+                   log.given(tree))
+
+
+def mode_differences(hit: Verdict, probe: Verdict) -> list[str]:
+    """One compiler's reports must be the same in both modes, with nothing left aside."""
+    found = [f"{mode} exits {each.exit_status}:\n{each.output[-1500:]}"
+             for mode, each in (("hit", hit), ("probe", probe)) if each.exit_status]
+    for file, line in sorted(hit.answers.keys() | probe.answers.keys()):
+        a, b = (each.answers.get((file, line), Answer("absent")) for each in (hit, probe))
+        if a != b:
+            found.append(f"{file}:{line}: hit {a}, probe {b}")
+    return found + [f"only in {'hit' if function in hit.functions else 'probe'}: {function}"
+                    for function in sorted(hit.functions ^ probe.functions)]
 
 
 def share(part: int, whole: int) -> str:

@@ -22,6 +22,10 @@ bool frontend_is_instrumented(LLVMModuleRef module) {
     return false;
 }
 
+bool frontend_has_conditions(LLVMModuleRef module) {
+    return LLVMGetNamedFunction(module, "llvm.instrprof.mcdc.parameters");
+}
+
 // The first name is the directory that the others are relative to.
 static bool read_file_names(struct unit *unit, struct span table) {
     struct cursor in = cursor_over(table);

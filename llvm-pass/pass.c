@@ -48,6 +48,14 @@ static void free_unit(struct unit *done) {
     sources_free(&done->sources);
 }
 
+// Conditions come from clang's own bitmaps, so a unit that has any is built as in hit mode.
+static void choose_mode(LLVMModuleRef module) {
+    static bool asks_for_probes;
+    asks_for_probes |= settings.mode == MODE_PROBE;
+    if (asks_for_probes)
+        settings.mode = frontend_has_conditions(module) ? MODE_HIT : MODE_PROBE;
+}
+
 static void begin_unit(LLVMModuleRef module) {
     static bool settings_finished;
     if (!settings_finished && !settings_problem)
@@ -63,6 +71,7 @@ static void begin_unit(LLVMModuleRef module) {
     }
     if (settings.mode == MODE_FILTER)
         return;
+    choose_mode(module);
     progress.frontend = frontend_is_instrumented(module) || mode_has_witnesses(settings.mode);
     if (!progress.frontend) {
         middle_end_read(&unit);

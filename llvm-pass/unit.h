@@ -113,6 +113,8 @@ void named_macros_free(struct named_macros *all);
 // frontend.c: -fprofile-instr-generate, where clang has already put in the counting calls.
 
 bool frontend_is_instrumented(LLVMModuleRef module);
+// Those of -fcoverage-mcdc.
+bool frontend_has_conditions(LLVMModuleRef module);
 // Finds the functions and their mappings. Returns what is wrong, or NULL; the caller frees it.
 char *frontend_read(struct unit *unit);
 // Adds the function whose counters have this __profn_ variable, and no mapping.

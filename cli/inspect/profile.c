@@ -135,7 +135,8 @@ static void describe_slot(const struct slot *slot, json_object *facts) {
     static const char *const types[] = {[SLOT_FAMILY_GCOV] = "slot (GCC journal)",
                                         [SLOT_FAMILY_LLVM] = "slot (raw profile)",
                                         [SLOT_FAMILY_FIRMWARE] = "slot (firmware journal)"};
-    json_set_text(facts, "type", types[slot->header.family]);
+    bool is_probe = slot->header.family == SLOT_FAMILY_GCOV && slot->unit_flags & DESCRIPTOR_PROBE;
+    json_set_text(facts, "type", is_probe ? "slot (journal)" : types[slot->header.family]);
     json_set_number(facts, "slot_version", slot->header.version);
     if (slot->header.family != SLOT_FAMILY_LLVM)
         describe_byte_order(slot->big_endian, facts);

@@ -1,7 +1,7 @@
 ! A module procedure is selected by its name, and brings the procedure that it contains.
 ! REQUIRES: fortran
 ! RUN: rm -rf %t && mkdir %t && cd %t && cp %s unit.f90 && echo 'fun:triangle' > list
-! RUN: for mode in count hit; do \
+! RUN: for mode in count hit probe; do \
 ! RUN:   profctl cover --list list --mode $mode --lcov lcov -- '%fortran unit.f90 && ./a.out' && \
 ! RUN:   marks lcov unit.f90 || exit 1; done
 ! RUN: profctl cover --list list --lcov lcov -- '%fortran -O2 unit.f90 && ./a.out'

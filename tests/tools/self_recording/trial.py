@@ -40,8 +40,8 @@ class Batch:
     """Making one builds and runs the twins, which serve every compiler, level and layout."""
 
     def __init__(self, seeds: list[int], cxx: bool, cc: str, work: Path,
-                 without: frozenset[str] = frozenset()) -> None:
-        self.cxx, self.work = cxx, work
+                 without: frozenset[str] = frozenset(), mode: str = "hit") -> None:
+        self.cxx, self.work, self.mode = cxx, work, mode
         self.suffix = ".cpp" if cxx else ".c"
         self.programs = [program.generate(seed, cxx, without) for seed in seeds]
         self.bases = [0, *itertools.accumulate(each.slots for each in self.programs)]
@@ -89,7 +89,8 @@ class Batch:
             changed.setdefault(file, set()).add(number)
         (folder / "change.diff").write_bytes(change.as_diff(folder, changed))
         words = ["profctl", "cover", "--root", ".", "--no-config", "--diff", "change.diff",
-                 *os.environ.get("COVER_OPTIONS", "").split(), "--json", "report.json"]
+                 "--mode", self.mode, *os.environ.get("COVER_OPTIONS", "").split(), "--json",
+                 "report.json"]
         (folder / "again").write_text(f"{' '.join(words)} -- '{command}'\n")
         done = subprocess.run(["sh", "again"], cwd=folder, text=True, errors="replace",
                               stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
