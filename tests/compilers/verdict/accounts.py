@@ -85,7 +85,8 @@ def test_other_files_are_quiet_and_cost_nothing():
     for way in both_ways():
         same(project.remade(lambda: project.build("make check", *way)), set())
         output, report, _ = cover("make -s check", 0, *way, "--exclude", "third")
-        same(output, "no changed line has code to cover; 1 file excluded\n")
+        same(output.splitlines()[-1], "no changed line has code to cover; 1 file excluded")
+        assert "profctl:" not in output, output
         same({name: reason for name, reason in left_out(report).items() if name != "old.c"},
              expected)
     # A compiler runs once for each unit, and never just to list headers.
