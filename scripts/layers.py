@@ -18,7 +18,8 @@ LAYERS = [
     ["results"],
     ["collect", "shards", "coverage", "reach"],
     ["runner", "verdict", "pgo", "inspect", "setup"],
-    ["merge", "waivers", "formats"],
+    ["merge", "waivers", "wording"],
+    ["formats"],
     ["commands"],
 ]
 LAYER_OF = {folder: index for index, layer in enumerate(LAYERS) for folder in layer}

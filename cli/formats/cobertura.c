@@ -2,7 +2,7 @@
 #include "cli/base/file.h"
 #include "cli/formats/escape.h"
 #include "cli/formats/formats.h"
-#include "cli/formats/wording.h"
+#include "cli/wording/wording.h"
 
 #include <inttypes.h>
 #include <time.h>

@@ -2,11 +2,11 @@
 // the rest without a word. So neighbouring missed lines share one, the weightiest go first when
 // there are too many, and the tenth then names the others.
 #include "cli/base/shortened.h"
-#include "cli/formats/conditions.h"
 #include "cli/formats/escape.h"
 #include "cli/formats/formats.h"
-#include "cli/formats/remarks.h"
-#include "cli/formats/wording.h"
+#include "cli/wording/conditions.h"
+#include "cli/wording/remarks.h"
+#include "cli/wording/wording.h"
 
 #include <inttypes.h>
 

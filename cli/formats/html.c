@@ -2,13 +2,13 @@
 // the navigation. The user's text reaches it through put_markup alone.
 #include "cli/base/demangle.h"
 #include "cli/base/map.h"
-#include "cli/formats/conditions.h"
 #include "cli/formats/escape.h"
-#include "cli/formats/excerpt.h"
 #include "cli/formats/formats.h"
 #include "cli/formats/html/assets.h"
-#include "cli/formats/remarks.h"
-#include "cli/formats/wording.h"
+#include "cli/wording/conditions.h"
+#include "cli/wording/excerpt.h"
+#include "cli/wording/remarks.h"
+#include "cli/wording/wording.h"
 
 #include <inttypes.h>
 
@@ -411,7 +411,7 @@ static void write_file(struct page *page, const struct verdict_file *file) {
     fputs("</section>\n", out);
 }
 
-void write_html(const struct verdict *verdict, FILE *out) {
+static void write_page(const struct verdict *verdict, FILE *out) {
     struct page page = {.verdict = verdict, .out = out};
     ARRAY_EACH (file, &verdict->files)
         *map_place_text(&page.files, file->name) = file;
@@ -432,4 +432,16 @@ void write_html(const struct verdict *verdict, FILE *out) {
             html_script);
     map_free(&page.label_sets, NULL);
     map_free(&page.files, NULL);
+}
+
+// Files that only lost lines have nothing to judge, but belong to the diff.
+void write_html(const struct verdict *verdict, FILE *out) {
+    struct verdict shown = *verdict;
+    memset(&shown.files, 0, sizeof shown.files);
+    ARRAY_EACH (file, &verdict->files)
+        ARRAY_ADD(&shown.files, *file);
+    ARRAY_EACH (file, &verdict->shrunk_files)
+        ARRAY_ADD(&shown.files, *file);
+    write_page(&shown, out);
+    ARRAY_FREE(&shown.files);
 }

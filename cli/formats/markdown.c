@@ -1,14 +1,14 @@
 // Markdown for a pull request. Whatever comes from the user's tree stands inside a code span or a
 // fenced block, where no renderer gives it a meaning.
 #include "cli/base/demangle.h"
-#include "cli/base/links.h"
 #include "cli/base/shortened.h"
-#include "cli/formats/conditions.h"
 #include "cli/formats/escape.h"
-#include "cli/formats/excerpt.h"
 #include "cli/formats/formats.h"
-#include "cli/formats/remarks.h"
-#include "cli/formats/wording.h"
+#include "cli/wording/conditions.h"
+#include "cli/wording/excerpt.h"
+#include "cli/wording/links.h"
+#include "cli/wording/remarks.h"
+#include "cli/wording/wording.h"
 
 #include <inttypes.h>
 

@@ -2,9 +2,9 @@
 #include "cli/base/demangle.h"
 #include "cli/formats/escape.h"
 #include "cli/formats/formats.h"
-#include "cli/formats/remarks.h"
-#include "cli/formats/wording.h"
 #include "cli/verdict/file_text.h"
+#include "cli/wording/remarks.h"
+#include "cli/wording/wording.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -125,6 +125,9 @@ static void start_from(struct verdict *verdict, struct verdict *job) {
     verdict->root = taken(&job->root);
     verdict->excluded_files = job->excluded_files;
     verdict->removed_lines = job->removed_lines;
+    ARRAY_EACH (file, &job->shrunk_files)
+        ARRAY_ADD(&verdict->shrunk_files, *file);
+    job->shrunk_files.count = 0;
     verdict->saw_whole_build = true;
     ARRAY_EACH (setting, &job->new_settings)
         strings_add(&verdict->new_settings, *setting);
@@ -204,6 +207,8 @@ static int compare_numbers(const void *left, const void *right) {
 
 // Until now, labels have the numbers of the order in which they came.
 static void sort_labels(struct verdict *verdict, const struct map *labels) {
+    if (!labels->items)
+        return;
     ARRAY_EACH (label, labels)
         strings_add(&verdict->labels, label->key);
     strings_sort_unique(&verdict->labels);

@@ -9,6 +9,19 @@ static struct verdict_file *file_named(const struct verdict *verdict, const char
     return ARRAY_FIND(file, &verdict->files, strcmp(file->path, path));
 }
 
+// NULL unless the change only took lines out of the file.
+static struct verdict_file *add_shrunk_file(const struct selection *selection, const char *path,
+                                            struct verdict *verdict) {
+    const struct selected_file *other =
+        ARRAY_FIND(file, &selection->others, strcmp(file->path, path));
+    if (!other || other->omission != OMISSION_NO_NEW_LINES)
+        return NULL;
+    struct verdict_file *file = ARRAY_ADD(&verdict->shrunk_files, {.path = xstrdup(path)});
+    file->name = name_in_report(file->path, verdict->root);
+    file->stale = other->hash && other->hash != file_hash(path);
+    return file;
+}
+
 void history_add_removals(const struct selection *selection, struct verdict *verdict) {
     const struct baseline *baseline = &selection->baseline;
     verdict->base = baseline->base ? xstrdup(baseline->base) : NULL;
@@ -16,6 +29,8 @@ void history_add_removals(const struct selection *selection, struct verdict *ver
     verdict->has_uncommitted_changes = baseline->has_uncommitted_changes;
     ARRAY_EACH (entry, &baseline->files) {
         struct verdict_file *file = file_named(verdict, entry->key);
+        if (!file && ((struct base_file *)entry->value)->removals.count)
+            file = add_shrunk_file(selection, entry->key, verdict);
         ARRAY_EACH (removed, &((struct base_file *)entry->value)->removals) {
             verdict->removed_lines += removed->count;
             if (file)

@@ -130,6 +130,9 @@ void verdict_file_free(struct verdict_file *file) {
 void verdict_free(struct verdict *verdict) {
     ARRAY_EACH (file, &verdict->files)
         verdict_file_free(file);
+    ARRAY_EACH (file, &verdict->shrunk_files)
+        verdict_file_free(file);
+    ARRAY_FREE(&verdict->shrunk_files);
     ARRAY_EACH (problem, &verdict->problems) {
         free(problem->file);
         free(problem->message);

@@ -151,11 +151,13 @@ struct verdict {
     char *root;
     ARRAY(struct verdict_file) files;     // sorted by path
     ARRAY(struct left_out_file) left_out; // sorted by name
-    size_t excluded_files;                // how many of a change's files --exclude left out
-    struct strings labels;                // of `run --label`, sorted
-    struct strings jobs;                  // the names of the directories that were merged
-    int command_status;                   // not 0 if a build or a run of these results failed
-    bool saw_whole_build;                 // with `build_doubt`, as in cli/store/build_log.h
+    // Sources that only lost lines. They are among `left_out`, and hold nothing but removals.
+    ARRAY(struct verdict_file) shrunk_files;
+    size_t excluded_files; // how many of a change's files --exclude left out
+    struct strings labels; // of `run --label`, sorted
+    struct strings jobs;   // the names of the directories that were merged
+    int command_status;    // not 0 if a build or a run of these results failed
+    bool saw_whole_build;  // with `build_doubt`, as in cli/store/build_log.h
     char *build_doubt;
     char *base, *head;            // full ids of the commits compared, or NULL
     bool has_uncommitted_changes; // so the lines may not be those of `head`

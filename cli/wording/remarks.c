@@ -1,7 +1,7 @@
-#include "cli/formats/remarks.h"
+#include "cli/wording/remarks.h"
 
 #include "cli/config/config.h"
-#include "cli/formats/wording.h"
+#include "cli/wording/wording.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 // The words and figures that the formats for people have in common.
-#ifndef PROFCTL_CLI_FORMATS_WORDING_H
-#define PROFCTL_CLI_FORMATS_WORDING_H
+#ifndef PROFCTL_CLI_WORDING_WORDING_H
+#define PROFCTL_CLI_WORDING_WORDING_H
 
 #include "cli/verdict/verdict.h"
 

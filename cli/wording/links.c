@@ -1,4 +1,4 @@
-#include "cli/base/links.h"
+#include "cli/wording/links.h"
 
 #include "cli/base/file.h"
 #include "select/path.h"

@@ -1,7 +1,7 @@
 // The addresses of source lines on GitHub or GitLab, from the variables of their CI. Nothing is
 // fetched.
-#ifndef PROFCTL_CLI_BASE_LINKS_H
-#define PROFCTL_CLI_BASE_LINKS_H
+#ifndef PROFCTL_CLI_WORDING_LINKS_H
+#define PROFCTL_CLI_WORDING_LINKS_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "cli/formats/conditions.h"
+#include "cli/wording/conditions.h"
 
 struct untaken_branches untaken_branches_of(struct condition_reader *reader,
                                             const struct verdict_line *line) {

@@ -1,4 +1,4 @@
-#include "cli/formats/wording.h"
+#include "cli/wording/wording.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -105,13 +105,12 @@ char *failure_summary(const struct verdict *verdict) {
 }
 
 char *commits_summary(const struct verdict *verdict) {
-    const char *more = verdict->has_uncommitted_changes ? " and uncommitted changes" : "";
-    if (verdict->base && verdict->head)
-        return xasprintf("compared base %.12s with head %.12s%s", verdict->base, verdict->head,
-                         more);
-    if (verdict->base)
-        return xasprintf("compared with base %.12s", verdict->base);
-    return verdict->head ? xasprintf("measured at head %.12s%s", verdict->head, more) : NULL;
+    if (!verdict->base)
+        return NULL;
+    if (!verdict->head || equal(verdict->base, verdict->head))
+        return xasprintf("compared the work tree with base %.12s", verdict->base);
+    return xasprintf("compared base %.12s with head %.12s%s", verdict->base, verdict->head,
+                     verdict->has_uncommitted_changes ? " and uncommitted changes" : "");
 }
 
 char *deletion_summary(const struct verdict *verdict) {

@@ -1,7 +1,7 @@
 // Which lines of a file the page and the Markdown show: selected lines, the text around them, and
 // what the change removed, in the order of a diff.
-#ifndef PROFCTL_CLI_FORMATS_EXCERPT_H
-#define PROFCTL_CLI_FORMATS_EXCERPT_H
+#ifndef PROFCTL_CLI_WORDING_EXCERPT_H
+#define PROFCTL_CLI_WORDING_EXCERPT_H
 
 #include "cli/verdict/file_text.h"
 #include "cli/verdict/verdict.h"

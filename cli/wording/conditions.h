@@ -1,6 +1,6 @@
 // Which conditions on a line of a verdict were never true, or never false.
-#ifndef PROFCTL_CLI_FORMATS_CONDITIONS_H
-#define PROFCTL_CLI_FORMATS_CONDITIONS_H
+#ifndef PROFCTL_CLI_WORDING_CONDITIONS_H
+#define PROFCTL_CLI_WORDING_CONDITIONS_H
 
 #include "cli/reach/untaken.h"
 #include "cli/verdict/verdict.h"

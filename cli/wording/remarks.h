@@ -1,7 +1,7 @@
 // What the formats for people list beside the misses: the code that does not count in the gate, and
 // the lines that only some jobs ran. Each list is cut to a length, and says what it leaves out.
-#ifndef PROFCTL_CLI_FORMATS_REMARKS_H
-#define PROFCTL_CLI_FORMATS_REMARKS_H
+#ifndef PROFCTL_CLI_WORDING_REMARKS_H
+#define PROFCTL_CLI_WORDING_REMARKS_H
 
 #include "cli/verdict/verdict.h"
 

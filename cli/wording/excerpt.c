@@ -1,6 +1,6 @@
-#include "cli/formats/excerpt.h"
+#include "cli/wording/excerpt.h"
 
-#include "cli/formats/wording.h"
+#include "cli/wording/wording.h"
 
 enum { AROUND_MISS = 2, AROUND_CHANGE = 3 };
 enum { IS_SHOWN = 1, IS_NEAR_MISS = 2 };
