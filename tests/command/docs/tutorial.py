@@ -18,7 +18,8 @@ END_OF_STEP = 'status=$?; printf "\\0%d\\0" $status; (exit $status)\n'
 
 def pattern_of(shown):
     """The reader's commits have other ids."""
-    return "".join(r"(?:.*\n)*?" if line == "...\n" else re.sub("[0-9a-f]{12}", ".{12}", re.escape(line))
+    return "".join(r"(?:.*\n)*?" if line == "...\n"
+                   else re.sub("[0-9a-f]{12}", ".{12}", re.escape(line))
                    for line in shown.splitlines(keepends=True))
 
 

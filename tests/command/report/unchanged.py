@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import random_program
-from checkout import Checkout, expect, run_cases
+from checkout import expect, run_cases
 
 PARSE = """\
 int parse(const char *text, int limit) {
@@ -109,8 +109,8 @@ def test_edits_in_moved_code(tree):
                         ("weight\", total,", "size\", total, // new"),
                         ("           limit);", "           limit + 1); // new"),
                         ("    report(", "    total--; // new\n    report("),
-                        ("        if (total", "        else if (total")]:
-        text = PARSE.replace(old, edited).replace("else if (total > 100)", "else if (total > 100) // new")
+                        ("if (total > 100)", "else if (total > 100) // new")]:
+        text = PARSE.replace(old, edited)
         check(tree, {"a.c": PARSE + LONG}, {"a.c": LONG, "b.c": indented(text)})
 
 
@@ -137,7 +137,7 @@ def test_copies_are_new(tree):
     check(tree, {"a.c": PARSE + LONG}, {"b.c": new(PARSE), "a.c": PARSE})
     check(tree, {"a.c": PARSE + LONG}, {"a.c": indented(PARSE) + LONG, "b.c": new(PARSE)})
     check(tree, {"a.c": PARSE + LONG}, {"a.c": LONG, "b.c": PARSE, "c.c": new(PARSE)})
-    renamed = PARSE.replace("parse(const char *text, int limit) {", "old(const char *text, int limit) { // new")
+    renamed = PARSE.replace("parse(", "old(").replace("{\n", "{ // new\n", 1)
     check(tree, {"a.c": PARSE + LONG}, {"a.c": renamed + LONG + new(PARSE)})
 
 
@@ -171,7 +171,7 @@ def test_drawn_refactorings(tree):
         before = {"a.c": "".join(texts[::2]), "b.c": "".join(texts[1::2])}
         generator.shuffle(texts)
         lines = indented("".join(texts)).split("\n")
-        edited = generator.choice([n for n, line in enumerate(lines) if "* " in line and "+ 7" in line])
+        edited = generator.choice([n for n, line in enumerate(lines) if "+ 7" in line])
         lines[edited] = lines[edited].replace("+ 7", "+ 777") + " // new"
         check(tree, before, {"a.c": None, "b.c": "\n".join(lines)})
 
