@@ -230,8 +230,10 @@ void plan_solve(struct plan *plan) {
     uint32_t root = plan->stretch_count;
     struct solver solver = {plan, .nodes = select_allocated(calloc(root + 1, sizeof(struct node)))};
     for (uint32_t i = 0; i < root; i++)
-        if (plan->stretches[i].flags & STRETCH_ENTRY)
+        if (plan->stretches[i].flags & STRETCH_ENTRY) {
             plan_link(plan, root, i);
+            solver.nodes[i].is_wanted = true; // a record names one witness for a function's entry
+        }
     for (size_t i = 0; i < plan->claim_count; i++)
         solver.nodes[plan->claims[i].second].is_wanted = true;
     index_links(&solver);
