@@ -19,7 +19,7 @@
 static struct {
     enum { NOT_CTEST, ANNOUNCES_ON_STDOUT, ANNOUNCES_IN_LOG } kind;
     bool says_start; // so it does not show progress
-    char *test;      // NULL once a test has ended
+    char *test;      // NULL once it has been started
 } ctest;
 
 struct text {
@@ -71,7 +71,7 @@ static void read_along(const char *bytes, size_t size) {
                take_word(&text, "#") && take_number(&text, &number) && take_word(&text, ": ")) {
         bool may_start = !ctest.says_start && finished < total && !has_part(text, " sec\n");
         announce(may_start ? text : none);
-    } else if (has_part(text, "% tests passed")) {
+    } else if (!ctest.says_start && has_part(text, "% tests passed")) {
         announce(none);
     }
     errno = saved_errno;
@@ -123,21 +123,25 @@ static void restart_with_log(char *const *argv) {
         execv((const char *)getauxval(AT_EXECFN), words);
 }
 
-// CTest has nothing else to do until its child has started the test.
-static void prepare_beside_child(void) {
+// CTest has nothing else to do until its child has started the test. Forgetting the name keeps it
+// from a test whose announcement was missed.
+static void after_fork(void) {
     int saved_errno = errno;
     if (ctest.test)
         per_test_make_folder(ctest.test);
+    free(ctest.test);
+    ctest.test = NULL;
     errno = saved_errno;
 }
 
-// With -Q it announces tests only in its log. A preset may name a log, which ours must not replace.
+// With -Q or a script, it may announce tests only in its log. A preset may name a log, which ours
+// must not replace.
 void ctest_start(char *const *argv) {
     if (!names_ctest((const char *)getauxval(AT_EXECFN)) || !names_ctest(argv[0]))
         return;
-    bool is_quiet = has_either(argv, "-Q", "--quiet");
+    bool is_quiet = has_either(argv, "-Q", "--quiet") || has_either(argv, "-S", "--script");
     ctest.kind = is_quiet ? ANNOUNCES_IN_LOG : ANNOUNCES_ON_STDOUT;
-    pthread_atfork(NULL, prepare_beside_child, NULL);
+    pthread_atfork(NULL, after_fork, NULL);
     if (is_quiet && !has_either(argv, "-O", "--output-log") &&
         !has_either(argv, "--preset", "--launch"))
         restart_with_log(argv);
