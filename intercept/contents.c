@@ -2,6 +2,7 @@
 
 #include "format/affix.h"
 #include "format/descriptor.h"
+#include "format/filter.h"
 #include "format/record.h"
 
 #include <fcntl.h>
@@ -54,7 +55,7 @@ static bool has_any_name(const char *path, const char *const *names) {
 }
 
 static const char *const own_sections[] = {RECORD_SECTION, GCOV_DESCRIPTOR_SECTION,
-                                           LLVM_DESCRIPTOR_SECTION, NULL};
+                                           LLVM_DESCRIPTOR_SECTION, FILTERED_SECTION, NULL};
 
 bool is_instrumented(const char *path) {
     return has_any_name(path, own_sections);

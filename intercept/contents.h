@@ -12,7 +12,8 @@ bool part_has_name(int fd, int64_t start, int64_t size, const char *const *names
 // bitcode, a C++ module's interface, assembly, or libtool's description of an object.
 bool is_compiled(const char *path);
 
-// Whether it has profctl's counters or records, which stripping and archiving preserve.
+// Whether it has profctl's counters or records, or was filtered. Stripping and archiving preserve
+// the signs of each.
 bool is_instrumented(const char *path);
 bool part_is_instrumented(int fd, int64_t start, int64_t size);
 
