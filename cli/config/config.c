@@ -67,8 +67,8 @@ static bool take_option(struct parser *parser, const struct config_entry *entry,
         spec = command_find_option(*command, entry->key);
     if (!spec || name_index(refused_keys, entry->key) >= 0)
         return fail(error, STATUS_USAGE,
-                    "there is no setting '%s'\nuse 'command', or an option of 'profctl help %s'",
-                    entry->key, parser->vocabulary[0]->name);
+                    "there is no setting '%s'\nuse 'command', or an option of 'profctl help cover'",
+                    entry->key);
     if (equal(entry->key, "dir"))
         return fail(error, STATUS_USAGE,
                     "dir cannot be set here, since not every command reads this file\n"

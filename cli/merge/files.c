@@ -116,7 +116,7 @@ static int compare_functions(const void *left, const void *right) {
 static void renumber_functions(struct verdict_file *file, const struct map *places,
                                const struct strings *symbols) {
     ARRAY_EACH (line, &file->lines)
-        if (line->function)
+        if (line->function && line->function <= symbols->count)
             line->function = (uintptr_t)map_get_text(places, symbols->items[line->function - 1]);
 }
 

@@ -109,10 +109,10 @@ static struct kept_ends compare_ends(const struct sides *sides, const struct chu
     for (uint32_t i = kept.head; i < size - kept.tail; i++)
         if (token_is_code(&after[new->first + i]))
             return kept;
-    while (kept.head && !token_is_code(&after[new->first + --kept.head]))
-        continue;
-    while (kept.tail && !token_is_code(&after[new->last - --kept.tail]))
-        continue;
+    for (bool has_code = false; kept.head && !has_code; kept.head--)
+        has_code = token_is_code(&after[new->first + kept.head - 1]);
+    for (bool has_code = false; kept.tail && !has_code; kept.tail--)
+        has_code = token_is_code(&after[new->last - kept.tail + 1]);
     return kept;
 }
 
