@@ -54,7 +54,7 @@ struct descriptor {
     // Only with section=: the part of that section that this unit fills. Unless hook=never, both
     // ends are aligned to the target's largest page, so that the runtime can map it.
     relative_pointer live_begin, live_end;
-    relative_pointer witnesses; // bytes in the counter section; 1 once a block was reached
+    relative_pointer witnesses; // bytes in the counter section; not 0 once a block was reached
     uint32_t witness_count;
     uint32_t results_dir; // offset of a string from the descriptor's start; 0 for none
 };

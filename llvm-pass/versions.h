@@ -41,6 +41,15 @@
 #define UNPORTABLE_VARIABLES ""
 #endif
 
+// Says that a call may read any memory, but writes none that the program can name.
+#if LLVM_VERSION_MAJOR >= 16
+#define LIMIT_TO_HIDDEN_WRITES(call)                                                               \
+    (call)->setMemoryEffects(llvm::MemoryEffects::readOnly() |                                     \
+                             llvm::MemoryEffects::inaccessibleMemOnly())
+#else
+#define LIMIT_TO_HIDDEN_WRITES(call) (void)(call)
+#endif
+
 #if LLVM_VERSION_MAJOR >= 16
 #define ZLIB_INFLATE(data, size, out, out_size)                                                    \
     llvm::compression::zlib::decompress({data, size}, out, out_size)

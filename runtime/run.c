@@ -35,7 +35,8 @@ static bool has_copy(void) {
     return module.has_counters && ordinary_role() == ORDINARY_IS_COPY;
 }
 
-// Adding may have made a witness 2, and must never make it overflow.
+// Clears the seals (witness/guards.h), which the code sets again. Adding may have forged one, and
+// must never overflow.
 static void limit_witnesses(void) {
     for (const struct descriptor *unit = NULL; (unit = next_descriptor(unit));) {
         uint8_t *witness = (uint8_t *)follow(&unit->witnesses);
@@ -91,6 +92,9 @@ static void begin_on_slot(bool is_owner, const uint64_t *carried) {
         __atomic_fetch_or(&slot_state.flags, SLOT_SHARED, __ATOMIC_RELAXED);
     bool has_earlier_runs = __atomic_fetch_add(&slot_state.started, 1, __ATOMIC_RELAXED);
     counts.mixed = has_earlier_runs && !counts.origin;
+    // Other optimisation gives the same units other seals, and only a build id tells the two apart.
+    if (has_earlier_runs && !module.build_id_size)
+        limit_witnesses();
     counts_save(counts.origin);
     // A new slot of byte counters was written with them in place.
     if (carried && !module.byte_counters) {
