@@ -58,7 +58,10 @@ bool check_memory_was_cleared(const struct slot *slot, const struct unit_descrip
         guard.size = FIRMWARE_GUARD_SIZE;
     struct stream in;
     stream_start(&in, slot->file, slot->big_endian);
-    bool is_dirty = has_byte_above(&in, slot, guard, 0) || has_byte_above(&in, slot, witnesses, 1);
+    // Except in firmware, a witness may hold seals (witness/guards.h) in all bits but the top one.
+    uint8_t largest = unit->flags & DESCRIPTOR_FIRMWARE ? 1 : INT8_MAX;
+    bool is_dirty =
+        has_byte_above(&in, slot, guard, 0) || has_byte_above(&in, slot, witnesses, largest);
     return !(is_dirty || in.failed) ||
            fail_in_stream(&in,
                           "its counters are in memory that was never initialised, or was "
