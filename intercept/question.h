@@ -10,6 +10,9 @@
 #include <stdint.h>
 #include <time.h>
 
+// In the results directory, once a build tool has looked at a compiled file.
+#define TOOL_NOTE_FILE "warm/tool"
+
 enum tool_kind {
     TOOL_NONE,
     TOOL_GNU_MAKE,   // can be asked about its rules

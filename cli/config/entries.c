@@ -76,7 +76,8 @@ bool config_entries_parse(struct span text, struct config_entries *entries, unsi
         }
         buffer_add_text(&whole, part);
         trim_end(whole.data);
-        ok = parse_entry(whole.data, ARRAY_ADD(entries, {.line = *line}), error);
+        ok = parse_entry(whole.data, ARRAY_ADD(entries, {.line = *line, .last_line = number}),
+                         error);
         buffer_free(&whole);
     }
     free(copy);

@@ -6,7 +6,7 @@
 #include "cli/base/text.h"
 
 struct config_entry {
-    unsigned line;
+    unsigned line, last_line;
     char *key;   // spelled as an option is, without the dashes
     char *value; // NULL if there is no "="
 };

@@ -3,6 +3,7 @@
 #include "cli/base/file.h"
 #include "cli/base/tree.h"
 #include "cli/merge/files.h"
+#include "cli/selection/git.h"
 #include "cli/store/saved_selection.h"
 #include "select/path.h"
 
@@ -133,6 +134,22 @@ static void start_from(struct verdict *verdict, struct verdict *job) {
         strings_add(&verdict->new_settings, *setting);
 }
 
+// Whether the job was built at a commit whose files differ from those of the checkout's. One that
+// this repository lacks cannot be compared.
+static bool is_of_other_commit(const struct verdict *job) {
+    struct repository repository = {.top = job->root};
+    char *tree =
+        job->head && !job->has_uncommitted_changes ? concat(job->head, "^{tree}", NULL) : NULL;
+    char *built =
+        tree ? GIT_ASK(&repository, "rev-parse", "--verify", "--end-of-options", tree) : NULL;
+    char *here = built ? GIT_ASK(&repository, "rev-parse", "--verify", "HEAD^{tree}") : NULL;
+    bool differs = here && !equal(built, here);
+    free(here);
+    free(built);
+    free(tree);
+    return differs;
+}
+
 static void add_circumstances(struct verdict *verdict, struct verdict *job) {
     if (verdict->head && job->head && !equal(verdict->head, job->head))
         verdict_add_problem(
@@ -161,6 +178,11 @@ static void add_job(struct merging *merging, const struct judging *common, const
     judging.dir = dir;
     judging.inputs = &inputs;
     judge(&judging, &job);
+    if (is_of_other_commit(&job))
+        verdict_add_problem(&job, SEVERITY_ERROR, "other_selection", NULL,
+                            "it was built at %.12s, and the checkout is at another commit\n"
+                            "run the job again, or check that commit out",
+                            job.head);
     bool is_first = !merging->verdict->root;
     if (is_first) {
         start_from(merging->verdict, &job);

@@ -1,6 +1,6 @@
 #include "cli/moves/chunks.h"
 
-#include "cli/source/pieces.h"
+#include "cli/moves/guards.h"
 #include "format/hash.h"
 
 // One long name is no rarer than another, once it is common in a project.
@@ -25,15 +25,14 @@ static uint64_t name_of_function(const struct token *token, const struct token *
 }
 
 // Returns the scope of each token.
-static uint32_t *find_scopes(struct side *side, const struct source *source) {
+static uint32_t *find_scopes(struct side *side, const struct pieces *pieces) {
+    const struct source *source = pieces->source;
     const struct token *tokens = source->tokens.items;
     uint32_t *scopes = xcalloc(source->tokens.count + 1, sizeof *scopes), rest = add_scope(side, 0);
     for (size_t i = 0; i < source->tokens.count; i++)
         scopes[i] = rest;
-    struct pieces pieces;
-    pieces_find(&pieces, source, NULL);
-    for (uint32_t at = 0; at < pieces.count; at++) {
-        const struct piece *piece = &pieces.items[at];
+    for (uint32_t at = 0; at < pieces->count; at++) {
+        const struct piece *piece = &pieces->items[at];
         if (piece->kind != PIECE_FUNCTION && piece->kind != PIECE_DEFINITION)
             continue;
         at = piece->end - 1;
@@ -44,7 +43,6 @@ static uint32_t *find_scopes(struct side *side, const struct source *source) {
         for (uint32_t i = piece->first; i <= piece->last; i++)
             scopes[i] = scope;
     }
-    pieces_free(&pieces);
     ARRAY_EACH (macro, &source->macros) {
         const struct token *name = &tokens[macro->name];
         uint32_t scope = add_scope(side, hash_bytes(2, name->text, name->length) | 1);
@@ -117,16 +115,45 @@ static void add_chunk(struct side *side, const struct token *tokens, struct chun
     ARRAY_ADD(&side->chunks, chunk);
 }
 
+// Code that comes out from under `#if 0` is as new as code that comes out of a comment.
+static bool is_switched_off(const struct source *source, uint32_t token) {
+    uint32_t group = source_line(source, source->tokens.items[token].first_line)->group;
+    while (group && !source->groups.items[group - 1].is_if_0)
+        group = source->groups.items[group - 1].parent;
+    return group;
+}
+
 void side_add_file(struct side *side, const char *path, struct buffer *text) {
     struct source *source = ARRAY_ADD(&side->sources, {0});
     source_scan(source, path, text);
-    uint32_t *scopes = find_scopes(side, source);
-    for (uint32_t first = 0, last; first < source->tokens.count; first = last + 1) {
-        last = last_token(source, scopes, first);
-        add_chunk(side, source->tokens.items,
-                  (struct chunk){0, first, last, scopes[first], 0, 0, UNMATCHED, UNMATCHED});
+    struct pieces pieces;
+    pieces_find(&pieces, source, NULL);
+    uint32_t *scopes = find_scopes(side, &pieces);
+    struct guard *guards = guards_find(&pieces);
+    size_t start = side->chunks.count;
+    for (uint32_t first = 0; first < source->tokens.count;) {
+        struct chunk chunk = {.hash = is_switched_off(source, first),
+                              .first = first,
+                              .last = last_token(source, scopes, first),
+                              .scope = scopes[first],
+                              .guard = UNMATCHED,
+                              .context = UNMATCHED,
+                              .partner = UNMATCHED};
+        uint32_t owner = pieces.owners[first];
+        struct guard guard = owner == NO_PIECE ? (struct guard){NO_PIECE, false}
+                                               : guards[piece_statement(&pieces, owner)];
+        if (guard.token < first) {
+            chunk.guard =
+                start + COUNT_LEADING(other, side->chunks.items + start, side->chunks.count - start,
+                                      other->last < guard.token);
+            chunk.is_else = guard.is_else;
+        }
+        add_chunk(side, source->tokens.items, chunk);
+        first = chunk.last + 1;
     }
+    free(guards);
     free(scopes);
+    pieces_free(&pieces);
 }
 
 void side_free(struct side *side) {

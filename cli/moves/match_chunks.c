@@ -84,11 +84,54 @@ static bool are_partners(const struct sides *sides, struct link link) {
            sides->new.chunks.items[link.new].scope;
 }
 
-static void match_context(struct sides *sides, bool in_any_scope) {
-    for (uint32_t new = 0; new < sides->new.chunks.count; new ++) {
+// The old chunks with one hash.
+struct twins {
+    uint32_t count;
+    ARRAY(uint32_t) unmatched; // the last first; one that has been matched goes when it is met
+};
+
+static void free_twins(void *twins) {
+    ARRAY_FREE(&((struct twins *)twins)->unmatched);
+    free(twins);
+}
+
+static struct twins *twins_of(const struct map *index, const struct chunk *chunk) {
+    return map_get(index, &chunk->hash, sizeof chunk->hash);
+}
+
+static void index_twins(const struct side *old, struct map *index) {
+    for (uint32_t at = old->chunks.count; at--;) {
+        const struct chunk *chunk = &old->chunks.items[at];
+        void **place = map_place(index, &chunk->hash, sizeof chunk->hash);
+        struct twins *twins = *place ? *place : (*place = xcalloc(1, sizeof *twins));
+        twins->count++;
+        ARRAY_ADD(&twins->unmatched, at);
+    }
+}
+
+static void match_context(struct sides *sides, uint32_t first, uint32_t end, bool in_any_scope) {
+    for (uint32_t new = first; new < end; new ++) {
         struct link link = {sides->new.chunks.items[new].context, new};
         if (link.old != UNMATCHED && (in_any_scope || are_partners(sides, link)))
             match(sides, link);
+    }
+}
+
+// Amid lines that were indented, a diff pairs any two that happen to be equal, such as one
+// `return -1;` with another. So a short run of common chunks is not taken at its word yet.
+static void match_sure_context(struct sides *sides, const struct map *index) {
+    const struct chunk *news = sides->new.chunks.items;
+    for (uint32_t first = 0, end; first < sides->new.chunks.count; first = end + (end == first)) {
+        uint32_t weight = 0;
+        for (end = first; end < sides->new.chunks.count &&news[end].context !=
+                          UNMATCHED &&news[end].context - news[first].context == end - first;
+             end++) {
+            const struct twins *twins = twins_of(index, &news[end]);
+            weight +=
+                twins && twins->count == 1 && news[end].weight ? ANY_RUN_WEIGHT : news[end].weight;
+        }
+        if (weight >= ANY_RUN_WEIGHT)
+            match_context(sides, first, end, false);
     }
 }
 
@@ -134,21 +177,6 @@ static void match_only_ones(struct sides *sides) {
     map_free(&news, NULL);
 }
 
-// The old chunks with one hash.
-struct twins {
-    uint32_t count;
-    ARRAY(uint32_t) unmatched; // the last first
-};
-
-static void free_twins(void *twins) {
-    ARRAY_FREE(&((struct twins *)twins)->unmatched);
-    free(twins);
-}
-
-static struct twins *twins_of(const struct map *index, const struct chunk *chunk) {
-    return map_get(index, &chunk->hash, sizeof chunk->hash);
-}
-
 static bool is_distinct_run(const struct sides *sides, const struct map *index,
                             struct link anchor) {
     uint32_t weight = 0;
@@ -183,33 +211,28 @@ static void match_run_at(struct sides *sides, const struct map *index, uint32_t 
     }
 }
 
-static void match_runs(struct sides *sides) {
-    struct map index = {0};
-    for (uint32_t old = sides->old.chunks.count; old--;) {
-        const struct chunk *chunk = &sides->old.chunks.items[old];
-        void **place = map_place(&index, &chunk->hash, sizeof chunk->hash);
-        struct twins *twins = *place ? *place : (*place = xcalloc(1, sizeof *twins));
-        twins->count++;
-        if (chunk->partner == UNMATCHED)
-            ARRAY_ADD(&twins->unmatched, old);
-    }
-    for (uint32_t new = 0; new < sides->new.chunks.count; new ++)
-        if (sides->new.chunks.items[new].partner == UNMATCHED &&
-            sides->new.chunks.items[new].weight)
-            match_run_at(sides, &index, new);
-    map_free(&index, free_twins);
+static void match_runs(struct sides *sides, const struct map *index) {
+    ARRAY_EACH (new, &sides->new.chunks)
+        if (new->partner == UNMATCHED &&new->weight)
+            match_run_at(sides, index, new - sides->new.chunks.items);
 }
 
 void match_chunks(struct sides *sides) {
+    struct map index = {0};
+    index_twins(&sides->old, &index);
     match_ends(sides, true);
-    match_context(sides, false);
+    match_sure_context(sides, &index);
     match_ends(sides, false);
+    match_only_ones(sides);
+    grow_all(sides, 0);
+    match_context(sides, 0, sides->new.chunks.count, false);
     grow_all(sides, 0);
     match_only_ones(sides);
     grow_all(sides, 0);
     grow_all(sides, 2 * GAP_LIMIT);
-    match_context(sides, true);
-    match_runs(sides);
+    match_context(sides, 0, sides->new.chunks.count, true);
+    match_runs(sides, &index);
     grow_all(sides, 0);
     grow_all(sides, 2 * GAP_LIMIT);
+    map_free(&index, free_twins);
 }

@@ -173,9 +173,9 @@ static const struct chunk *mark_chunk(const struct sides *sides, uint32_t at,
     struct changed_file *file = &files[sides->new.scopes.items[new->scope].file];
     const struct token *tokens = tokens_of(&sides->new, new);
     bool is_same = new->partner != UNMATCHED;
-    // A closing brace changes nothing that its opening one does not show.
-    if (!is_same && is_sign(&tokens[new->first], '}'))
-        return NULL;
+    // What a brace changes shows in the guards of other chunks.
+    if (!is_same && (is_sign(&tokens[new->first], '{') || is_sign(&tokens[new->first], '}')))
+        return previous;
     const struct chunk *old =
         is_same ? &sides->old.chunks.items[new->partner] : edited_from(sides, at, previous);
     struct old_place origin = edited;
@@ -189,6 +189,36 @@ static const struct chunk *mark_chunk(const struct sides *sides, uint32_t at,
     for (uint32_t i = new->first; i <= new->last; i++)
         mark_token(file, &tokens[i], is_same ? origin : edited);
     return is_same ? old : NULL;
+}
+
+static void mark_edited(const struct sides *sides, uint32_t at, struct changed_file *files) {
+    const struct chunk *new = at == UNMATCHED ? NULL : &sides->new.chunks.items[at];
+    for (uint32_t i = new ? new->first : 0; new && i <= new->last; i++)
+        mark_token(&files[sides->new.scopes.items[new->scope].file],
+                   &tokens_of(&sides->new, new)[i], edited);
+}
+
+// A statement that left one `if`, arm or loop for another was edited, though no token of it was.
+// Where either guard is new, edited or gone, that one is the edit. The statement's own line may not
+// be in the change, as when only braces were added, so the guards count too.
+static void mark_new_guard(const struct sides *sides, uint32_t at, struct changed_file *files) {
+    const struct chunk *olds = sides->old.chunks.items, *news = sides->new.chunks.items,
+                       *new = &news[at];
+    if (new->partner == UNMATCHED || !new->weight ||
+        (new->guard != UNMATCHED &&news[new->guard].partner == UNMATCHED))
+        return;
+    const struct chunk *old = &olds[new->partner];
+    uint32_t before = old->guard == UNMATCHED ? UNMATCHED : olds[old->guard].partner;
+    bool is_comparable = old->guard == UNMATCHED
+                             ? sides->old.scopes.items[old->scope].partner == new->scope
+                             : before != UNMATCHED &&news[before].scope == new->scope;
+    if (!is_comparable || (before == new->guard && old->is_else == new->is_else))
+        return;
+    mark_edited(sides, at, files);
+    if (new->context != UNMATCHED) {
+        mark_edited(sides, before, files);
+        mark_edited(sides, new->guard, files);
+    }
 }
 
 // A line is in place if it is from between the same two lines that the change left alone.
@@ -217,8 +247,10 @@ void moves_find(struct changed_file *files, size_t count) {
     match_scopes(&sides);
     match_chunks(&sides);
     const struct chunk *previous = NULL;
-    for (uint32_t at = 0; at < sides.new.chunks.count; at++)
+    for (uint32_t at = 0; at < sides.new.chunks.count; at++) {
         previous = mark_chunk(&sides, at, previous, files);
+        mark_new_guard(&sides, at, files);
+    }
     for (size_t i = 0; i < count; i++) {
         finish_origins(&files[i], i, &numbers[i]);
         ARRAY_FREE(&numbers[i]);

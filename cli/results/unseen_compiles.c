@@ -1,31 +1,49 @@
 #include "cli/results/unseen_compiles.h"
 
+#include "cli/base/file.h"
 #include "cli/base/tree.h"
 #include "cli/elf/source_names.h"
+#include "cli/results/source_copies.h"
 #include "cli/source/language.h"
 #include "cli/store/build_log.h"
 #include "cli/store/saved_selection.h"
 #include "cli/store/step.h"
+#include "intercept/contents.h"
 #include "select/path.h"
 
 #include <sys/stat.h>
 
+// A checkout gives its files about one time. What a build makes from them comes later.
+enum { CHECKOUT_SECONDS = 2 };
+
 struct census {
+    const struct selection *selection;
     struct timespec start;
-    bool has_tool;
     bool has_compile;    // in this build
     struct map compiled; // the names, without directories, of the sources that profctl saw compiled
-    struct map unread;   // those of the selected files that it did not
+    struct map unread;   // the paths of the selected files that no compiler read, by such names
+    bool has_unread_unit;
+    time_t oldest_unread;
+    struct map namesakes; // the names of those that other sources have too
 };
 
-static bool is_since(const char *path, struct timespec start) {
-    struct stat status;
-    return stat(path, &status) == 0 &&
-           (status.st_mtim.tv_sec > start.tv_sec ||
-            (status.st_mtim.tv_sec == start.tv_sec && status.st_mtim.tv_nsec >= start.tv_nsec));
+static bool is_since(struct timespec time, struct timespec start) {
+    return time.tv_sec > start.tv_sec ||
+           (time.tv_sec == start.tv_sec && time.tv_nsec >= start.tv_nsec);
 }
 
-static void take_census(const struct selection *selection, const char *dir, struct census *census) {
+// Unlike the other times, no program can set this one back.
+static struct timespec changed_at(const char *path) {
+    struct stat status = {0};
+    stat(path, &status);
+    return status.st_ctim;
+}
+
+static bool is_unit(const char *path) {
+    return file_role_of(path) == FILE_ROLE_UNIT && language_of(path) >= LANGUAGE_C;
+}
+
+static void take_census(const char *dir, struct census *census) {
     struct steps steps = {0};
     struct map read = {0};
     steps_load(dir, &steps, NULL);
@@ -35,52 +53,125 @@ static void take_census(const struct selection *selection, const char *dir, stru
         ARRAY_EACH (path, &step->sources)
             *map_place_text(&census->compiled, lbasename(*path)) = census;
         char *entry = step->compiles && !census->has_compile ? step_path(dir, step->output) : NULL;
-        census->has_compile |= entry && is_since(entry, census->start);
+        census->has_compile |= entry && is_since(changed_at(entry), census->start);
         free(entry);
     }
-    ARRAY_EACH (file, &selection->files)
-        if (!map_get_text(&read, file->path))
-            *map_place_text(&census->unread, lbasename(file->path)) = census;
+    census->oldest_unread = census->start.tv_sec;
+    ARRAY_EACH (file, &census->selection->files) {
+        if (map_get_text(&read, file->path))
+            continue;
+        void **paths = map_place_text(&census->unread, lbasename(file->path));
+        strings_add(*paths ? *paths : (*paths = xcalloc(1, sizeof(struct strings))), file->path);
+        census->has_unread_unit |= is_unit(file->path);
+        time_t time = changed_at(file->path).tv_sec;
+        census->oldest_unread = time < census->oldest_unread ? time : census->oldest_unread;
+    }
     map_free(&read, NULL);
     steps_free(&steps);
 }
 
-// make and Ninja rebuild an old object of a selected source. Another tool may have kept it.
-static bool may_be_output(const char *path, enum tree_entry entry, const void *context) {
-    const struct census *census = context;
-    if (entry != TREE_FILE)
-        return entry == TREE_DIRECTORY && !ends_with(path, "/.git");
-    return language_of(path) < LANGUAGE_C && (!census->has_tool || is_since(path, census->start));
+static bool is_outside_git_dir(const char *path, enum tree_entry entry, const void *context) {
+    (void)context;
+    return entry != TREE_LINK_TO_FILE && !ends_with(path, "/.git");
 }
 
-// A new program may be made of old objects, so it speaks only of the selected files.
-static char *doubt_from(const struct census *census, const char *path, const char *root) {
+static bool is_selected(const struct census *census, const char *path) {
+    return ARRAY_FIND(file, &census->selection->files, strcmp(file->path, path));
+}
+
+static const char *shown(const struct census *census, const char *path) {
+    const char *name = path_below(path, census->selection->root);
+    return name ? name : path;
+}
+
+// With unix/thread.c beside win/thread.c, an object is of the one whose folder its path names.
+static bool may_be_of(const struct census *census, const char *output, const char *source) {
+    if (!map_get_text(&census->namesakes, lbasename(source)))
+        return true;
+    char *folder = path_parent(source), *place = path_parent(output);
+    bool may_be = equal(folder, place) || (!equal(folder, census->selection->root) &&
+                                           strstr(shown(census, output), lbasename(folder)));
+    free(place);
+    free(folder);
+    return may_be;
+}
+
+// What another profctl made from today's text belongs to another build.
+static const char *unread_source_of(const struct census *census, const char *output,
+                                    const char *name) {
+    const struct strings *paths = map_get_text(&census->unread, name);
+    for (size_t i = 0; paths && i < paths->count; i++)
+        if (may_be_of(census, output, paths->items[i]) &&
+            !(is_since(changed_at(output), changed_at(paths->items[i])) && is_instrumented(output)))
+            return paths->items[i];
+    return NULL;
+}
+
+static char *doubt_from_output(const struct census *census, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    bool is_new = is_since(status.st_mtim, census->start);
+    bool may_be_compiled = status.st_mode & S_IXUSR || names_build_output(path);
     struct source_names found = {0};
-    elf_source_names(path, &found);
-    bool is_new_object =
-        found.type == ELF_OBJECT && !ends_with(path, ".a") && is_since(path, census->start);
-    char *doubt = NULL;
-    ARRAY_EACH (name, &found.names)
-        if (!doubt && !map_get_text(&census->compiled, name->key) &&
-            (is_new_object
-                 ? file_role_of(name->key) == FILE_ROLE_UNIT && language_of(name->key) >= LANGUAGE_C
-                 : (found.type == ELF_OBJECT || !census->has_tool || !census->has_compile) &&
-                       map_get_text(&census->unread, name->key)))
-            doubt = xasprintf("%s was made from %s by a compiler that profctl did not see\n"
-                              "put 'profctl cc' in front of that compiler, or build from clean",
-                              path_below(path, root) ? path_below(path, root) : path, name->key);
+    if (is_new || (may_be_compiled && census->has_unread_unit))
+        elf_source_names(path, &found);
+    // Any compiler that escaped may have read a selected header. An archive has old members too.
+    bool is_new_object = is_new && found.type == ELF_OBJECT && !ends_with(path, ".a");
+    const char *source = NULL;
+    for (size_t i = 0; !source && i < found.names.count; i++) {
+        const char *name = found.names.items[i].key;
+        if (!map_get_text(&census->compiled, name))
+            source = is_new_object && is_unit(name) ? name : unread_source_of(census, path, name);
+    }
+    char *doubt =
+        source
+            ? xasprintf("%s was made from %s by a compiler that profctl did not see\n%s",
+                        shown(census, path), shown(census, source),
+                        is_new
+                            ? "put 'profctl cc' in front of that compiler"
+                            : "have the command build it, or remove it if it is of another build")
+            : NULL;
     map_free(&found.names, NULL);
     return doubt;
 }
 
-static char *search_outputs(const struct census *census, const char *root) {
+static char *doubt_from_copy(const struct census *census, const struct originals *originals,
+                             const char *path) {
+    struct timespec time = changed_at(path);
+    bool is_later =
+        is_since(time, census->start) || time.tv_sec > census->oldest_unread + CHECKOUT_SECONDS;
+    const char *original =
+        is_later && !is_selected(census, path) ? originals_find_in(originals, path) : NULL;
+    return original
+               ? xasprintf("%s holds a copy of %s, whose lines profctl cannot measure there\n"
+                           "compile the source itself, or start its copy with a #line directive",
+                           shown(census, path), shown(census, original))
+               : NULL;
+}
+
+static char *search_tree(struct census *census) {
+    const char *root = census->selection->root;
     struct strings paths = {0};
+    struct originals originals = {0};
     char *here = path_canonical(".", NULL), *doubt = NULL;
-    tree_list(root, may_be_output, census, &paths, NULL);
+    tree_list(root, is_outside_git_dir, NULL, &paths, NULL);
     if (!equal(here, root) && !path_below(here, root))
-        tree_list(here, may_be_output, census, &paths, NULL);
+        tree_list(here, is_outside_git_dir, NULL, &paths, NULL);
+    strings_sort_unique(&paths);
+    ARRAY_EACH (entry, &census->unread)
+        ARRAY_EACH (path, (struct strings *)entry->value)
+            originals_add(&originals, *path);
+    ARRAY_EACH (path, &paths) {
+        const struct strings *unread = map_get_text(&census->unread, lbasename(*path));
+        if (unread && !strings_contain(unread, *path))
+            *map_place_text(&census->namesakes, lbasename(*path)) = census;
+    }
     for (size_t i = 0; !doubt && i < paths.count; i++)
-        doubt = doubt_from(census, paths.items[i], root);
+        doubt = language_of(paths.items[i]) >= LANGUAGE_C
+                    ? doubt_from_copy(census, &originals, paths.items[i])
+                    : doubt_from_output(census, paths.items[i]);
+    originals_free(&originals);
     strings_free(&paths);
     free(here);
     return doubt;
@@ -89,19 +180,21 @@ static char *search_outputs(const struct census *census, const char *root) {
 void conclude_build(const struct selection *selection, const char *dir, int status) {
     if (!selection_is_saved(dir))
         return;
-    struct census census = {.start = build_start_time(dir), .has_tool = build_tool_was_seen(dir)};
-    take_census(selection, dir, &census);
+    struct census census = {.selection = selection, .start = build_start_time(dir)};
+    take_census(dir, &census);
     struct build_log log = {.status = status};
     if (status)
         log.doubt = xasprintf("the command failed with status %d", status);
-    else if (!census.has_tool && !census.has_compile)
-        log.doubt = xstrdup("the command ran no make, Ninja or compiler that profctl saw\n"
-                            "have it build the code; see 'profctl help build'");
+    else if (!census.has_compile && !build_tool_was_seen(dir))
+        log.doubt =
+            xstrdup("the command compiled nothing, and no make or Ninja looked at an object\n"
+                    "have it build the code as well as test it; see 'profctl help build'");
     else if (census.unread.count)
-        log.doubt = search_outputs(&census, selection->root);
+        log.doubt = search_tree(&census);
     log.saw_all = !log.doubt;
     build_log_write(dir, &log, NULL);
     free(log.doubt);
     map_free(&census.compiled, NULL);
-    map_free(&census.unread, NULL);
+    map_free(&census.unread, strings_destroy);
+    map_free(&census.namesakes, NULL);
 }

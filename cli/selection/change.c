@@ -1,6 +1,7 @@
 #include "cli/selection/change.h"
 
 #include "cli/base/file.h"
+#include "cli/config/config.h"
 #include "cli/diff/diff.h"
 #include "cli/source/language.h"
 
@@ -37,7 +38,7 @@ void change_add_patch(struct change *change, const char *path, const struct patc
 }
 
 struct base_file *change_base_file(struct change *change, const char *path) {
-    return language_of(path) >= LANGUAGE_C ||
+    return language_of(path) >= LANGUAGE_C || ends_with(path, "/" CONFIG_FILE_NAME) ||
                    sources_kind_of(&change->sources, path) <= FILE_LIKE_CODE
                ? baseline_file(&change->baseline, path)
                : NULL;

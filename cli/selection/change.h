@@ -38,7 +38,7 @@ void change_add_whole(struct change *change, const char *path);
 // Why the file changed and has no line to judge. Lines that are added to it overrule this.
 void change_omit(struct change *change, const char *path, enum omission omission);
 
-// Where to put the lines that the change removed from this file; NULL if it cannot be a source.
+// Where to put the lines that the change removed from this file; NULL if no report needs them.
 struct base_file *change_base_file(struct change *change, const char *path);
 
 // Moves the files and the baseline to the selection, sorted and hashed, and leaves the change

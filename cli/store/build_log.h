@@ -7,6 +7,7 @@
 #include <time.h>
 
 struct build_log {
+    bool is_unfinished; // it is going on, or profctl was killed
     int status;
     // A selected file that no compiler read is then no part of this build. Otherwise `doubt` may
     // say why that is not sure.
@@ -15,15 +16,14 @@ struct build_log {
 };
 
 bool build_log_write(const char *dir, const struct build_log *log, struct error *error);
-// All zeros if the last build did not reach its end, or was not profctl's.
+// All zeros if the last build was not profctl's.
 struct build_log build_log_read(const char *dir);
 // For a new selection, which each build begins with.
-void build_log_forget(const char *dir);
+void build_log_start(const char *dir);
 
 // When that build began.
 struct timespec build_start_time(const char *dir);
-// Notes that make or Ninja runs in it, and tells whether one did.
-void build_tool_note(const char *dir);
+// Whether make or Ninja looked at a compiled file in it.
 bool build_tool_was_seen(const char *dir);
 
 #endif

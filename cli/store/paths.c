@@ -4,6 +4,7 @@
 #include "cli/base/tree.h"
 #include "format/slot.h"
 #include "intercept/backdate.h"
+#include "intercept/question.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -14,7 +15,7 @@ static const char *const names[] = {
     [STORE_SELECTION_INDEX] = "selection.index",
     [STORE_BASELINE] = "baseline.json",
     [STORE_BUILD_LOG] = "build.json",
-    [STORE_BUILD_TOOL] = "warm/tool",
+    [STORE_BUILD_TOOL] = TOOL_NOTE_FILE,
     [STORE_GENERATION] = "generation.json",
     [STORE_LISTS] = "lists",
     [STORE_STEPS] = "steps",

@@ -12,7 +12,7 @@ enum store_entry {
     STORE_SELECTION_INDEX,
     STORE_BASELINE,
     STORE_BUILD_LOG,
-    STORE_BUILD_TOOL, // is there if make or Ninja ran in the last build
+    STORE_BUILD_TOOL, // see intercept/question.h
     STORE_GENERATION,
     STORE_LISTS,
     STORE_STEPS,

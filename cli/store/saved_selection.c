@@ -128,7 +128,7 @@ bool selection_save(const struct selection *selection, const char *dir, struct e
     write_files(json_add_array(document, "files"), &selection->files);
     write_files(json_add_array(document, "others"), &selection->others);
     char *path = store_path(dir, STORE_SELECTION);
-    build_log_forget(dir);
+    build_log_start(dir);
     bool ok = baseline_save(selection, dir, error) && json_write_file(path, document, error);
     if (ok)
         save_index(selection, dir);

@@ -22,12 +22,18 @@ static struct verdict_file *add_shrunk_file(const struct selection *selection, c
     return file;
 }
 
+static bool is_config(const char *path) {
+    return ends_with(path, "/" CONFIG_FILE_NAME);
+}
+
 void history_add_removals(const struct selection *selection, struct verdict *verdict) {
     const struct baseline *baseline = &selection->baseline;
     verdict->base = baseline->base ? xstrdup(baseline->base) : NULL;
     verdict->head = baseline->head ? xstrdup(baseline->head) : NULL;
     verdict->has_uncommitted_changes = baseline->has_uncommitted_changes;
     ARRAY_EACH (entry, &baseline->files) {
+        if (is_config(entry->key))
+            continue;
         struct verdict_file *file = file_named(verdict, entry->key);
         if (!file && ((struct base_file *)entry->value)->removals.count)
             file = add_shrunk_file(selection, entry->key, verdict);
@@ -101,28 +107,55 @@ void history_add_unchanged(const struct selection *selection, struct verdict *ve
     ARRAY_FREE(&changed);
 }
 
-static bool concerns_gate(const char *key) {
-    return starts_with(key, "exclude") || starts_with(key, "skip-") ||
-           starts_with(key, "fail-under") || equal(key, "max-missed");
+static bool is_threshold(const char *key) {
+    return starts_with(key, "fail-under") || equal(key, "max-missed") || equal(key, "expect");
 }
 
-static void add_settings_of(const struct selected_file *file, struct verdict *verdict) {
+static bool concerns_gate(const char *key) {
+    static const char *const keys[] = {"command", "base", "diff", "list", "all", "root", NULL};
+    return is_threshold(key) || starts_with(key, "exclude") || starts_with(key, "skip-") ||
+           name_index(keys, key) >= 0;
+}
+
+// A threshold that is gone is listed as "fail-under = (none)".
+static void add_lost_thresholds(const struct removed_lines *removed, const struct map *keys,
+                                struct verdict *verdict) {
+    for (const char *line = removed->text.data, *end; (end = strchr(line, '\n')); line = end + 1) {
+        line += strspn(line, " \t");
+        char *key = xstrndup(line, strcspn(line, " \t=\n"));
+        if (is_threshold(key) && !map_get_text(keys, key))
+            strings_adopt(&verdict->new_settings, concat(key, " = (none)", NULL));
+        free(key);
+    }
+}
+
+static void add_settings_of(const struct selected_file *file, const struct base_file *base,
+                            struct verdict *verdict) {
     struct buffer text = {0};
     struct config_entries entries = {0};
+    struct map keys = {0};
     unsigned line = 0;
     if (file_read(file->path, CONFIG_SIZE_LIMIT, &text, NULL))
         config_entries_parse(buffer_span(&text), &entries, &line, NULL);
-    ARRAY_EACH (entry, &entries)
-        if (concerns_gate(entry->key) && selected_range_of(file, entry->line))
+    ARRAY_EACH (entry, &entries) {
+        *map_place_text(&keys, entry->key) = entry;
+        bool is_new = false;
+        for (line = entry->line; line <= entry->last_line; line++)
+            is_new |= selected_range_of(file, line) != NULL;
+        if (is_new && concerns_gate(entry->key))
             strings_adopt(&verdict->new_settings,
                           entry->value ? concat(entry->key, " = ", entry->value, NULL)
                                        : xstrdup(entry->key));
+    }
+    for (size_t i = 0; base && i < base->removals.count; i++)
+        add_lost_thresholds(&base->removals.items[i], &keys, verdict);
+    map_free(&keys, NULL);
     config_entries_free(&entries);
     buffer_free(&text);
 }
 
 void history_add_settings(const struct selection *selection, struct verdict *verdict) {
     ARRAY_EACH (file, &selection->others)
-        if (ends_with(file->path, "/" CONFIG_FILE_NAME))
-            add_settings_of(file, verdict);
+        if (is_config(file->path))
+            add_settings_of(file, map_get_text(&selection->baseline.files, file->path), verdict);
 }

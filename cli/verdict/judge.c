@@ -210,6 +210,10 @@ static void weigh(const struct evidence *evidence, const struct judging *judging
     verdict->command_status = build_status ? build_status : evidence->results.command_status;
     verdict->saw_whole_build = log.saw_all;
     verdict->build_doubt = log.doubt;
+    if (log.is_unfinished)
+        verdict_add_problem(
+            verdict, SEVERITY_WARNING, "unfinished", NULL,
+            "the command has not ended, or profctl was killed, so some tests may not have run");
     add_files(evidence, judging->excluded, verdict);
     explain_unread_files(evidence, build_status, verdict);
     leave_out_other_files(&evidence->selection, judging->excluded, verdict);

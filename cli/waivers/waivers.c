@@ -145,15 +145,40 @@ static void waive_file(const struct waiving *options, struct verdict *verdict,
         file_has_state(file, LINE_NEVER_COMPILED) || file_has_state(file, LINE_NOT_COMPILED);
 }
 
+// The note on changed constants has no cause if none has a new token.
+static bool has_new_macro_line(const struct verdict_file *file) {
+    struct buffer text = {0};
+    struct source source;
+    source_text_read(file->path, &text);
+    source_scan(&source, file->path, &text);
+    bool found = false;
+    ARRAY_EACH (line, &file->lines)
+        found |= line->state == LINE_NO_CODE && source_line(&source, line->number)->macro &&
+                 source_line(&source, line->number)->has_text && !run_of(file, line->number);
+    source_free(&source);
+    return found;
+}
+
+static bool is_settled(const struct waiving *options, const struct problem *problem,
+                       const struct map *files) {
+    const struct verdict_file *file = problem->file ? map_get_text(files, problem->file) : NULL;
+    if (equal(problem->kind, "macro"))
+        return file && options->skips_unchanged && !has_new_macro_line(file);
+    return equal(problem->kind, "never_compiled") && file &&
+           !file_has_state(file, LINE_NEVER_COMPILED);
+}
+
 // "Never compiled" is no fault of a file that no longer has such a line.
 static void settle_problems(const struct waiving *options, struct verdict *verdict) {
-    struct map unread = {0};
-    ARRAY_EACH (file, &verdict->files)
-        if (file_has_state(file, LINE_NEVER_COMPILED))
-            *map_place_text(&unread, file->name) = file;
+    struct map files = {0};
+    bool has_unread = false;
+    ARRAY_EACH (file, &verdict->files) {
+        *map_place_text(&files, file->name) = file;
+        has_unread |= file_has_state(file, LINE_NEVER_COMPILED);
+    }
     size_t kept = 0;
     ARRAY_EACH (problem, &verdict->problems) {
-        if (equal(problem->kind, "never_compiled") && !map_get_text(&unread, problem->file)) {
+        if (is_settled(options, problem, &files)) {
             free(problem->file);
             free(problem->message);
         } else {
@@ -161,14 +186,14 @@ static void settle_problems(const struct waiving *options, struct verdict *verdi
         }
     }
     verdict->problems.count = kept;
-    if (unread.count && options->skips_unbuilt && !verdict->saw_whole_build)
+    if (has_unread && options->skips_unbuilt && !verdict->saw_whole_build)
         verdict_add_problem(
             verdict, SEVERITY_ERROR, "unseen_build", NULL,
             "--skip-unbuilt cannot tell which files this build leaves out: %s",
             verdict->build_doubt
                 ? verdict->build_doubt
                 : "it was not run to its end by 'profctl build' or 'profctl cover'");
-    map_free(&unread, NULL);
+    map_free(&files, NULL);
 }
 
 static int compare_waivers(const void *left, const void *right) {

@@ -1,7 +1,6 @@
 #include "cli/warm/server.h"
 
 #include "cli/base/error.h"
-#include "cli/store/build_log.h"
 #include "cli/store/saved_selection.h"
 #include "cli/warm/view.h"
 
@@ -42,8 +41,6 @@ static uint32_t greet(struct server *server, const struct message *hello, struct
     struct build_tool *tool = ARRAY_ADD(
         &server->tools,
         {.kind = hello->number, .cwd = xstrdup(hello->words), .rules_file = xstrdup(file)});
-    if (server->tools.count == 1)
-        build_tool_note(server->dir);
     struct strings listed = {0};
     view_greet(&server->viewer, tool, &listed);
     ARRAY_EACH (name, &listed)

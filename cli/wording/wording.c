@@ -126,7 +126,7 @@ char *deletion_summary(const struct verdict *verdict) {
     // An edited comment is one line removed and one added, and no deletion.
     if (removed <= added)
         return NULL;
-    return xasprintf("this change only deletes code: %" PRIu64 " lines removed, and %" PRIu64
+    return xasprintf("this change adds no code: %" PRIu64 " lines removed, and %" PRIu64
                      " with no code added",
                      removed, added);
 }

@@ -7,12 +7,14 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static struct {
     enum tool_kind kind;
     const char *rules_file; // its -f, or ""
     bool has_greeted, owes_notice;
+    bool has_sought_note, has_note;
     struct message greeting; // the answer to MESSAGE_HELLO; no words if there was none
     const char **listed;     // its words
     size_t listed_count;
@@ -99,11 +101,25 @@ static bool is_worth_asking(const char *path, struct timespec time) {
     return gnu_make_has_rule(path) || is_compiled(path);
 }
 
+// `make test` may look at nothing that a compiler made, and so says nothing of what is built.
+static void note_if_compiled(const char *path) {
+    char note[PATH_MAX];
+    snprintf(note, sizeof note, "%s/" TOOL_NOTE_FILE, interception.dir);
+    tool.has_note = !tool.has_sought_note && access(note, F_OK) == 0;
+    tool.has_sought_note = true;
+    if (!tool.has_note && !is_system_file(path) && is_compiled(path)) {
+        mknod(note, S_IFREG | DEFFILEMODE, 0);
+        tool.has_note = true;
+    }
+}
+
 enum view build_tool_view(const char *path, struct timespec time) {
     if (!tool.kind || (tool.kind == TOOL_GNU_MAKE && gnu_make_is_expanding()))
         return VIEW_TRUE;
     if (!tool.has_greeted)
         greet();
+    if (!tool.has_note)
+        note_if_compiled(path);
     if (!is_worth_asking(path, time))
         return VIEW_TRUE;
     if (!tool.greeting.words)

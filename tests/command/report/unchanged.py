@@ -102,6 +102,16 @@ def test_layout_and_comments(tree):
     check(tree, {"a.h": macro}, {"a.h": macro.replace(" \\", "      \\")})
 
 
+def test_diff_that_pairs_the_wrong_lines(tree):
+    def function(depth):
+        step = "r = step(r, %d);", "if (r < 0)", "    return -1;", "if (r) {"
+        body = "".join("    " * (depth + n) + line.replace("%d", str(n)) + "\n"
+                       for n in range(3) for line in step)
+        return f"int f(int r) {{\n{body}}}}}}}\nreturn 0;\n}}\n"
+
+    check(tree, {"a.c": function(2)}, {"a.c": function(1)})
+
+
 def test_edits_in_moved_code(tree):
     for old, edited in [("total > 100)", "total >= 100) // new"),
                         ("        return 0;", "        return 1; // new"),
@@ -129,6 +139,22 @@ def test_blanks_and_braces_that_matter(tree):
     check(tree, {"a.c": before}, {"a.c": after})
 
 
+def test_other_guard(tree):
+    def function(*lines):
+        return "void f(int k) {\n" + "".join(f"    {line}\n" for line in lines) + "}\n"
+
+    arms = ["if (k > 9) {", "    wipe(k, 100);", "} else {", "    audit(k, 1);", "}"]
+    for before, after in [
+            (arms, [arms[0], "\taudit(k, 1); // new", arms[2], "\twipe(k, 100); // new", "}"]),
+            (arms, [arms[0], arms[1], "}", "audit(k, 1); // new"]),
+            ([*arms, "done(k);"], [*arms[:-1], "    done(k); // new", "}"]),
+            (["#if 0", "done(k);", "#endif", "k++;"], ["#if 0", "#endif", "\tdone(k); // new", "k++;"]),
+            (["if (k)", "    done(k);"], ["if (k) {", "    done(k);", "}"]),
+            (["if (k) {", "    return;", "} else {", "    done(k);", "}"],
+             ["if (k)", "    return;", "done(k);"])]:
+        check(tree, {"a.c": function(*before)}, {"a.c": function(*after)})
+
+
 def test_uncommented_code_is_new(tree):
     check(tree, {"a.c": "/*\n" + SCALE + "*/\n" + LONG}, {"a.c": LONG + new(SCALE)})
 
@@ -138,7 +164,7 @@ def test_copies_are_new(tree):
     check(tree, {"a.c": PARSE + LONG}, {"a.c": indented(PARSE) + LONG, "b.c": new(PARSE)})
     check(tree, {"a.c": PARSE + LONG}, {"a.c": LONG, "b.c": PARSE, "c.c": new(PARSE)})
     renamed = PARSE.replace("parse(", "old(").replace("{\n", "{ // new\n", 1)
-    check(tree, {"a.c": PARSE + LONG}, {"a.c": renamed + LONG + new(PARSE)})
+    check(tree, {"a.c": PARSE + LONG}, {"a.c": renamed + LONG + new(PARSE).replace(" // new", "", 1)})
 
 
 def test_what_only_looks_alike(tree):

@@ -123,11 +123,28 @@ def test_file_for_another_platform():
     report = run(0, "report", "--skip-unbuilt", "--fail-under", "100")[1]
     same(waivers(report), [("unbuilt", "win.c", 2, None, False)])
     same([line["state"] for line in report["files"][0]["lines"]], ["unbuilt", "unbuilt", "no_code"])
-    assert "ran no make" in cover(3, "--skip-unbuilt", command="./app")[0]
+    assert "compiled nothing" in cover(3, "--skip-unbuilt", command="./app")[0]
     cover(5, "--skip-unbuilt", command="make; exit 5")
     output, report = run(3, "report", "--skip-unbuilt")
     same(report["command_status"], 5)
     assert "failed with status 5" in output, output
+
+
+def test_file_that_is_built_all_the_same():
+    start({"Makefile": MAKEFILE + "test:\n\t./app\nother: other.o\n",
+           "win/part.c": WINDOWS, "part.h": "", "app.c": '#include "part.h"\n' + MAIN})
+    project.run("echo other >> .gitignore && echo all.c >> .gitignore && make app")
+    project.edit("win/part.c", "1", "2")
+    cover(0, "--skip-unbuilt")
+    project.write("part.h", "static inline " + WINDOWS)
+    assert "no make or Ninja looked" in cover(3, "--skip-unbuilt", command="make test")[0]
+    project.write("part.h", "")
+    project.edit("part.c", "n++", "n--")
+    output = cover(3, "--skip-unbuilt", command="make other test")[0]
+    assert "was made from part.c by a compiler that profctl did not see" in output, output
+    output = cover(3, "--skip-unbuilt", command="rm app part.o; cat app.c part.c > all.c && "
+                   "$CC all.c -o app && ./app")[0]
+    assert "all.c holds a copy of part.c" in output, output
 
 
 def test_compiler_that_escaped():
@@ -144,7 +161,7 @@ def test_compiler_that_escaped():
 
 def test_statements_and_comments():
     old = "int old(int n) {\n    return n; // LCOV_EXCL_LINE\n}\n"
-    start({"part.c": old + PART, ".profctl.conf": "exclude-line = ^trace\\(\n"})
+    start({"part.c": old + PART, ".profctl.conf": "exclude-line = ^trace\\(\nmax-missed = 0\n"})
     project.write("part.c", old.replace("n;", "n + 1;") + """\
 #define BUG(...) __builtin_trap()
 void trace(int n) {}
@@ -172,7 +189,8 @@ int part(int n) {
                            ("pattern", "part.c", 2, "BUG\\(", True),
                            ("pattern", "part.c", 1, "^trace\\(", False),
                            ("comment", "part.c", 1, "needs <root>", True)])
-    same(report["new_settings"], ["exclude-line = BUG\\(", "exclude = made.c"])
+    same(report["new_settings"], ["exclude-line = BUG\\(", "exclude = made.c",
+                                  "max-missed = (none)"])
     assert "needs <root>" in output, output
 
 

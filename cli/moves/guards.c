@@ -1,0 +1,41 @@
+#include "cli/moves/guards.h"
+
+static bool ends_in_jump(const struct pieces *pieces, uint32_t at) {
+    while (pieces->items[at].kind == PIECE_BLOCK && pieces->items[at].end > at + 1) {
+        uint32_t last = at;
+        EACH_CHILD (child, pieces, at)
+            last = child;
+        at = last;
+    }
+    enum piece_kind kind = pieces->items[at].kind;
+    return kind == PIECE_JUMP || kind == PIECE_BREAK || kind == PIECE_CONTINUE;
+}
+
+static void guard_children(const struct pieces *pieces, uint32_t at, struct guard *guards) {
+    const struct piece *piece = &pieces->items[at];
+    bool decides = piece->kind == PIECE_IF || piece->kind == PIECE_LOOP ||
+                   piece->kind == PIECE_DO || piece->kind == PIECE_SWITCH ||
+                   piece->kind == PIECE_HANDLER;
+    uint32_t first_arm = NO_PIECE;
+    bool is_past_test = false;
+    EACH_CHILD (child, pieces, at) {
+        bool is_else = first_arm != NO_PIECE;
+        // After an arm that leaves, `else` changes nothing.
+        guards[child] = decides && !(is_else && ends_in_jump(pieces, first_arm))
+                            ? (struct guard){piece->first, is_else}
+                            : guards[at];
+        if (piece->kind == PIECE_IF && is_past_test && !is_else)
+            first_arm = child;
+        is_past_test |= pieces->items[child].kind == PIECE_TEST;
+    }
+}
+
+struct guard *guards_find(const struct pieces *pieces) {
+    struct guard *guards = xcalloc(pieces->count + 1, sizeof *guards);
+    for (uint32_t at = 0; at < pieces->count; at++) {
+        if (pieces->items[at].flags & PIECE_IS_ROOT || pieces->items[at].parent == NO_PIECE)
+            guards[at] = (struct guard){NO_PIECE, false};
+        guard_children(pieces, at, guards);
+    }
+    return guards;
+}
