@@ -64,7 +64,7 @@ uint64_t gcc_bits_of(sanitizer_set sanitizers) {
     return bits;
 }
 
-// The pieces that GCC makes of a function, such as f.actor and f._omp_fn.0, go by its name.
+// The pieces that GCC makes of a function, such as f._omp_fn.0, go by its name.
 static std::string symbol_of(tree decl) {
     const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
     name += name[0] == '*';
@@ -146,10 +146,10 @@ static bool is_inside_selected(tree function) {
     return false;
 }
 
-static const char *other_reason(tree function) {
-    if (is_inside_selected(function))
+static const char *other_reason(tree function, tree written) {
+    if (is_inside_selected(written))
         return "inside a selected function";
-    if (!DECL_ARTIFICIAL(function) && expands_selected_macro(function))
+    if (!DECL_ARTIFICIAL(written) && expands_selected_macro(written))
         return "it expands a selected macro";
     return has_code_from_selected_lines(function) || initializes_selected_member(function)
                ? "it has code on a listed line outside its body"
@@ -189,12 +189,19 @@ static void search_files(tree decl, ignore_category category, ignored *found) {
                           header ? header : main_input_filename, found);
 }
 
+// GCC moves the body of a coroutine into functions of its own making.
+static tree as_written(tree function) {
+    tree ramp = coro_get_ramp_function ? coro_get_ramp_function(function) : NULL_TREE;
+    return ramp ? ramp : function;
+}
+
 Choice choose(tree function) {
-    Described described(function);
+    tree written = as_written(function);
+    Described described(written);
     list_decision decision = described.decide();
     bool is_by_default = list_decided_by_default(decision);
     if (decision.action != LIST_ALLOW && is_by_default)
-        if (const char *reason = other_reason(function)) {
+        if (const char *reason = other_reason(function, written)) {
             decision = {LIST_ALLOW, 0, reason};
             is_by_default = false;
         }
@@ -218,12 +225,13 @@ void explain_selected(tree function, const char *reason) {
 // As clang prints it: "struct point" in C, and "geometry::point" in C++.
 static std::string record_name(tree type) {
     tree name = TYPE_NAME(type);
-    if (!RECORD_OR_UNION_TYPE_P(type) || !name)
+    if (!RECORD_OR_UNION_TYPE_P(type) || !name || (DECL_P(name) && !DECL_NAME(name)))
         return "";
     if (TREE_CODE(name) == IDENTIFIER_NODE)
         return std::string(TREE_CODE(type) == UNION_TYPE ? "union " : "struct ") +
                IDENTIFIER_POINTER(name);
-    return lang_hooks.decl_printable_name(name, 1);
+    return lang_GNU_CXX() ? type_as_string(type, TFF_PLAIN_IDENTIFIER)
+                          : IDENTIFIER_POINTER(DECL_NAME(name));
 }
 
 // clang calls a function's static variable function.variable in C.

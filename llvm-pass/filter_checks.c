@@ -90,17 +90,12 @@ static void erase_if_unused(LLVMValueRef value) {
         erase(value);
 }
 
-// A handler's block either goes on to the checked code or ends the program. A check that can do
-// both has a block that only chooses between the two, and is passed by as well.
-static void pass_by(LLVMBasicBlockRef handler, int depth) {
+// A handler's block may end the program, so control must no longer get there.
+static void pass_by(LLVMBasicBlockRef handler) {
     EACH_USE (use, LLVMBasicBlockAsValue(handler)) {
         LLVMValueRef branch = LLVMGetUser(use);
-        if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch))
-            continue;
-        if (depth == 0 && !belongs_to_check(branch) &&
-            LLVMGetFirstInstruction(LLVMGetInstructionParent(branch)) == branch)
-            pass_by(LLVMGetInstructionParent(branch), depth + 1);
-        if (LLVMGetSuccessor(branch, 1) != handler)
+        if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) || !belongs_to_check(branch) ||
+            LLVMGetSuccessor(branch, 1) != handler)
             continue;
         LLVMValueRef passes = LLVMGetCondition(branch);
         LLVMSetCondition(branch, LLVMConstAllOnes(LLVMTypeOf(passes)));
@@ -133,7 +128,7 @@ sanitizer_set filter_remove_ubsan(LLVMValueRef function, sanitizer_set dropped,
         if (served & kept) {
             stuck |= served & dropped;
         } else if (served & dropped) {
-            pass_by(LLVMGetInstructionParent(reports[i]), 0);
+            pass_by(LLVMGetInstructionParent(reports[i]));
             erase(reports[i]);
         }
     }

@@ -17,6 +17,7 @@ struct request {
     const char *ignorelist_path;
     sanitizer_set sanitizers;
     bool instruments, uses_lto;
+    bool has_trapv; // whose traps look like UBSan's
     bool clang_has_ignorelist;
 };
 
@@ -25,10 +26,16 @@ static void take_option(const char *option, void *context) {
     const char *path = after_prefix(option, "-fsanitize-ignorelist=");
     sanitizers_take_option(option, &request->sanitizers);
     request->instruments |= is_instrumenting_option(option);
+    request->has_trapv |= strcmp(option, "-ftrapv") == 0;
     request->uses_lto =
         starts_with(option, "-flto") || (request->uses_lto && strcmp(option, "-fno-lto") != 0);
     request->clang_has_ignorelist |=
         path && request->ignorelist_path && strcmp(path, request->ignorelist_path) == 0;
+}
+
+static sanitizer_set kept_without(const struct request *request, sanitizer_set dropped) {
+    sanitizer_set trapv = request->has_trapv ? sanitizers_named("signed-integer-overflow") : 0;
+    return (request->sanitizers | trapv) & ~dropped;
 }
 
 static char *refusal(const struct unit *unit, const struct request *request) {
@@ -87,7 +94,7 @@ static char *filter_function(struct unit *unit, const struct request *request,
     } else if (ignored.sanitizers && !request->clang_has_ignorelist) {
         filter_switch_off_sanitizers(function->code, ignored.sanitizers);
         if (filter_remove_ubsan(function->code, ignored.sanitizers,
-                                request->sanitizers & ~ignored.sanitizers))
+                                kept_without(request, ignored.sanitizers)))
             return select_format("%s:%u: this rule leaves out part of a check in %s" USE_OWN_OPTION,
                                  request->ignorelist_path, ignored.line, function->name);
     }
@@ -109,7 +116,7 @@ static bool leave_out_ignored_globals(struct unit *unit, const struct request *r
               address))
             continue;
         found = true;
-        if (!request->clang_has_ignorelist && LLVMGetAlignment(global) < BEYOND_RED_ZONE)
+        if (LLVMGetAlignment(global) < BEYOND_RED_ZONE)
             LLVMSetAlignment(global, BEYOND_RED_ZONE);
     }
     return found;
@@ -159,7 +166,8 @@ static bool remove_early_instrumentation(const struct unit *unit, const struct r
     for (size_t i = 0; i < unit->function_count; i++) {
         if (is_selected(&unit->functions[i]))
             continue;
-        filter_remove_ubsan(unit->functions[i].code, request->sanitizers, 0);
+        filter_remove_ubsan(unit->functions[i].code, request->sanitizers,
+                            kept_without(request, request->sanitizers));
         filter_remove_entry_calls(unit->functions[i].code);
         found = true;
     }
@@ -181,7 +189,7 @@ char *filter_mode_handle(struct unit *unit, enum pass_event event) {
         problem = filter_function(unit, &request, &unit->functions[i], &has_filtered);
     guard_boundary(unit, &request);
     if (unit->settings->ignorelist)
-        has_filtered |= leave_out_ignored_globals(unit, &request);
+        has_filtered |= request.clang_has_ignorelist || leave_out_ignored_globals(unit, &request);
     if (has_filtered)
         LLVMAppendModuleInlineAsm(unit->module, FILTERED_SECTION_ASSEMBLY,
                                   strlen(FILTERED_SECTION_ASSEMBLY));

@@ -125,7 +125,8 @@ static int run_flags(const struct arguments *arguments, struct error *error) {
     // Link flags do not depend on what is selected, and so leave the saved selection alone.
     bool done = selection_from_arguments(arguments, MODE_COUNT, &selection, error) &&
                 toolchain_from_text(compiler, &toolchain, error) &&
-                toolchain_provide(&toolchain, error);
+                (selection.mode == MODE_FILTER ? toolchain_provide_plugin(&toolchain, error)
+                                               : toolchain_provide(&toolchain, error));
     if (done && compiles) {
         done = by_hand_save(&selection, dir, error) &&
                add_flags_for_compile(&instrumentation, &flags, error);

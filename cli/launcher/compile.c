@@ -267,6 +267,13 @@ static bool can_name_sources(const struct job *job, struct error *error) {
                 "compile the source itself, and without -save-temps");
 }
 
+static bool provide_tools(struct job *job, struct error *error) {
+    if (job->selection->no_plugin)
+        return stock_can_compile(job, error);
+    return job->selection->mode == MODE_FILTER ? toolchain_provide_plugin(&job->toolchain, error)
+                                               : toolchain_provide(&job->toolchain, error);
+}
+
 static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
                         struct error *error) {
     *keeps_draft = false;
@@ -276,9 +283,7 @@ static int compile_once(struct job *job, const char *draft, bool *keeps_draft,
     if (!job->scope.files.count || job->call->stage == STAGE_INTERFACE ||
         (filters && !has_something_to_filter(job->call)))
         return job_run_plainly(job, VOICE_NORMAL);
-    if (!job_identify(job, error) || !can_name_sources(job, error) ||
-        !(job->selection->no_plugin ? stock_can_compile(job, error)
-                                    : toolchain_provide(&job->toolchain, error))) {
+    if (!job_identify(job, error) || !can_name_sources(job, error) || !provide_tools(job, error)) {
         job_give_up(job, error);
         return job_run_plainly(job, VOICE_NORMAL);
     }

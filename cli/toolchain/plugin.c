@@ -285,3 +285,9 @@ bool toolchain_provide(struct toolchain *toolchain, struct error *error) {
     return provide_prebuilt_parts(toolchain, error) &&
            (!toolchain->is_bare_metal || firmware_provide_runtime(toolchain, error));
 }
+
+bool toolchain_provide_plugin(struct toolchain *toolchain, struct error *error) {
+    if (!toolchain_locate(toolchain) && !toolchain->plugin && toolchain->family == FAMILY_CLANG)
+        toolchain->plugin = find_pass_of_other_target(toolchain);
+    return toolchain->plugin || provide_prebuilt_parts(toolchain, error);
+}

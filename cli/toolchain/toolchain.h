@@ -42,6 +42,8 @@ bool toolchain_is_native(const struct toolchain *toolchain);
 bool toolchain_locate(struct toolchain *toolchain);
 // The same, but builds them into the cache if need be. Fails with what to install.
 bool toolchain_provide(struct toolchain *toolchain, struct error *error);
+// The same for a mode that needs no runtime, and so works for any target.
+bool toolchain_provide_plugin(struct toolchain *toolchain, struct error *error);
 
 // The program that belongs to this compiler ("llvm-profdata", "gcov"), or NULL.
 char *toolchain_tool(const struct toolchain *toolchain, const char *name);

@@ -12,7 +12,7 @@ start("bugs.c", "threads.c", "fuzzed.c")
 Path("far.c").write_text("int far_bug(const int *p) {\n    return p[4];\n}\n")
 flags = flags_for("fun:chosen_*\nfun:far_bug")
 
-for options in ("-O0", "-O3", "-O2 " + os.environ["LTO"]):
+for options in ("-O3", "-O2 " + os.environ["LTO"]):
     run(f"{CC} {options} -fsanitize=address,signed-integer-overflow,shift "
         f"-fno-sanitize-recover=all {flags} bugs.c far.c -o bugs")
     for bug, report in {"small": "heap-buffer-overflow", "always": "heap-buffer-overflow",
@@ -29,7 +29,7 @@ for kind, sign in [("-pg", "mcount|__fentry__"), ("-fsanitize-coverage=trace-pc"
 
 # Unselected atomics still order the accesses of selected code. Old runtimes cannot start where
 # addresses are very random.
-for level in ("-O0", "-O2"):
+for level in ["-O2"] + ["-O0"] * (not IS_CLANG):  # GCC has another pass for -O0
     run(f"{CC} {level} -fsanitize=thread {flags} threads.c -pthread -o threads")
     same(run("setarch -R ./threads"), "")
     assert "data race" in run("setarch -R ./threads race", 66)

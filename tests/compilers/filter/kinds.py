@@ -34,9 +34,17 @@ for kind, sign in KINDS.items():
 run(f"{CC} -fsanitize=shift,vla-bound -fsanitize-undefined-trap-on-error {flags} -O1 -c twins.c")
 same(functions_with(r"\tud[12]", "twins.o"), {"chosen", "stop"})
 
+# So does that of -ftrapv.
+run(f"{CC} -ftrapv -fsanitize=null {flags} -O1 -c twins.c")
+assert "other" in functions_with(r"\tud1|__addv", "twins.o")
+
 # It adds nothing of its own.
 run(f"{CC} -O2 -c twins.c -o plain.o && {CC} -O2 {flags} -c twins.c && cmp plain.o twins.o")
 same(run(f"profctl flags --cc {CC} --mode filter --link"), "\n")
+
+# So it needs no runtime for the target.
+run(f"profctl cc --mode filter --list rules {CC} -m32 -fsanitize=undefined -c twins.c")
+same(functions_with("__ubsan_", "twins.o"), {"chosen"})
 
 printed = run(f"PROFCTL_EXPLAIN=1 {CC} -pg {flags} -c twins.c")
 assert "twins.c:3: chosen: instrumented (" in printed and "line:twins.c:6)" in printed, printed

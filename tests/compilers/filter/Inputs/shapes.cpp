@@ -20,3 +20,6 @@ int caller(int *p, long *q) {
         stop();
     return in_header(p) + generic(p) + generic(q) + Box(p).at(1) + p[4];
 }
+
+extern int *table;
+int first = table[0];

@@ -1,7 +1,8 @@
 # In a tree that is built already, filter mode reaches every unit, and the next plain build gives
-# each its sanitizer back. One compiler of each family is enough, since this is about the launcher.
-# REQUIRES: x86_64 && (gcc-12 || clang-19)
-# RUN: env PYTHONPATH=%S/Inputs:%S/../build/Inputs %python %s %t %cc %family %major
+# each its sanitizer back.
+# REQUIRES: x86_64
+# RUN: env PYTHONPATH=%project/tests/compilers/filter/Inputs:%project/tests/compilers/build/Inputs \
+# RUN:   %python %s %t %cc %family %major
 import os
 
 from filtering import functions_with
@@ -42,7 +43,7 @@ project.write("rules", "line:shape.h:4\n")
 build(MAKE, "--list", "rules")
 same(checked(), {"twice"})
 
-# The cache must see an ignore list change, and make must not come to depend on its copy.
+# The cache must see an ignore list change.
 for name in ("area", "volume"):
     project.write("ignore", f"fun:{name}\n")
     build(MAKE, "--ignorelist", "ignore")

@@ -1,0 +1,2 @@
+static volatile int unknown;
+int late = unknown;
