@@ -52,6 +52,11 @@ def section_bytes(program: Path, *names: str) -> int:
                if name in names)
 
 
+def loaded_bytes(program: Path) -> int:
+    """Of every section that is in memory when it runs."""
+    return int(subprocess.check_output(["size", program], text=True).splitlines()[1].split()[3])
+
+
 def cpu_seconds(action: Callable[[], object]) -> float:
     """Of the processes that the action waits for."""
     def so_far() -> float:

@@ -119,13 +119,17 @@ def hot_rows(ways: dict[str, Variant], work: str, command: str, repeats: int) ->
               1 / 3, FULL)
 
 
+def write_hot_programs(tree: Path) -> None:
+    harness.copy_debian_source("zlib", tree)
+    for name in "squeeze.c", "branches.c", "timing.h":
+        shutil.copy(harness.BENCH / "programs" / name, tree)
+    trees.write(tree, {"Makefile": trees.makefile(HOT_PROGRAMS) + "CPPFLAGS = -w -I.\n"})
+
+
 def hot_code(cc: str, work: Path) -> Iterator[Row]:
     ways = hot_ways(cc, work)
     for way in ways.values():
-        harness.copy_debian_source("zlib", way.tree)
-        for name in "squeeze.c", "branches.c", "timing.h":
-            shutil.copy(harness.BENCH / "programs" / name, way.tree)
-        trees.write(way.tree, {"Makefile": trees.makefile(HOT_PROGRAMS) + "CPPFLAGS = -w -I.\n"})
+        write_hot_programs(way.tree)
         way.build(MAKE)
     yield from hot_rows(ways, "zlib", "./squeeze {} {} deflate.c", 30)
     yield from hot_rows(ways, "Tight loop", "./branches {} {}", 300)
