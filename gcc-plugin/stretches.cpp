@@ -10,16 +10,6 @@ bool is_ordinary(const_edge way) {
     return !(way->flags & (EDGE_COMPLEX | EDGE_FAKE));
 }
 
-bool ends_stretch(gimple *statement) {
-    if (is_gimple_call(statement)) {
-        bool is_builtin =
-            gimple_call_internal_p(statement) || gimple_call_builtin_p(statement, BUILT_IN_NORMAL);
-        return !mark_in(statement) && (!is_builtin || !(gimple_call_flags(statement) & ECF_CONST) ||
-                                       (gimple_call_flags(statement) & ECF_NORETURN));
-    }
-    return gimple_code(statement) == GIMPLE_ASM || stmt_could_throw_p(cfun, statement);
-}
-
 // GCC needs these at the very start of their blocks.
 bool must_lead(basic_block block) {
     gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
@@ -300,6 +290,16 @@ class Cutter {
 };
 
 } // namespace
+
+bool ends_stretch(gimple *statement) {
+    if (is_gimple_call(statement)) {
+        bool is_builtin =
+            gimple_call_internal_p(statement) || gimple_call_builtin_p(statement, BUILT_IN_NORMAL);
+        return !mark_in(statement) && (!is_builtin || !(gimple_call_flags(statement) & ECF_CONST) ||
+                                       (gimple_call_flags(statement) & ECF_NORETURN));
+    }
+    return gimple_code(statement) == GIMPLE_ASM || stmt_could_throw_p(cfun, statement);
+}
 
 bool can_stop_at(gimple *statement) {
     if (is_gimple_debug(statement) || gimple_clobber_p(statement))

@@ -14,6 +14,8 @@ struct Site {
     gimple *after;
 };
 
+// Whether the statement may run other code, as a call does, or leave by an exception.
+bool ends_stretch(gimple *statement);
 // Whether control may come to the statement and never get past it.
 bool can_stop_at(gimple *statement);
 

@@ -4,6 +4,7 @@
 #include "gcc-plugin/witnesses.h"
 
 #include <cfganal.h>
+#include <predict.h>
 
 namespace profctl {
 
@@ -59,18 +60,19 @@ static std::string x86_byte_instruction(const char *name, unsigned value, unsign
         xasprintf("%s{b\t$%u, %%%u|\t%%%u, %u}\n\t", name, value, member, member, value));
 }
 
-static gimple *x86_guard(const guard &each) {
+static gimple *x86_guard(const guard &each, bool is_near) {
     vec<tree, va_gc> *bytes = nullptr;
     for (unsigned i = 0; i < each.count; i++)
         vec_safe_push(bytes, build_tree_list(build_tree_list(NULL_TREE, build_string(3, "=m")),
                                              byte_of(each, i)));
     std::string text =
         x86_byte_instruction(each.seal.bit ? "test" : "cmp", each.seal.bit, each.seal.holder) +
-        X86_GUARD_OPENING("%=");
+        (is_near ? NEAR_GUARD_OPENING("%=") : FAR_GUARD_OPENING("%="));
     guard_write writes[LARGEST_GROUP + 1];
     for (size_t i = 0, count = guard_writes(&each, writes); i < count; i++)
         text += x86_byte_instruction("or", writes[i].bits, writes[i].member);
-    return volatile_asm(text + X86_GUARD_CLOSING("%="), bytes);
+    return volatile_asm(text + (is_near ? NEAR_GUARD_CLOSING("%=") : FAR_GUARD_CLOSING("%=")),
+                        bytes);
 }
 
 // GCC would load a volatile byte into a register before it compares it.
@@ -123,13 +125,21 @@ static bool is_dead_end(basic_block block) {
     return EDGE_COUNT(block->succs) == 0;
 }
 
+// Where speed was not asked for, or where GCC expects few calls of the function to go.
+static bool wants_near_guard(basic_block block) {
+    constexpr int rare_calls = 3; // fewer than one in so many
+    return !optimize || optimize_debug || optimize_bb_for_size_p(block) ||
+           (!bb_loop_depth(block) &&
+            block->count < ENTRY_BLOCK_PTR_FOR_FN(cfun)->count.apply_scale(1, rare_calls));
+}
+
 void guard_witnesses() {
     // Each branching guard adds two blocks, and some late passes take the square of their number.
     constexpr size_t most_branching_guards = 500;
     guards all = describe_function();
     if (unit_seals())
         guards_merge(&all, unit_seals());
-    bool is_x86 = target_is("x86_64") && optimize && !optimize_debug;
+    bool is_x86 = target_is("x86_64");
     bool has_guards = !user.is_firmware && (is_x86 || all.count <= most_branching_guards);
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
@@ -140,19 +150,16 @@ void guard_witnesses() {
         if (!has_guards || is_dead_end(gsi_bb(at)))
             add_plain_stores(all.items[i], at);
         else if (is_x86)
-            gsi_insert_before(&at, x86_guard(all.items[i]), GSI_SAME_STMT);
+            gsi_insert_before(&at, x86_guard(all.items[i], wants_near_guard(gsi_bb(at))),
+                              GSI_SAME_STMT);
         else
             add_branching_guard(all.items[i], at);
     }
-    for (size_t i = 0; i < all.count; i++) {
-        gimple_stmt_iterator at = gsi_for_stmt(static_cast<gimple *>(all.items[i].place));
-        unlink_stmt_vdef(gsi_stmt(at));
-        gsi_remove(&at, true);
-    }
+    for (size_t i = 0; i < all.count; i++)
+        remove_witness(static_cast<gimple *>(all.items[i].place));
     if (all.count) {
         loops_state_set(LOOPS_NEED_FIXUP);
-        mark_virtual_operands_for_renaming(cfun);
-        update_ssa(TODO_update_ssa_only_virtuals);
+        repair_memory_order();
     }
     guards_free(&all);
 }

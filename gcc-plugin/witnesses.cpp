@@ -82,11 +82,23 @@ uint32_t entry_witness(const Selected *function) {
 
 // By name, which is all that LTO knows.
 HOST_WIDE_INT witness_index(gimple *statement) {
-    if (!gimple_assign_single_p(statement))
+    if (!gimple_assign_single_p(statement) || !integer_onep(gimple_assign_rhs1(statement)))
         return -1;
     tree byte = gimple_assign_lhs(statement);
     bool is_ours = is_element_of(byte, variable_name);
     return is_ours ? tree_to_shwi(TREE_OPERAND(byte, 1)) : -1;
+}
+
+void remove_witness(gimple *store) {
+    gimple_stmt_iterator at = gsi_for_stmt(store);
+    unlink_stmt_vdef(store);
+    gsi_remove(&at, true);
+    release_defs(store);
+}
+
+void repair_memory_order() {
+    mark_virtual_operands_for_renaming(cfun);
+    update_ssa(TODO_update_ssa_only_virtuals);
 }
 
 void make_witnesses_atomic() {

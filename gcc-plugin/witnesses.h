@@ -15,6 +15,10 @@ void make_witnesses_atomic();
 // -1 for any other statement than the setting of a witness.
 HOST_WIDE_INT witness_index(gimple *statement);
 
+void remove_witness(gimple *store);
+// After the current function's accesses to witnesses were added or moved.
+void repair_memory_order();
+
 // The array of bytes, or null.
 tree witness_variable();
 

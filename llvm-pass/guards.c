@@ -1,9 +1,34 @@
-// Replaces the markers of an optimised unit with the guards of witness/guards.h.
-#include "witness/guards.h"
+#include "llvm-pass/guards.h"
+
 #include "format/descriptor.h"
 #include "llvm-pass/markers.h"
 #include "llvm-pass/shim.h"
 #include "llvm-pass/witness.h"
+#include "witness/loops.h"
+
+static struct seals seals; // of the unit that is being compiled
+
+bool guards_is_marker(LLVMValueRef instruction) {
+    return is_marker(instruction);
+}
+
+static bool has_markers(LLVMValueRef function) {
+    EACH_INSTRUCTION (instruction, function)
+        if (is_marker(instruction))
+            return true;
+    return false;
+}
+
+bool guards_may_move(LLVMValueRef function) {
+    return has_markers(function) && !awaits_checks(function);
+}
+
+struct seal guards_seal_for(const LLVMValueRef *markers, size_t count) {
+    uint32_t witnesses[MOST_AWAITED_WITNESSES];
+    for (size_t i = 0; i < count; i++)
+        witnesses[i] = marker_witness(markers[i]);
+    return seal_for(&seals, witnesses, count);
+}
 
 static bool is_counter_access(LLVMValueRef instruction) {
     return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
@@ -13,7 +38,7 @@ static bool is_counter_access(LLVMValueRef instruction) {
 }
 
 // Optimised code has many more intrinsics than those that may_stop knows.
-static bool is_stop(LLVMValueRef instruction) {
+bool guards_is_stop(LLVMValueRef instruction) {
     const char *callee = callee_name(instruction);
     if (starts_with(callee, "llvm.lifetime.") || starts_with(callee, "llvm.dbg.") ||
         is_counter_access(instruction))
@@ -31,7 +56,7 @@ static struct guards describe_function(LLVMValueRef function) {
         for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
             if (is_marker(at))
                 guards_add_witness(&guards, marker_witness(at), at);
-            else if (is_stop(at))
+            else if (guards_is_stop(at))
                 guards_add_stop(&guards);
     }
     for (LLVMBasicBlockRef block = entry; block; block = LLVMGetNextBasicBlock(block)) {
@@ -44,7 +69,7 @@ static struct guards describe_function(LLVMValueRef function) {
     return guards;
 }
 
-static void build_x86_guard(LLVMBuilderRef builder, const struct guard *guard) {
+static void build_x86_guard(LLVMBuilderRef builder, const struct guard *guard, bool is_near) {
     struct text_stream text, constraints;
     struct guard_write writes[LARGEST_GROUP + 1];
     LLVMValueRef addresses[LARGEST_GROUP];
@@ -54,11 +79,12 @@ static void build_x86_guard(LLVMBuilderRef builder, const struct guard *guard) {
         fputs("=*m,", constraints.out);
     }
     fputs("~{flags}", constraints.out);
-    fprintf(text_stream_open(&text), "%s\t$$%u, $%u\n\t" X86_GUARD_OPENING("${:uid}"),
-            guard->seal.bit ? "testb" : "cmpb", guard->seal.bit, guard->seal.holder);
+    fprintf(text_stream_open(&text), "%s\t$$%u, $%u\n\t%s", guard->seal.bit ? "testb" : "cmpb",
+            guard->seal.bit, guard->seal.holder,
+            is_near ? NEAR_GUARD_OPENING("${:uid}") : FAR_GUARD_OPENING("${:uid}"));
     for (size_t i = 0, count = guard_writes(guard, writes); i < count; i++)
         fprintf(text.out, "orb\t$$%u, $%u\n\t", writes[i].bits, writes[i].member);
-    fputs(X86_GUARD_CLOSING("${:uid}"), text.out);
+    fputs(is_near ? NEAR_GUARD_CLOSING("${:uid}") : FAR_GUARD_CLOSING("${:uid}"), text.out);
     build_assembly(builder, text_stream_close(&text), text_stream_close(&constraints), addresses,
                    guard->count);
     free(text.text);
@@ -73,6 +99,30 @@ static LLVMValueRef build_read(LLVMBuilderRef builder, LLVMValueRef marker, LLVM
     hide_from_sanitizers(value);
     return bits ? LLVMBuildBinOp(builder, operation, value, LLVMConstInt(byte, bits, false), "")
                 : value;
+}
+
+static LLVMBuilderRef new_builder_before(LLVMValueRef instruction) {
+    LLVMBuilderRef builder =
+        LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(instruction)));
+    LLVMPositionBuilderBefore(builder, instruction);
+    return builder;
+}
+
+LLVMValueRef guards_test(LLVMValueRef before, const LLVMValueRef *markers, size_t count,
+                         unsigned bit) {
+    LLVMBuilderRef builder = new_builder_before(before);
+    LLVMValueRef all = build_read(builder, markers[0], LLVMAnd, bit);
+    for (size_t i = 1; i < count; i++)
+        all = LLVMBuildAnd(builder, all, build_read(builder, markers[i], LLVMAnd, 0), "");
+    all = LLVMBuildIsNotNull(builder, all, "");
+    LLVMDisposeBuilder(builder);
+    return all;
+}
+
+void guards_add_bits(LLVMValueRef before, LLVMValueRef marker, unsigned bits) {
+    LLVMBuilderRef builder = new_builder_before(before);
+    build_witness_store(builder, marker_address(marker), build_read(builder, marker, LLVMOr, bits));
+    LLVMDisposeBuilder(builder);
 }
 
 static void build_branching_guard(LLVMBuilderRef builder, const struct guard *guard) {
@@ -93,32 +143,36 @@ static bool is_in_dead_end(LLVMValueRef marker) {
     return LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(marker)));
 }
 
-static void build_guard(LLVMBuilderRef builder, const struct guard *guard, bool is_x86) {
+static void build_guard(LLVMBuilderRef builder, const struct guard *guard, LLVMValueRef function,
+                        bool is_x86) {
     LLVMPositionBuilderBefore(builder, guard->place);
     if (is_in_dead_end(guard->place))
         for (uint32_t i = 0; i < guard->count; i++)
             build_witness_store(builder, marker_address(guard->sites[i]), NULL);
-    else if (is_x86)
-        build_x86_guard(builder, guard);
+    else if (is_x86 && !has_attribute(function, "optnone")) // where assembly is slow to compile
+        build_x86_guard(builder, guard, has_attribute(function, "optsize"));
     else
         build_branching_guard(builder, guard);
 }
 
 bool guards_replace_markers(LLVMModuleRef module) {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    struct seals seals = {0};
-    bool is_x86 = starts_with(LLVMGetTarget(module), "x86_64"), is_changed = false;
+    // With -masm=intel, an external assembler would misread ours.
+    bool is_x86 =
+        starts_with(LLVMGetTarget(module), "x86_64") && !shim_is_option_given("x86-asm-syntax");
+    bool is_changed = false;
     EACH_FUNCTION (function, module) {
+        if (!has_markers(function))
+            continue;
         struct guards guards = describe_function(function);
         if (!awaits_checks(function))
             guards_merge(&guards, &seals);
         for (size_t i = guards.count; i-- > 0;)
             if (guards.items[i].count)
-                build_guard(builder, &guards.items[i],
-                            is_x86 && !has_attribute(function, "optnone"));
+                build_guard(builder, &guards.items[i], function, is_x86);
         for (size_t i = 0; i < guards.count; i++)
             LLVMInstructionEraseFromParent(guards.items[i].place);
-        is_changed |= guards.count > 0;
+        is_changed = true;
         guards_free(&guards);
     }
     seals_free(&seals);

@@ -1,5 +1,7 @@
 #include "llvm-pass/shim.h"
 
+#include "llvm-pass/guards.h"
+#include "llvm-pass/loops.h"
 #include "llvm-pass/versions.h"
 
 #include <cxxabi.h>
@@ -87,6 +89,10 @@ void watch(StringRef pass, bool after, const Any &unit) {
 void extend(PassBuilder &builder) {
     builder.registerPipelineStartEPCallback(
         [](ModulePassManager &passes, auto...) { passes.addPass(ProfctlPass(EVENT_START)); });
+    builder.registerVectorizerStartEPCallback(
+        [](FunctionPassManager &passes, OptimizationLevel level) {
+            passes.addPass(CleanLoopsPass(level.getSpeedupLevel() > 1));
+        });
     builder.registerOptimizerLastEPCallback(
         [](ModulePassManager &passes, auto...) { passes.addPass(ProfctlPass(EVENT_END)); });
     if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
@@ -126,11 +132,8 @@ LLVMValueRef shim_add_if(LLVMValueRef condition, LLVMValueRef before, bool is_ra
     return wrap(SplitBlockAndInsertIfThen(unwrap(condition), place, false, weights));
 }
 
-void shim_limit_to_hidden_writes([[maybe_unused]] LLVMValueRef call) {
-#if LLVM_VERSION_MAJOR >= 16
-    unwrap<CallBase>(call)->setMemoryEffects(MemoryEffects::readOnly() |
-                                             MemoryEffects::inaccessibleMemOnly());
-#endif
+void shim_limit_to_hidden_writes(LLVMValueRef call) {
+    LIMIT_TO_HIDDEN_WRITES(unwrap<CallBase>(call));
 }
 
 bool shim_is_call_with_effects(LLVMValueRef instruction) {
@@ -162,6 +165,11 @@ void shim_default_option(const char *name, const char *value) {
     cl::Option *option = cl::getRegisteredOptions().lookup(name);
     if (option && !option->getNumOccurrences())
         option->addOccurrence(0, name, value);
+}
+
+bool shim_is_option_given(const char *name) {
+    cl::Option *option = cl::getRegisteredOptions().lookup(name);
+    return option && option->getNumOccurrences();
 }
 
 void shim_forget_option(const char *name) {

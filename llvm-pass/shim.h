@@ -34,8 +34,6 @@ enum pass_event {
     EVENT_END, // the unit is optimised
 };
 void pass_handle(enum pass_event event, LLVMModuleRef module);
-// After all optimisation. Returns whether it changed the module.
-bool guards_replace_markers(LLVMModuleRef module);
 
 // What the shim provides.
 
@@ -57,6 +55,7 @@ bool shim_inflate(const uint8_t *data, size_t size, uint8_t *out, size_t out_siz
 char *shim_demangle(const char *name);
 // Like -mllvm -NAME=VALUE, unless the user gave that option.
 void shim_default_option(const char *name, const char *value);
+bool shim_is_option_given(const char *name);
 // As if the user had not given -mllvm -NAME.
 void shim_forget_option(const char *name);
 // Visits the arguments with each @file expanded.

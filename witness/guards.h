@@ -74,12 +74,16 @@ struct guard_write {
 };
 
 // On x86-64 a guard is one piece of assembly, since a compiler's time grows fast with the number of
-// blocks. These go around its writes. They put those out of the way, because a jump that is taken
-// on every pass costs five times what the rest of the guard does. A debugger would step out of the
-// function there, so code that is not optimised has real branches, as other processors do.
-#define X86_GUARD_OPENING(id)                                                                      \
+// blocks. One of these pairs goes around its writes; `id` makes the labels unique.
+//
+// A far guard has its writes at the end of the section, since a jump over them on every pass costs
+// several times what the test does. A near guard is nine bytes shorter, and a debugger that steps
+// through it stays in the function.
+#define FAR_GUARD_OPENING(id)                                                                      \
     "je\t.Lprofctl_set" id "\n.Lprofctl_done" id ":\n\t.subsection 1\n.Lprofctl_set" id ":\n\t"
-#define X86_GUARD_CLOSING(id) "jmp\t.Lprofctl_done" id "\n\t.previous"
+#define FAR_GUARD_CLOSING(id) "jmp\t.Lprofctl_done" id "\n\t.previous"
+#define NEAR_GUARD_OPENING(id) "jne\t.Lprofctl_done" id "\n\t"
+#define NEAR_GUARD_CLOSING(id) "\n.Lprofctl_done" id ":"
 
 // What the guard does, in order, when it finds its seal or its only witness clear.
 size_t guard_writes(const struct guard *guard, struct guard_write writes[LARGEST_GROUP + 1]);
