@@ -44,7 +44,8 @@ def write_lua(tree: Path) -> None:
     shutil.move(sources, tree)
     units = sorted({path.stem for path in tree.glob("l*.c")} - {"luac"})
     # Lua seeds its hashes at random.
-    options = "CPPFLAGS = -w -DLUA_USE_LINUX '-Dluai_makeseed(L)=0'\nLDFLAGS += -Wl,--no-as-needed -lm -ldl\n"
+    options = ("CPPFLAGS = -w -DLUA_USE_LINUX '-Dluai_makeseed(L)=0'\n"
+               "LDFLAGS += -Wl,--no-as-needed -lm -ldl\n")
     trees.write(tree, {"lua5.4-deb-multiarch.h": '#define DEB_HOST_MULTIARCH "any"\n',
                        "Makefile": trees.makefile({"lua": units}) + options})
 
@@ -89,6 +90,7 @@ def probe(cc: str, work: Path) -> Iterator[Row]:
     yield from program_rows("zlib", ways, "squeeze", SQUEEZE, 30)
     for way in ways.values():
         way.build(f"{MAKE} branches")
-    for title, command in ("zlib", SQUEEZE.format(30, threads=2)), ("Tight loop", "./branches 2 300"):
+    commands = {"zlib": SQUEEZE.format(30, threads=2), "Tight loop": "./branches 2 300"}
+    for title, command in commands.items():
         yield beside_cheapest(f"{title}, `probe`, two threads: ms", milliseconds(ways, command),
                               1.25, PLAIN)

@@ -7,7 +7,7 @@
 
 namespace profctl {
 
-void add_witness_passes(const char *plugin);
+void add_witness_passes(const char *name);
 
 } // namespace profctl
 
