@@ -53,9 +53,10 @@ static char *parse_section(struct ignore_parser *parser, const char *line) {
 // know.
 static char *parse_rule(struct ignore_parser *parser, const char *line, unsigned number) {
     struct ignorelist *list = parser->list;
-    const char *start = strchr(line, ':');
-    if (!start++)
+    const char *colon = strchr(line, ':');
+    if (!colon)
         return select_format("'%.200s' is not a rule, such as fun:NAME or src:PATH", line);
+    const char *start = colon + 1;
     int prefix = 0;
     while (prefix < IGNORE_PREFIX_COUNT && strncmp(line, prefix_names[prefix], start - line) != 0)
         prefix++;
