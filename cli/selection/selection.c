@@ -293,6 +293,9 @@ bool selection_take_options(struct selection *selection, const struct arguments 
     if (runtime || no_plugin)
         selection->stock_runtime = !runtime || equal(runtime, "stock");
     selection->no_plugin |= no_plugin;
+    // The stock runtime would save no witnesses.
+    if (selection->stock_runtime && selection->mode == MODE_HIT && !selection->no_plugin)
+        selection->mode = MODE_COUNT;
     if (selection->mode == MODE_PROBE && selection->stock_runtime && !selection->no_plugin)
         return fail(error, STATUS_USAGE,
                     "--mode probe does not work with --runtime stock, which saves no witnesses");
