@@ -201,9 +201,12 @@ static void evaluate(struct gathering *gathering, struct coverage *coverage) {
                                             instance->counters.count);
         struct covered_file *file =
             coverage_file(coverage, instance->unit->files[function->file].path);
-        // Counter 0 is the entry's.
-        ARRAY_ADD(&file->functions, {function->name, function->first_line, function->last_line,
-                                     llvm_count(instance, TERM_COUNTER)});
+        // Counter 0 is the entry's, but a body that is one `try` block has only that block's.
+        uint64_t entries = llvm_count(instance, TERM_COUNTER);
+        if (!entries && instance->mapping.views[0].region_count)
+            entries = llvm_count(instance, instance->mapping.regions[0].count);
+        ARRAY_ADD(&file->functions,
+                  {function->name, function->first_line, function->last_line, entries});
         llvm_add_outcomes(instance, file);
     }
     llvm_add_lines(all.items, all.count, coverage);

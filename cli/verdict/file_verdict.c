@@ -193,10 +193,10 @@ void judge_file(const struct file_evidence *evidence, const struct selection *se
                             "some branches of %s are left out: the compiler read it preprocessed, "
                             "or through #line",
                             file->name);
+    if (evidence->covered)
+        functions_add(file, &judge.classifier);
     classifier_close(&judge.classifier);
     ARRAY_FREE(&judge.branches);
-    if (evidence->covered)
-        functions_add(file, evidence->covered);
     explain_misses(&judge);
     if (file->lines.count)
         ARRAY_ADD(&verdict->files, *file);

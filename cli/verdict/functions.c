@@ -12,8 +12,8 @@ static uint32_t first_measured_line(const struct verdict_file *file,
     return 0;
 }
 
-// GCC starts a function at its name and clang at its brace, and #if can give it two bodies; to the
-// reader, and to lcov, one symbol in one file is one function.
+// Two compilers can give a function other lines, and #if two bodies; to the reader, and to lcov,
+// one symbol in one file is one function.
 static void add_function(struct verdict_file *file, const struct covered_function *function,
                          uint32_t first_selected_line, struct map *places) {
     void **place = map_place_text(places, function->name);
@@ -47,12 +47,34 @@ static void claim_lines(struct verdict_file *file, uint32_t index) {
             line->function = index + 1;
 }
 
-void functions_add(struct verdict_file *file, const struct covered_file *covered) {
+// GCC starts a function at its name, and clang at its brace.
+static uint32_t first_line_of_heading(const struct line_classifier *classifier,
+                                      const struct covered_function *function) {
+    const struct pieces *pieces = &classifier->pieces;
+    uint32_t number = function->first_line;
+    while (number > 1 && number <= classifier->source.lines.count &&
+           classified_line(classifier, number)->piece == NO_PIECE)
+        number--;
+    uint32_t owner = classified_line(classifier, number)->piece;
+    const struct piece *root = owner == NO_PIECE ? NULL : &pieces->items[piece_root(pieces, owner)];
+    const struct token *tokens = classifier->source.tokens.items;
+    bool is_same = root && root->kind == PIECE_FUNCTION && !(root->flags & PIECE_IS_LAMBDA) &&
+                   tokens[root->last].first_line == function->last_line &&
+                   function->first_line < function->last_line;
+    return is_same && tokens[root->first].first_line < function->first_line
+               ? tokens[root->first].first_line
+               : function->first_line;
+}
+
+void functions_add(struct verdict_file *file, const struct line_classifier *classifier) {
     struct map places = {0};
-    ARRAY_EACH (function, &covered->functions) {
-        uint32_t line = first_measured_line(file, function);
+    ARRAY_EACH (covered, &classifier->evidence->covered->functions) {
+        struct covered_function function = *covered;
+        if (classifier->evidence->is_hit)
+            function.first_line = first_line_of_heading(classifier, covered);
+        uint32_t line = first_measured_line(file, &function);
         if (line)
-            add_function(file, function, line, &places);
+            add_function(file, &function, line, &places);
     }
     map_free(&places, NULL);
     for (uint32_t i = 0; i < file->functions.count; i++)
