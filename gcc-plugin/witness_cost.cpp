@@ -31,6 +31,7 @@ void add_witness_passes(const char *name) {
              "laddress");
     add_pass(name, new WitnessPass("*profctl_guard", guard_witnesses), PASS_POS_INSERT_BEFORE,
              "optimized");
+    register_callback(name, PLUGIN_OVERRIDE_GATE, skip_slow_passes, nullptr);
 }
 
 } // namespace profctl

@@ -133,14 +133,22 @@ static bool wants_near_guard(basic_block block) {
             block->count < ENTRY_BLOCK_PTR_FOR_FN(cfun)->count.apply_scale(1, rare_calls));
 }
 
+static bool is_very_large; // the function that is being compiled
+
+void skip_slow_passes(void *gate, void *) {
+    if (is_very_large && current_pass->name && strcmp(current_pass->name, "rtl pre") == 0)
+        *static_cast<bool *>(gate) = false;
+}
+
 void guard_witnesses() {
-    // Each branching guard adds two blocks, and some late passes take the square of their number.
-    constexpr size_t most_branching_guards = 500;
+    constexpr size_t many_witnesses = 500;
     guards all = describe_function();
+    is_very_large = all.count > many_witnesses;
     if (unit_seals())
         guards_merge(&all, unit_seals());
     bool is_x86 = target_is("x86_64");
-    bool has_guards = !user.is_firmware && (is_x86 || all.count <= most_branching_guards);
+    // Each branching guard adds two blocks, and some late passes take the square of their number.
+    bool has_guards = !user.is_firmware && (is_x86 || !is_very_large);
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
     for (size_t i = all.count; i-- > 0;) {

@@ -17,6 +17,10 @@ seals *unit_seals();
 // moving what may trap across a witness.
 void guard_witnesses();
 
+// For PLUGIN_OVERRIDE_GATE. GCC's late search for redundant loads compares each counter with each
+// block that sets a witness, so a very large function goes without it.
+void skip_slow_passes(void *gate, void *);
+
 } // namespace profctl
 
 #endif
