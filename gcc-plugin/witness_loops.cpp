@@ -1,5 +1,6 @@
 #include "gcc-plugin/witness_loops.h"
 
+#include "gcc-plugin/counters.h"
 #include "gcc-plugin/stretches.h"
 #include "gcc-plugin/tail_calls.h"
 #include "gcc-plugin/witness_guards.h"
@@ -36,11 +37,13 @@ static std::vector<gimple *> frequent_witnesses(class loop *each) {
     std::unique_ptr<basic_block[], void (*)(void *)> blocks(get_loop_body(each), free);
     profile_count rare = each->header->count.apply_scale(1, RARE_TURNS);
     std::vector<gimple *> stores;
-    size_t size = 0;
+    int size = 0;
     for (unsigned i = 0; i < each->num_nodes; i++)
         for (auto at = gsi_start_bb(blocks[i]); !gsi_end_p(at); gsi_next(&at)) {
             gimple *statement = gsi_stmt(at);
             size += !does_nothing(statement);
+            if (gimple_assign_single_p(statement) && is_arc_counter(gimple_assign_lhs(statement)))
+                size -= STATEMENTS_OF_A_COUNTER;
             if (size > LARGEST_COPIED_LOOP || ends_stretch(statement))
                 return {};
             if (witness_index(statement) >= 0 && blocks[i]->loop_father == each &&

@@ -30,7 +30,7 @@ struct seal guards_seal_for(const LLVMValueRef *markers, size_t count) {
     return seal_for(&seals, witnesses, count);
 }
 
-static bool is_counter_access(LLVMValueRef instruction) {
+bool guards_is_counter_access(LLVMValueRef instruction) {
     return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
            is_in_section(
                base_object(LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 1 : 0)),
@@ -41,7 +41,7 @@ static bool is_counter_access(LLVMValueRef instruction) {
 bool guards_is_stop(LLVMValueRef instruction) {
     const char *callee = callee_name(instruction);
     if (starts_with(callee, "llvm.lifetime.") || starts_with(callee, "llvm.dbg.") ||
-        is_counter_access(instruction))
+        guards_is_counter_access(instruction))
         return false;
     return may_stop(instruction) || shim_is_call_with_effects(instruction);
 }

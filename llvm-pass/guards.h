@@ -18,6 +18,7 @@ bool guards_replace_markers(LLVMModuleRef module);
 // Whether the function has markers, and it is known where control may stop between them.
 bool guards_may_move(LLVMValueRef function);
 bool guards_is_marker(LLVMValueRef instruction);
+bool guards_is_counter_access(LLVMValueRef instruction);
 bool guards_is_stop(LLVMValueRef instruction);
 struct seal guards_seal_for(const LLVMValueRef *markers, size_t count);
 // Both add code before an instruction. The first returns whether all the witnesses have the bit.

@@ -20,11 +20,13 @@ namespace {
 using Markers = SmallVector<LLVMValueRef, MOST_AWAITED_WITNESSES>;
 
 bool is_small_and_calls_nothing(const Loop &loop) {
-    size_t size = 0;
+    int size = 0;
     for (BasicBlock *block : loop.blocks())
         for (Instruction &instruction : *block) {
             size += !isa<DbgInfoIntrinsic>(instruction) && !isa<BranchInst>(instruction) &&
                     !isa<PHINode>(instruction);
+            if (isa<StoreInst>(instruction) && guards_is_counter_access(wrap(&instruction)))
+                size -= STATEMENTS_OF_A_COUNTER;
             auto *call = dyn_cast<CallBase>(&instruction);
             if (size > LARGEST_COPIED_LOOP || (call && !guards_is_marker(wrap(call)) &&
                                                (!isa<IntrinsicInst>(call) || call->isConvergent() ||

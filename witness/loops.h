@@ -13,8 +13,9 @@
 #define PROFCTL_WITNESS_LOOPS_H
 
 enum {
-    LARGEST_COPIED_LOOP = 250, // in statements
-    MOST_COPIED_LOOPS = 32,    // of one function, all of which each copy makes the compiler revisit
+    LARGEST_COPIED_LOOP = 250, // in statements, apart from those that count
+    STATEMENTS_OF_A_COUNTER = 3,
+    MOST_COPIED_LOOPS = 32, // of one function, all of which each copy makes the compiler revisit
     // The clean copy waits for every witness that it lacks. So it keeps those that the compiler
     // expects on fewer than one turn in this many, which may well never be set.
     RARE_TURNS = 5,
