@@ -20,7 +20,6 @@ endfunction()
 function(profctl_add_plugin id)
   add_library(plugin-${id} MODULE ${ARGN})
   target_link_libraries(plugin-${id} PRIVATE profctl_witness profctl_select profctl_format)
-  target_compile_options(plugin-${id} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti -fno-exceptions>)
   # A hyphen in the file name would break GCC's parsing of -fplugin-arg-NAME-KEY.
   set_target_properties(plugin-${id} PROPERTIES
     PREFIX "" OUTPUT_NAME profctl LIBRARY_OUTPUT_DIRECTORY "${PROFCTL_LIB_DIR}/${id}")

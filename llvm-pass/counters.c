@@ -122,6 +122,12 @@ static unsigned largest_page(LLVMModuleRef module) {
     return 1 << 12;
 }
 
+void counters_pad(struct unit *unit) {
+    LLVMValueRef end = add_byte_array(unit->module, "__profctl_counters_end", 0,
+                                      LLVM_COUNTER_SECTION, largest_page(unit->module));
+    edit_global_list(unit->module, "llvm.used", end, NULL);
+}
+
 static uint64_t round_up(uint64_t size, uint64_t alignment) {
     return (size + alignment - 1) / alignment * alignment;
 }

@@ -3,6 +3,7 @@
 #include "llvm-pass/filter_mode.h"
 #include "llvm-pass/shim.h"
 #include "llvm-pass/unit.h"
+#include "llvm-pass/versions.h"
 
 static struct settings settings;
 static char *settings_problem;
@@ -110,6 +111,20 @@ static bool wants_atomic_counters(void) {
     return !single;
 }
 
+static void take_lto_option(const char *argument, void *uses_lto) {
+    if (strcmp(argument, "-flto") == 0 || starts_with(argument, "-flto=") ||
+        strcmp(argument, "-fno-lto") == 0)
+        *(bool *)uses_lto = strcmp(argument, "-fno-lto") != 0;
+}
+
+static bool may_follow_runtime(void) {
+    bool uses_lto = false;
+    if (LTO_OUTPUT_COMES_LAST && promises_counts() && settings.hook != HOOK_NEVER &&
+        !settings.section && has_live_bytes(&unit))
+        each_compiler_argument(take_lto_option, &uses_lto);
+    return uses_lto;
+}
+
 static void finish_counters(void) {
     counters_find(&unit);
     if (unit.counted_functions && promises_counts())
@@ -120,6 +135,8 @@ static void finish_counters(void) {
         firmware_remove_tables(unit.module);
     if (succeeded(emit_unit(&unit)) && !has_live_bytes(&unit) && getenv(STOP_IF_PLAIN_VARIABLE))
         shim_abandon_unit();
+    if (may_follow_runtime())
+        counters_pad(&unit);
 }
 
 // --coverage beside frontend instrumentation, which knows only some of the functions.

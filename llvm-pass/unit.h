@@ -152,6 +152,8 @@ void counters_find(struct unit *unit);
 void counters_harden(struct unit *unit, bool exact);
 // Moves counters and witnesses into one object, in the section that section= names.
 void counters_move(struct unit *unit);
+// Ends the counter section on a page if this unit is its last, as the runtime otherwise does.
+void counters_pad(struct unit *unit);
 
 // firmware.c: removes what LLVM made for its own runtime and tools, once the counters are moved.
 void firmware_remove_tables(LLVMModuleRef module);

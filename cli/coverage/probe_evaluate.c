@@ -14,7 +14,10 @@ void probe_evaluate(const struct record *unit, const struct tally *tally,
                     struct coverage *coverage) {
     for (size_t i = 0; equal(unit->mode, "probe") && i < unit->function_count; i++) {
         const struct record_function *function = &unit->functions[i];
-        if (function->key && !(function->flags & RECORD_FUNCTION_PART))
+        // As in hit mode, clang also names the functions that it did not emit.
+        bool is_named = function->key ||
+                        (function->flags & RECORD_FUNCTION_UNUSED && equal(unit->family, "clang"));
+        if (is_named && !(function->flags & RECORD_FUNCTION_PART))
             ARRAY_ADD(&coverage_file(coverage, unit->files[function->file].path)->functions,
                       {function->name, function->first_line, function->last_line,
                        function_was_entered(unit, function, tally)});

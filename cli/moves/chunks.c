@@ -1,6 +1,6 @@
 #include "cli/moves/chunks.h"
 
-#include "cli/moves/guards.h"
+#include "cli/moves/control.h"
 #include "format/hash.h"
 
 // One long name is no rarer than another, once it is common in a project.
@@ -129,29 +129,30 @@ void side_add_file(struct side *side, const char *path, struct buffer *text) {
     struct pieces pieces;
     pieces_find(&pieces, source, NULL);
     uint32_t *scopes = find_scopes(side, &pieces);
-    struct guard *guards = guards_find(&pieces);
+    struct controller *controllers = controllers_find(&pieces);
     size_t start = side->chunks.count;
     for (uint32_t first = 0; first < source->tokens.count;) {
         struct chunk chunk = {.hash = is_switched_off(source, first),
                               .first = first,
                               .last = last_token(source, scopes, first),
                               .scope = scopes[first],
-                              .guard = UNMATCHED,
+                              .controller = UNMATCHED,
                               .context = UNMATCHED,
                               .partner = UNMATCHED};
         uint32_t owner = pieces.owners[first];
-        struct guard guard = owner == NO_PIECE ? (struct guard){NO_PIECE, false}
-                                               : guards[piece_statement(&pieces, owner)];
-        if (guard.token < first) {
-            chunk.guard =
+        struct controller controller = owner == NO_PIECE
+                                           ? (struct controller){NO_PIECE, false}
+                                           : controllers[piece_statement(&pieces, owner)];
+        if (controller.token < first) {
+            chunk.controller =
                 start + COUNT_LEADING(other, side->chunks.items + start, side->chunks.count - start,
-                                      other->last < guard.token);
-            chunk.is_else = guard.is_else;
+                                      other->last < controller.token);
+            chunk.is_else = controller.is_else;
         }
         add_chunk(side, source->tokens.items, chunk);
         first = chunk.last + 1;
     }
-    free(guards);
+    free(controllers);
     free(scopes);
     pieces_free(&pieces);
 }

@@ -12,13 +12,13 @@ struct chunk {
     uint64_t hash;        // of its tokens
     uint32_t first, last; // tokens of its scope's file
     uint32_t scope;
-    uint32_t weight; // how unlikely it is to be written twice by chance; 0 if it has no code
-    uint32_t names;  // how many identifiers it has
-    uint32_t
-        guard;    // the chunk that starts the statement that decides whether it runs, or UNMATCHED
-    bool is_else; // under that
-    uint32_t context; // the chunk of the other side that the diff takes it for, or UNMATCHED
-    uint32_t partner; // the one that it was matched with, or UNMATCHED
+    uint32_t weight;     // how unlikely it is to be written twice by chance; 0 if it has no code
+    uint32_t names;      // how many identifiers it has
+    uint32_t controller; // the chunk that starts the statement that decides whether it runs, or
+                         // UNMATCHED
+    bool is_else;        // under that
+    uint32_t context;    // the chunk of the other side that the diff takes it for, or UNMATCHED
+    uint32_t partner;    // the one that it was matched with, or UNMATCHED
 };
 
 struct chunk_scope {

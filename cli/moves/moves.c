@@ -173,7 +173,7 @@ static const struct chunk *mark_chunk(const struct sides *sides, uint32_t at,
     struct changed_file *file = &files[sides->new.scopes.items[new->scope].file];
     const struct token *tokens = tokens_of(&sides->new, new);
     bool is_same = new->partner != UNMATCHED;
-    // What a brace changes shows in the guards of other chunks.
+    // What a brace changes shows in the controllers of other chunks.
     if (!is_same && (is_sign(&tokens[new->first], '{') || is_sign(&tokens[new->first], '}')))
         return previous;
     const struct chunk *old =
@@ -199,25 +199,26 @@ static void mark_edited(const struct sides *sides, uint32_t at, struct changed_f
 }
 
 // A statement that left one `if`, arm or loop for another was edited, though no token of it was.
-// Where either guard is new, edited or gone, that one is the edit. The statement's own line may not
-// be in the change, as when only braces were added, so the guards count too.
-static void mark_new_guard(const struct sides *sides, uint32_t at, struct changed_file *files) {
+// Where either controller is new, edited or gone, that one is the edit. The statement's own line
+// may not be in the change, as when only braces were added, so the controllers count too.
+static void mark_new_controller(const struct sides *sides, uint32_t at,
+                                struct changed_file *files) {
     const struct chunk *olds = sides->old.chunks.items, *news = sides->new.chunks.items,
                        *new = &news[at];
     if (new->partner == UNMATCHED || !new->weight ||
-        (new->guard != UNMATCHED &&news[new->guard].partner == UNMATCHED))
+        (new->controller != UNMATCHED &&news[new->controller].partner == UNMATCHED))
         return;
     const struct chunk *old = &olds[new->partner];
-    uint32_t before = old->guard == UNMATCHED ? UNMATCHED : olds[old->guard].partner;
-    bool is_comparable = old->guard == UNMATCHED
+    uint32_t before = old->controller == UNMATCHED ? UNMATCHED : olds[old->controller].partner;
+    bool is_comparable = old->controller == UNMATCHED
                              ? sides->old.scopes.items[old->scope].partner == new->scope
                              : before != UNMATCHED &&news[before].scope == new->scope;
-    if (!is_comparable || (before == new->guard && old->is_else == new->is_else))
+    if (!is_comparable || (before == new->controller && old->is_else == new->is_else))
         return;
     mark_edited(sides, at, files);
     if (new->context != UNMATCHED) {
         mark_edited(sides, before, files);
-        mark_edited(sides, new->guard, files);
+        mark_edited(sides, new->controller, files);
     }
 }
 
@@ -249,7 +250,7 @@ void moves_find(struct changed_file *files, size_t count) {
     const struct chunk *previous = NULL;
     for (uint32_t at = 0; at < sides.new.chunks.count; at++) {
         previous = mark_chunk(&sides, at, previous, files);
-        mark_new_guard(&sides, at, files);
+        mark_new_controller(&sides, at, files);
     }
     for (size_t i = 0; i < count; i++) {
         finish_origins(&files[i], i, &numbers[i]);

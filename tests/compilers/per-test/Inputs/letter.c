@@ -14,7 +14,7 @@ static int letter(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    switch (letter(argc, argv)) {
+    switch (letter(argc, argv)) { // clang-format off
     case 'a': return puts("1..1\nok 1 a") < 0;
     case 'b': return puts("1..1\nok 1 b") < 0;
     case 'c': return puts("1..1\nok 1 c") < 0;
@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
     case 'g': return puts("1..1\nok 1 g") < 0;
     case 'k': abort();
     case 'x': return puts("    Start 1: impostor") < 0 || 1;
-    }
+    } // clang-format on
     if (fork() == 0)
         exit(puts("1..1\nok 1 child") < 0); // case 'z'
     return wait(NULL) < 0;

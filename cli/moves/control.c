@@ -1,4 +1,4 @@
-#include "cli/moves/guards.h"
+#include "cli/moves/control.h"
 
 static bool ends_in_jump(const struct pieces *pieces, uint32_t at) {
     while (pieces->items[at].kind == PIECE_BLOCK && pieces->items[at].end > at + 1) {
@@ -11,7 +11,8 @@ static bool ends_in_jump(const struct pieces *pieces, uint32_t at) {
     return kind == PIECE_JUMP || kind == PIECE_BREAK || kind == PIECE_CONTINUE;
 }
 
-static void guard_children(const struct pieces *pieces, uint32_t at, struct guard *guards) {
+static void control_children(const struct pieces *pieces, uint32_t at,
+                             struct controller *controllers) {
     const struct piece *piece = &pieces->items[at];
     bool decides = piece->kind == PIECE_IF || piece->kind == PIECE_LOOP ||
                    piece->kind == PIECE_DO || piece->kind == PIECE_SWITCH ||
@@ -21,21 +22,21 @@ static void guard_children(const struct pieces *pieces, uint32_t at, struct guar
     EACH_CHILD (child, pieces, at) {
         bool is_else = first_arm != NO_PIECE;
         // After an arm that leaves, `else` changes nothing.
-        guards[child] = decides && !(is_else && ends_in_jump(pieces, first_arm))
-                            ? (struct guard){piece->first, is_else}
-                            : guards[at];
+        controllers[child] = decides && !(is_else && ends_in_jump(pieces, first_arm))
+                                 ? (struct controller){piece->first, is_else}
+                                 : controllers[at];
         if (piece->kind == PIECE_IF && is_past_test && !is_else)
             first_arm = child;
         is_past_test |= pieces->items[child].kind == PIECE_TEST;
     }
 }
 
-struct guard *guards_find(const struct pieces *pieces) {
-    struct guard *guards = xcalloc(pieces->count + 1, sizeof *guards);
+struct controller *controllers_find(const struct pieces *pieces) {
+    struct controller *controllers = xcalloc(pieces->count + 1, sizeof *controllers);
     for (uint32_t at = 0; at < pieces->count; at++) {
         if (pieces->items[at].flags & PIECE_IS_ROOT || pieces->items[at].parent == NO_PIECE)
-            guards[at] = (struct guard){NO_PIECE, false};
-        guard_children(pieces, at, guards);
+            controllers[at] = (struct controller){NO_PIECE, false};
+        control_children(pieces, at, controllers);
     }
-    return guards;
+    return controllers;
 }
