@@ -11,6 +11,8 @@
 #include "format/filter.h"
 #include "gcc-plugin/filter_checks.h"
 #include "gcc-plugin/filter_choice.h"
+#include "gcc-plugin/filter_inlining.h"
+#include "gcc-plugin/filter_runtime.h"
 #include "gcc-plugin/passes.h"
 
 namespace profctl::filtering {
@@ -98,6 +100,16 @@ static bool is_undecided() {
     return is_instrumenting() && !is_past_lowering;
 }
 
+// The code of an always_inline function ends up in callers that are not known yet.
+static void keep_runtime_informed(tree function, sanitizer_set dropped) {
+    bool may_move = attribute_of(function, "always_inline");
+    uint64_t wanted = flag_sanitize & ~bits_of(function, "no_sanitize");
+    if (wanted & SANITIZE_THREAD && (may_move || gcc_bits_of(dropped) & SANITIZE_THREAD))
+        route_compare_exchanges_to_tsan();
+    if (wanted & SANITIZE_ADDRESS && user.list && (may_move || dropped & UNSELECTED))
+        clear_red_zones_before_leaving();
+}
+
 static void decide_on_function() {
     tree function = current_function_decl;
     Choice choice = choose(function);
@@ -108,6 +120,7 @@ static void decide_on_function() {
         set_bits(function, dropped_attribute, dropped);
     if (dropped || user.ignorelist)
         has_filtered |= remove_early_checks(widened(dropped), !choice.is_selected) || dropped;
+    keep_runtime_informed(function, widened(dropped));
 }
 
 static bool is_always_inlined(const cgraph_node *node) {
@@ -121,19 +134,25 @@ static void select_callers(cgraph_node *callee) {
         if (!(dropped & UNSELECTED))
             continue;
         set_bits(caller, dropped_attribute, dropped & ~UNSELECTED);
-        explain_selected(caller, "a selected always_inline function is inlined into it");
+        explain_selected(caller, "a selected function must be inlined into it");
         if (is_always_inlined(call->caller))
             select_callers(call->caller);
     }
 }
 
-// Cloning counts too: IPA-SRA moves a function's loads into its callers.
+// IPA-SRA would move its loads into its callers. The noclone attribute stops that too, but also the
+// clones that the program asks for.
 static void keep_out_of_callers(cgraph_node *node) {
-    if (!node->definition || is_always_inlined(node) || DECL_EXTERNAL(node->decl) ||
-        attribute_of(node->decl, "noclone"))
+    tree function = node->decl;
+    if (!node->definition || is_always_inlined(node) || DECL_EXTERNAL(function))
         return;
-    DECL_UNINLINABLE(node->decl) = 1;
-    add_attribute(node->decl, "noclone");
+    DECL_UNINLINABLE(function) = 1;
+    if (!opt_for_fn(function, flag_ipa_sra))
+        return;
+    tree options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function);
+    options = copy_node(options ? options : optimization_default_node);
+    TREE_OPTIMIZATION(options)->x_flag_ipa_sra = 0;
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = options;
 }
 
 static void guard_boundary() {
@@ -150,6 +169,9 @@ static void guard_boundary() {
         bool has_unseen_callers = node->address_taken || (flag_lto && TREE_PUBLIC(node->decl));
         if (has_unseen_callers && dropped_anywhere & ~dropped_from(node))
             keep_out_of_callers(node);
+        // -Winline would complain of the boundary.
+        if (dropped_anywhere)
+            DECL_NO_INLINE_WARNING_P(node->decl) = 1;
     });
 }
 
@@ -187,6 +209,8 @@ static void before_optimization(void *, void *) {
     is_past_lowering = true;
     if (!is_instrumenting())
         return;
+    if (has_filtered)
+        stop_relying_on_inliner();
     for_each_body([](cgraph_node *node) {
         if (is_always_inlined(node) && asked_for.count(DECL_UID(node->decl)) &&
             !DECL_IN_SYSTEM_HEADER(node->decl))

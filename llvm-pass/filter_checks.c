@@ -55,6 +55,12 @@ static sanitizer_set sanitizers_served(LLVMValueRef instruction) {
     return name ? sanitizers_of(handler) : 0;
 }
 
+static bool call_has_attribute(LLVMValueRef call, const char *name) {
+    return (*callee_name(call) && has_attribute(LLVMGetCalledValue(call), name)) ||
+           LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex,
+                                        LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
 static bool belongs_to_check(LLVMValueRef instruction) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
     return LLVMGetMetadata(instruction,
@@ -140,9 +146,11 @@ static void remove_string_attribute(LLVMValueRef function, const char *name) {
     LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
 }
 
+static const char stack_cleanup[] = "__asan_handle_no_return";
+
 // clang adds it itself where UBSan has taken the noreturn attribute from a call.
 static bool is_stack_cleanup(LLVMValueRef call) {
-    return strcmp(callee_name(call), "__asan_handle_no_return") == 0 && belongs_to_check(call);
+    return strcmp(callee_name(call), stack_cleanup) == 0 && belongs_to_check(call);
 }
 
 static void erase_calls(LLVMValueRef function, bool (*is_unwanted)(LLVMValueRef call)) {
@@ -151,6 +159,35 @@ static void erase_calls(LLVMValueRef function, bool (*is_unwanted)(LLVMValueRef 
     for (size_t i = 0; i < count; i++)
         erase(calls[i]);
     free(calls);
+}
+
+static bool leaves_frames(LLVMValueRef call) {
+    if (!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call))
+        return false;
+    const char *name = callee_name(call);
+    if (starts_with(name, "llvm."))
+        return strcmp(name, "llvm.eh.sjlj.longjmp") == 0;
+    LLVMValueRef previous = LLVMGetPreviousInstruction(call);
+    return call_leaves_frames(name, call_has_attribute(call, "noreturn") ||
+                                        (previous && is_stack_cleanup(previous)));
+}
+
+void filter_clear_red_zones_before_leaving(LLVMValueRef function) {
+    if (!has_attribute(function, "sanitize_address"))
+        return;
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    EACH_INSTRUCTION (call, function) {
+        if (!leaves_frames(call))
+            continue;
+        LLVMValueRef cleanup = LLVMGetNamedFunction(module, stack_cleanup);
+        cleanup = cleanup ? cleanup : LLVMAddFunction(module, stack_cleanup, type);
+        LLVMPositionBuilderBefore(builder, call);
+        LLVMBuildCall2(builder, type, cleanup, NULL, 0, "");
+    }
+    LLVMDisposeBuilder(builder);
 }
 
 static bool is_entry_call(LLVMValueRef call) {

@@ -19,6 +19,10 @@ sanitizer_set filter_remove_ubsan(LLVMValueRef function, sanitizer_set dropped, 
 // -finstrument-functions, whose calls come before inlining.
 void filter_remove_entry_calls(LLVMValueRef function);
 
+// For a function that is about to lose ASan. The frames that a call such as pthread_exit abandons
+// may be those of selected functions.
+void filter_clear_red_zones_before_leaving(LLVMValueRef function);
+
 // These two act on what is added after inlining. The second is for fuzzer coverage, -pg and XRay.
 void filter_switch_off_sanitizers(LLVMValueRef function, sanitizer_set dropped);
 void filter_switch_off_tracing(LLVMValueRef function);

@@ -1,5 +1,7 @@
 #include "llvm-pass/filter_choice.h"
 
+#include "llvm-pass/filter_inlining.h"
+
 #include <ctype.h>
 
 static bool is_undecided(const struct function *function) {
@@ -98,25 +100,18 @@ char *filter_choose(struct unit *unit) {
     return NULL;
 }
 
-static bool is_always_inlined(LLVMValueRef call, LLVMValueRef callee) {
-    static const char name[] = "alwaysinline";
-    return has_attribute(callee, name) ||
-           LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex,
-                                        LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
-
 static void select_inliners_of(struct unit *unit, const struct value_map *places,
                                LLVMValueRef callee) {
+    if (!has_attribute(callee, "alwaysinline"))
+        return;
     EACH_USE (use, callee) {
-        LLVMValueRef call = LLVMGetUser(use);
-        if (!*callee_name(call) || LLVMGetCalledValue(call) != callee ||
-            !is_always_inlined(call, callee))
+        LLVMValueRef code = filter_direct_caller(use);
+        if (!code)
             continue;
-        LLVMValueRef code = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
         struct function *caller = &unit->functions[value_map_get(places, code)];
         if (is_selected(caller))
             continue;
-        select_because(caller, "a selected always_inline function is inlined into it");
+        select_because(caller, "a selected function must be inlined into it");
         select_inliners_of(unit, places, code);
     }
 }

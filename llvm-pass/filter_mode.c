@@ -9,6 +9,7 @@
 #include "format/filter.h"
 #include "llvm-pass/filter_checks.h"
 #include "llvm-pass/filter_choice.h"
+#include "llvm-pass/filter_inlining.h"
 
 #define USE_OWN_OPTION "; give clang the file as -fsanitize-ignorelist= too"
 
@@ -88,6 +89,10 @@ static char *filter_function(struct unit *unit, const struct request *request,
     if (unit->settings->explain)
         explain(unit, function, &ignored);
     *has_filtered |= ignored.sanitizers || !is_selected(function);
+    // The code of an always_inline function may end up in an unselected one.
+    if (!is_selected(function) ||
+        (unit->settings->list && has_attribute(function->code, "alwaysinline")))
+        filter_clear_red_zones_before_leaving(function->code);
     if (!is_selected(function)) {
         filter_switch_off_sanitizers(function->code, request->sanitizers);
         filter_switch_off_tracing(function->code);
@@ -125,10 +130,8 @@ static bool leave_out_ignored_globals(struct unit *unit, const struct request *r
 // A call through a pointer or an alias may become a direct one.
 static bool may_have_unselected_caller(LLVMValueRef code, const struct value_map *unselected) {
     EACH_USE (use, code) {
-        LLVMValueRef call = LLVMGetUser(use);
-        if (!*callee_name(call) || LLVMGetCalledValue(call) != code ||
-            value_map_get(unselected, LLVMGetBasicBlockParent(LLVMGetInstructionParent(call))) !=
-                ABSENT)
+        LLVMValueRef caller = filter_direct_caller(use);
+        if (!caller || value_map_get(unselected, caller) != ABSENT)
             return true;
     }
     return false;
@@ -144,6 +147,18 @@ static void keep_out_of_callers(LLVMModuleRef module, LLVMValueRef code) {
         edit_global_list(module, "llvm.compiler.used", code, NULL);
 }
 
+// The flatten attribute marks each call, which then overrides all that keeps functions apart.
+static void unflatten(LLVMValueRef code, const struct value_map *unselected) {
+    unsigned always = LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline"));
+    bool is_unselected = value_map_get(unselected, code) != ABSENT;
+    EACH_USE (use, code) {
+        LLVMValueRef call = LLVMGetUser(use);
+        LLVMValueRef caller = filter_direct_caller(use);
+        if (caller && (value_map_get(unselected, caller) != ABSENT) != is_unselected)
+            LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, always);
+    }
+}
+
 static void guard_boundary(const struct unit *unit, const struct request *request) {
     struct value_map unselected = {0};
     for (size_t i = 0; i < unit->function_count; i++)
@@ -152,6 +167,7 @@ static void guard_boundary(const struct unit *unit, const struct request *reques
     bool is_called_from_outside = request->uses_lto && unit->settings->list;
     for (size_t i = 0; i < unit->function_count; i++) {
         const struct function *function = &unit->functions[i];
+        unflatten(function->code, &unselected);
         if (is_selected(function) && (unselected.count || is_called_from_outside) &&
             ((is_called_from_outside && !function->local) ||
              may_have_unselected_caller(function->code, &unselected)))
@@ -184,6 +200,8 @@ char *filter_mode_handle(struct unit *unit, enum pass_event event) {
     if (problem || (problem = filter_choose(unit)))
         return problem;
     bool has_filtered = remove_early_instrumentation(unit, &request);
+    if (has_filtered || unit->settings->ignorelist)
+        filter_stop_relying_on_inliner(unit);
     filter_select_inliners(unit);
     for (size_t i = 0; i < unit->function_count && !problem; i++)
         problem = filter_function(unit, &request, &unit->functions[i], &has_filtered);

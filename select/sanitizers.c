@@ -150,3 +150,16 @@ bool is_instrumenting_option(const char *option) {
            strcmp(option, "-fxray-instrument") == 0 || strcmp(option, "-pg") == 0 ||
            strcmp(option, "-p") == 0;
 }
+
+bool call_leaves_frames(const char *callee, bool is_noreturn) {
+    // Not _exit: after vfork, the parent goes on with the child's stack.
+    static const char final_calls[] =
+        "abort,exit,quick_exit,__assert_fail,trap,unreachable,__clang_call_terminate";
+    if (!is_noreturn)
+        return strcmp(callee, "setcontext") == 0;
+    return !is_among(callee, (void *)final_calls) && !starts_with(callee, "__ubsan_");
+}
+
+bool constraint_needs_constant(const char *constraint, size_t size) {
+    return size && strspn(constraint, "insEFIJKLMNOPeZ") >= size;
+}

@@ -3,6 +3,7 @@
 #define PROFCTL_SELECT_SANITIZERS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // Each has a bit in a set.
@@ -24,5 +25,11 @@ char *sanitizers_refusal(sanitizer_set enabled);
 
 // Whether the word of a command line may turn on something that filter mode acts on.
 bool is_instrumenting_option(const char *option);
+
+// Whether a call may abandon frames, so that ASan must first clear their red zones.
+bool call_leaves_frames(const char *callee, bool is_noreturn);
+
+// Whether an operand of an asm statement with this constraint can only be a constant.
+bool constraint_needs_constant(const char *constraint, size_t size);
 
 #endif

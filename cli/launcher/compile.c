@@ -136,7 +136,7 @@ static bool is_left_out(const char *wrapper) {
                : names_remote_wrapper(wrapper);
 }
 
-static int run_attempt(struct job *job, const struct attempt *attempt) {
+static int run_attempt(struct job *job, const struct attempt *attempt, enum voice voice) {
     bool uses_cache = job->call->stage == STAGE_OBJECT;
     struct strings argv = {0};
     ARRAY_EACH (wrapper, &job->call->wrappers)
@@ -154,7 +154,7 @@ static int run_attempt(struct job *job, const struct attempt *attempt) {
     draft_guard(attempt->draft);
     unlink(attempt->draft);
     unlink(attempt->copy_path);
-    int status = run_compiler(argv.items, environment.items, VOICE_NORMAL);
+    int status = run_compiler(argv.items, environment.items, voice);
     strings_free(&environment);
     strings_free(&argv);
     return status;
@@ -206,7 +206,7 @@ static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *k
         return error->status;
     if (!uses_profile)
         link_note_toolchain(job);
-    int status = run_attempt(job, attempt);
+    int status = run_attempt(job, attempt, VOICE_NORMAL);
     if (status)
         return uses_profile ? status : fall_back(job, status);
     if (uses_profile || pgo->counts_at_link)
@@ -221,13 +221,24 @@ static int compile_with_plugin(struct job *job, struct attempt *attempt, bool *k
     return *keeps_draft ? 0 : job_run_plainly(job, VOICE_QUIET);
 }
 
+// The plain output goes to the draft, so that no build tool takes it for the filtered one.
+static void tell_if_only_filtering_fails(struct job *job, struct attempt *attempt) {
+    strings_free(&attempt->flags);
+    attempt->flags = (struct strings){0};
+    if (run_attempt(job, attempt, VOICE_SILENT) == 0)
+        notify("%s fails to build %s with the options of --mode filter, though not without them",
+               job->toolchain.id, job->output);
+}
+
 // A fault is not hidden by a plain compile: the plugin may have refused a kind of instrumentation.
 static int compile_filtered(struct job *job, struct attempt *attempt, bool *keeps_draft,
                             struct error *error) {
     if (!check_filterable(job->call, error) ||
         !add_plugin_flags(job, &attempt->pgo, &attempt->flags, error))
         return error->status;
-    int status = run_attempt(job, attempt);
+    int status = run_attempt(job, attempt, VOICE_NORMAL);
+    if (status && status <= 128)
+        tell_if_only_filtering_fails(job, attempt);
     *keeps_draft = status == 0;
     job->step.outcome = STEP_FILTERED;
     return status;

@@ -95,7 +95,7 @@ static void describe_causes(const struct steps *steps, struct buffer *message) {
     map_free(&told, NULL);
 }
 
-static void tell_of_filtering(const struct steps *steps) {
+static void tell_of_filtering(const struct steps *steps, bool has_failed) {
     bool has_compile = false, has_filtered = false;
     ARRAY_EACH (step, steps) {
         has_compile |= step->compiles && !step->is_configure_check;
@@ -103,6 +103,8 @@ static void tell_of_filtering(const struct steps *steps) {
     }
     if (has_filtered)
         notify("the tree's instrumentation is filtered until its next plain build");
+    else if (has_failed)
+        notify("nothing was filtered: the build failed before it had made an instrumented file");
     else if (has_compile)
         notify(
             "nothing was filtered: no compile asked for a sanitizer, fuzzer coverage or tracing");
@@ -110,7 +112,7 @@ static void tell_of_filtering(const struct steps *steps) {
         notify("nothing was filtered: profctl saw no compile");
 }
 
-bool steps_reconcile(const char *dir, bool stands_alone, struct error *error) {
+bool steps_reconcile(const char *dir, bool stands_alone, bool has_failed, struct error *error) {
     struct steps steps = {0};
     struct map configure_check_outputs = {0};
     struct selection selection;
@@ -126,7 +128,7 @@ bool steps_reconcile(const char *dir, bool stands_alone, struct error *error) {
     if (done && message.size)
         done = fail(error, STATUS_DATA, "%s", message.data);
     if (done && selection.mode == MODE_FILTER)
-        tell_of_filtering(&steps);
+        tell_of_filtering(&steps, has_failed);
     buffer_free(&message);
     map_free(&configure_check_outputs, NULL);
     steps_free(&steps);

@@ -8,6 +8,6 @@
 // replaced behind profctl's back. Restores lost backdates. Fails, naming each cause once, if
 // anything is unmeasured. A build that `stands_alone` also forgets other trees
 // (cli/warm/other_trees.h).
-bool steps_reconcile(const char *dir, bool stands_alone, struct error *error);
+bool steps_reconcile(const char *dir, bool stands_alone, bool has_failed, struct error *error);
 
 #endif

@@ -168,15 +168,15 @@ bool build_run_command(struct user_command *command, struct error *error) {
     return started;
 }
 
-static bool end(const char *dir, bool stands_alone, struct error *error) {
+static bool end(const char *dir, bool stands_alone, bool has_failed, struct error *error) {
     if (!selection_is_saved(dir))
         return fail(error, STATUS_DATA,
                     "the build removed %s\ngive --dir a place that it leaves alone", dir);
-    return steps_reconcile(dir, stands_alone, error);
+    return steps_reconcile(dir, stands_alone, has_failed, error);
 }
 
 bool build_end(const char *dir, struct error *error) {
-    return end(dir, true, error);
+    return end(dir, true, false, error);
 }
 
 int build_run(const struct selection *selection, const char *dir, char *const *command,
@@ -185,7 +185,7 @@ int build_run(const struct selection *selection, const char *dir, char *const *c
     strings_adopt(&environment, concat("PROFCTL_DIR=", dir, NULL));
     struct user_command user = {.words = command, .environment = &environment};
     if (build_begin(selection, dir, &environment, error) && build_run_command(&user, error))
-        end(dir, false, error);
+        end(dir, false, user.status != 0, error);
     strings_free(&environment);
     return user.status ? user.status : (int)error->status;
 }

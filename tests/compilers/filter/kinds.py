@@ -63,6 +63,13 @@ else:
     for kind in ["-fsanitize=thread"] + ["-fsanitize-coverage=trace-pc"] * (MAJOR == 11):
         assert f"cannot filter {kind.removesuffix('=trace-pc')} under -flto" in run(
             f"{CC} {kind} -flto {flags} -c twins.c", 1)
+    # A failed compile is blamed on the filter only if it is the cause.
+    for options, is_cause in [("-flto", True), ("-Dchosen=1", False)]:
+        printed = run(f"profctl build --mode filter --list rules -- {CC} -fsanitize=thread "
+                      f"{options} -c twins.c -o failed.o", 1)
+        assert "nothing was filtered: the build failed" in printed, printed
+        same("though not without them" in printed, is_cause, printed)
+        assert not Path("failed.o").exists()
     plugin = next(word for word in flags.split() if word.startswith("-fplugin="))
     run(f"PROFCTL_MODE=filter PROFCTL_LIST=rules {CC} {plugin} -pg -MD -c twins.c")
     assert "rules" in Path("twins.d").read_text().split()

@@ -4,13 +4,14 @@ static int shared, ready;
 static int races;
 
 static void publish(void) {
-    __atomic_store_n(&ready, 1, __ATOMIC_RELEASE);
+    int expected = 0;
+    __atomic_compare_exchange_n(&ready, &expected, 1, 0, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
 }
 
-// A relaxed load orders nothing.
+// A relaxed load orders nothing. GCC has an instruction of its own for the test of a bit.
 static void await(void) {
     while (!(races ? __atomic_load_n(&ready, __ATOMIC_RELAXED)
-                   : __atomic_load_n(&ready, __ATOMIC_ACQUIRE)))
+                   : __atomic_fetch_and(&ready, ~1, __ATOMIC_ACQUIRE) & 1))
         sched_yield();
 }
 
