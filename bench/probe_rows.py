@@ -88,8 +88,13 @@ def probe(cc: str, work: Path) -> Iterator[Row]:
     for way in ways.values():
         write_hot_programs(way.tree)
     yield from program_rows("zlib", ways, "squeeze", SQUEEZE, 30)
-    for way in ways.values():
-        way.build(f"{MAKE} branches")
+    yield beside_cheapest("zlib without -pthread, `probe`, two threads: ms",
+                          milliseconds(ways, SQUEEZE.format(30, threads=2)))
+    # Stock GCC would take -pthread for a wish for atomic counters, which are far from its cheapest.
+    for name, way in ways.items():
+        way.shell("rm -f *.o squeeze")
+        single = "" if name in (PLAIN, PROFCTL) else "-fprofile-update=single"
+        way.build(f"{MAKE} 'CPPFLAGS=-w -I. -pthread {single}' squeeze branches")
     commands = {"zlib": SQUEEZE.format(30, threads=2), "Tight loop": "./branches 2 300"}
     for title, command in commands.items():
         yield beside_cheapest(f"{title}, `probe`, two threads: ms", milliseconds(ways, command),

@@ -3,6 +3,10 @@
 #include "gcc-plugin/stretches.h"
 #include "gcc-plugin/witnesses.h"
 
+extern "C" {
+#include "witness/threads.h"
+}
+
 #include <cfganal.h>
 #include <predict.h>
 
@@ -75,6 +79,13 @@ static gimple *x86_guard(const guard &each, bool is_near) {
                         bytes);
 }
 
+static gimple *x86_store(const guard &each) {
+    vec<tree, va_gc> *bytes = nullptr;
+    vec_safe_push(bytes, build_tree_list(build_tree_list(NULL_TREE, build_string(3, "=m")),
+                                         byte_of(each, 0)));
+    return volatile_asm(x86_byte_instruction("mov", 1, 0), bytes);
+}
+
 // GCC would load a volatile byte into a register before it compares it.
 static tree read_before(gimple_stmt_iterator &at, tree byte, tree_code operation, unsigned bits) {
     tree type = unsigned_char_type_node, value = make_ssa_name(type), result = make_ssa_name(type);
@@ -133,6 +144,23 @@ static bool wants_near_guard(basic_block block) {
             block->count < ENTRY_BLOCK_PTR_FOR_FN(cfun)->count.apply_scale(1, rare_calls));
 }
 
+static bool may_have_threads() {
+    for (unsigned i = 0; i < save_decoded_options_count; i++)
+        if (option_asks_for_threads(save_decoded_options[i].orig_option_with_args_text))
+            return true;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION (node)
+        if (!node->definition && function_serves_threads(node->asm_name()))
+            return true;
+    return false;
+}
+
+// The link of an LTO build has no mode, and cannot tell.
+static bool does_without_guards() {
+    static const bool is_so = user.mode == MODE_PROBE && !user.is_firmware && !may_have_threads();
+    return is_so;
+}
+
 static bool is_very_large; // the function that is being compiled
 
 void skip_slow_passes(void *gate, void *) {
@@ -144,7 +172,7 @@ void guard_witnesses() {
     constexpr size_t many_witnesses = 500;
     guards all = describe_function();
     is_very_large = all.count > many_witnesses;
-    if (unit_seals())
+    if (unit_seals() && !does_without_guards())
         guards_merge(&all, unit_seals());
     bool is_x86 = target_is("x86_64");
     // Each branching guard adds two blocks, and some late passes take the square of their number.
@@ -155,7 +183,9 @@ void guard_witnesses() {
         gimple_stmt_iterator at = gsi_for_stmt(static_cast<gimple *>(all.items[i].place));
         if (!all.items[i].count)
             continue;
-        if (!has_guards || is_dead_end(gsi_bb(at)))
+        if (does_without_guards() && is_x86)
+            gsi_insert_before(&at, x86_store(all.items[i]), GSI_SAME_STMT);
+        else if (!has_guards || does_without_guards() || is_dead_end(gsi_bb(at)))
             add_plain_stores(all.items[i], at);
         else if (is_x86)
             gsi_insert_before(&at, x86_guard(all.items[i], wants_near_guard(gsi_bb(at))),

@@ -3,10 +3,28 @@
 #include "format/descriptor.h"
 #include "llvm-pass/markers.h"
 #include "llvm-pass/shim.h"
+#include "llvm-pass/sources.h"
 #include "llvm-pass/witness.h"
 #include "witness/loops.h"
+#include "witness/threads.h"
 
 static struct seals seals; // of the unit that is being compiled
+static bool does_without_guards;
+
+static void take_option(const char *option, void *has_threads) {
+    *(bool *)has_threads |= option_asks_for_threads(option);
+}
+
+void guards_choose(LLVMModuleRef module, bool may_do_without) {
+    bool has_threads = false;
+    if (may_do_without)
+        each_compiler_argument(take_option, &has_threads);
+    size_t size;
+    EACH_FUNCTION (function, module)
+        has_threads |= LLVMIsDeclaration(function) &&
+                       function_serves_threads(LLVMGetValueName2(function, &size));
+    does_without_guards = may_do_without && !has_threads;
+}
 
 bool guards_is_marker(LLVMValueRef instruction) {
     return is_marker(instruction);
@@ -146,7 +164,7 @@ static bool is_in_dead_end(LLVMValueRef marker) {
 static void build_guard(LLVMBuilderRef builder, const struct guard *guard, LLVMValueRef function,
                         bool is_x86) {
     LLVMPositionBuilderBefore(builder, guard->place);
-    if (is_in_dead_end(guard->place))
+    if (does_without_guards || is_in_dead_end(guard->place))
         for (uint32_t i = 0; i < guard->count; i++)
             build_witness_store(builder, marker_address(guard->sites[i]), NULL);
     else if (is_x86 && !has_attribute(function, "optnone")) // where assembly is slow to compile
@@ -165,7 +183,7 @@ bool guards_replace_markers(LLVMModuleRef module) {
         if (!has_markers(function))
             continue;
         struct guards guards = describe_function(function);
-        if (!awaits_checks(function))
+        if (!awaits_checks(function) && !does_without_guards)
             guards_merge(&guards, &seals);
         for (size_t i = guards.count; i-- > 0;)
             if (guards.items[i].count)

@@ -10,6 +10,9 @@ extern "C" {
 
 #include "witness/guards.h"
 
+// For each unit, before all else. One that may do without guards gets them only for threads.
+void guards_choose(LLVMModuleRef module, bool may_do_without);
+
 // After all optimisation. Returns whether it changed the module.
 bool guards_replace_markers(LLVMModuleRef module);
 

@@ -1,6 +1,7 @@
 // The order of the steps, for each kind of instrumentation.
 #include "format/record.h"
 #include "llvm-pass/filter_mode.h"
+#include "llvm-pass/guards.h"
 #include "llvm-pass/shim.h"
 #include "llvm-pass/unit.h"
 #include "llvm-pass/versions.h"
@@ -73,6 +74,7 @@ static void begin_unit(LLVMModuleRef module) {
     if (settings.mode == MODE_FILTER)
         return;
     choose_mode(module);
+    guards_choose(module, settings.mode == MODE_PROBE);
     progress.frontend = frontend_is_instrumented(module) || mode_has_witnesses(settings.mode);
     if (!progress.frontend) {
         middle_end_read(&unit);

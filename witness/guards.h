@@ -7,7 +7,9 @@
 //     if (n > 0 && n < 9) *p = n;
 //
 // nothing can fault between the two tests, and a kill there cannot be told from one before them.
-// So the witness of `n > 0` being true is set by the guards of the two ways out of `n < 9`.
+// So the witness of `n > 0` being true is set by the guards of the two ways out of `n < 9`. In
+// probe mode, a unit with no sign of threads (threads.h) has plain stores instead, which cost half
+// as much.
 //
 // Such a guard cannot test just one of its witnesses, which other code may have set alone. It tests
 // a seal: a spare bit of one of them, which is set only after all of them.

@@ -31,9 +31,11 @@ int main(int argc, char **argv) {
     seen = mmap(0, 65536, PROT_WRITE, MAP_SHARED, open("seen", O_RDWR), 0);
     struct itimerspec delay = {.it_value.tv_nsec = atol(argv[1])};
     long start = atol(argv[2]);
+#ifdef _REENTRANT
     pthread_t thread;
     for (int i = 0; i < atoi(argv[3]); i++)
         pthread_create(&thread, 0, spin, (void *)(start + i));
+#endif
     if (atoi(argv[3]))
         return nanosleep(&delay.it_value, 0);
     timer_t timer;
@@ -141,7 +143,9 @@ def run(cc: str, tree: Path, mode: str, level: str, seed: int, count: int,
         return subprocess.run(["profctl", *words], cwd=tree, text=True, capture_output=True,
                               env={**os.environ, "CC": cc}, timeout=120)
 
-    built = profctl("build", "--all", "--mode", mode, "--", f"$CC {level} -pthread spin.c -lrt")
+    # Probe mode sets its witnesses in one way with threads, and in another without.
+    level += " -pthread" if threads or seed % 2 else ""
+    built = profctl("build", "--all", "--mode", mode, "--", f"$CC {level} spin.c -lrt")
     assert built.returncode == 0, built.stderr
     outcome, truths = Outcome(), set()
     for _ in range(count):

@@ -1,7 +1,7 @@
 // A line is covered if and only if control reached it, however the process ends.
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s unit.c
-// RUN: for level in -O0 "-O2 -g"; do \
-// RUN:   profctl cover --all --lcov lcov -- "%cc $level unit.c -o program && \
+// RUN: for way in "hit -O0" "hit -O2 -g" "probe -O0" "probe -O2"; do set -- $way; \
+// RUN:   profctl cover --all --mode $1 --lcov lcov -- "%cc $2 $3 unit.c -o program && \
 // RUN:     for ending in 0 1 2 3 4 5 6 7 8; do ./program \$ending; done; true" && \
 // RUN:   marks lcov unit.c || exit 1; done
 #include <setjmp.h>

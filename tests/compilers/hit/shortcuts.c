@@ -1,13 +1,14 @@
-// Shared guards and the clean copies of loops lose no witness, and set none early. Once set, no
-// witness is written again: the last round runs with all of them read-only.
+// Shared guards and the clean copies of loops lose no witness, and set none early. With threads, no
+// witness is written twice: the last round runs with all of them read-only.
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s unit.c
-// RUN: for level in -O0 -O2 "-O3 -g -fPIC"; do \
+// RUN: for level in "-O0 -pthread" "-O2 -pthread" "-O3 -g -fPIC -pthread" -O2 -O3; do \
 // RUN:   profctl cover --all --mode probe --lcov lcov -- \
 // RUN:     "%cc $level unit.c -o program && ./program && ! ./program fault" && \
 // RUN:   marks lcov unit.c || exit 1; done
 // RUN: test $(uname -m) != x86_64 || \
-// RUN:   %cc -O2 -masm=intel $(test %family = gcc || echo -fno-integrated-as) -c unit.c \
-// RUN:     $(profctl flags --cc %cc --all --mode probe --compile)
+// RUN:   for threads in -pthread ""; do %cc -O2 $threads -masm=intel \
+// RUN:     $(test %family = gcc || echo -fno-integrated-as) -c unit.c \
+// RUN:     $(profctl flags --cc %cc --all --mode probe --compile) || exit 1; done
 // A loop with a branch in it is still vectorised.
 // RUN: %cc -O3 $(profctl flags --cc %cc --all --mode probe --compile) -S unit.c
 // RUN: sed -n '/^lower_all:/,/\.size/p' unit.s | grep -E 'xmm[0-9]|v[0-9]+\.4s'
@@ -20,6 +21,12 @@ extern char live_end[] __asm__("__stop___llvm_prf_cnts");
 #else
 extern char live_begin[] __asm__("__start_profctl_counters");
 extern char live_end[] __asm__("__stop_profctl_counters");
+#endif
+
+#ifdef _REENTRANT
+#define LAST_RIGHTS PROT_READ
+#else
+#define LAST_RIGHTS (PROT_READ | PROT_WRITE)
 #endif
 
 #define APART __attribute__((noinline))
@@ -99,7 +106,7 @@ APART static int work(void) {
 }
 
 int main(int argc, __attribute__((unused)) char **argv) {
-    static const int rights[] = {PROT_READ | PROT_WRITE, PROT_READ | PROT_WRITE, PROT_READ};
+    static const int rights[] = {PROT_READ | PROT_WRITE, PROT_READ | PROT_WRITE, LAST_RIGHTS};
     char *first_page = live_begin - (size_t)live_begin % 4096;
     int wrong = 0;
     for (int round = 0; round < 3 * one; round++) {

@@ -13,7 +13,8 @@ for seeds, cxx, level in (range(1, 12, 2), False, "-O0"), (range(2, 13, 2), True
     assert not judged.faults, "\n".join(f"seed {each.seed}: {each.text}" for each in judged.faults)
     assert judged.states >= {"ran", "not_run", "no_code"} and judged.branches > 50, judged
 
-killed = kill_trials.run(cc, work / "kills", "probe", "-O2", 1, 8, 0)
-assert killed.false_hits == killed.false_misses == 0, killed
-assert killed.false_branches == killed.lost_branches == 0, killed
-assert killed.different_truths > 1, "every trial ended in the same state"
+for seed in 1, 2:
+    killed = kill_trials.run(cc, work / "kills", "probe", "-O2", seed, 6, 0)
+    assert killed.false_hits == killed.false_misses == 0, killed
+    assert killed.false_branches == killed.lost_branches == 0, killed
+    assert killed.different_truths > 1, "every trial ended in the same state"
