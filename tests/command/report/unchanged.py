@@ -148,7 +148,8 @@ def test_other_guard(tree):
             (arms, [arms[0], "\taudit(k, 1); // new", arms[2], "\twipe(k, 100); // new", "}"]),
             (arms, [arms[0], arms[1], "}", "audit(k, 1); // new"]),
             ([*arms, "done(k);"], [*arms[:-1], "    done(k); // new", "}"]),
-            (["#if 0", "done(k);", "#endif", "k++;"], ["#if 0", "#endif", "\tdone(k); // new", "k++;"]),
+            (["#if 0", "done(k);", "#endif", "k++;"],
+             ["#if 0", "#endif", "\tdone(k); // new", "k++;"]),
             (["if (k)", "    done(k);"], ["if (k) {", "    done(k);", "}"]),
             (["if (k) {", "    return;", "} else {", "    done(k);", "}"],
              ["if (k)", "    return;", "done(k);"])]:
@@ -164,7 +165,8 @@ def test_copies_are_new(tree):
     check(tree, {"a.c": PARSE + LONG}, {"a.c": indented(PARSE) + LONG, "b.c": new(PARSE)})
     check(tree, {"a.c": PARSE + LONG}, {"a.c": LONG, "b.c": PARSE, "c.c": new(PARSE)})
     renamed = PARSE.replace("parse(", "old(").replace("{\n", "{ // new\n", 1)
-    check(tree, {"a.c": PARSE + LONG}, {"a.c": renamed + LONG + new(PARSE).replace(" // new", "", 1)})
+    copy = new(PARSE).replace(" // new", "", 1)  # its heading did move
+    check(tree, {"a.c": PARSE + LONG}, {"a.c": renamed + LONG + copy})
 
 
 def test_what_only_looks_alike(tree):
