@@ -78,8 +78,10 @@ static bool take_option(struct parser *parser, const struct config_entry *entry,
         value = value_for(spec, entry->value ? entry->value : "", parser->directory);
         strings_adopt(&parser->config->values, value);
     } else if (entry->value) {
-        int choice = name_index(switch_values, entry->value);
-        if (choice < 0)
+        int choice = 0;
+        while (switch_values[choice] && strcasecmp(switch_values[choice], entry->value) != 0)
+            choice++;
+        if (!switch_values[choice])
             return fail(error, STATUS_USAGE, "%s is true or false, not '%s'", entry->key,
                         entry->value);
         if (choice % 2 == 0)

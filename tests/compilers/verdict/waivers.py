@@ -181,7 +181,7 @@ int part(int n) {
 """)
     project.write("made.c", WINDOWS)
     project.write(".profctl.conf", "exclude-line = ^trace\\(\nexclude-line = BUG\\(\n"
-                  "exclude = made.c\n")
+                  "exclude = made.c\nno-plugin = FALSE\n")
     output, report = cover(0)
     check_marks(report)
     same(waivers(report), [("path", "made.c", 0, "made.c", True),

@@ -7,13 +7,13 @@
 static int letter(int argc, char **argv) {
     if (argc > 1)
         return *argv[1];
-    if (getenv("LETTER"))
-        return *getenv("LETTER");
-    FILE *file = fopen("letter", "r");
-    return file ? getc(file) : 0;
+    const char *named = getenv("LETTER");
+    if (named)
+        return *named;
+    return freopen("letter", "r", stdin) ? getchar() : 0;
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) { // NOLINTNEXTLINE(bugprone-switch-missing-default-case)
     switch (letter(argc, argv)) { // clang-format off
     case 'a': return puts("1..1\nok 1 a") < 0;
     case 'b': return puts("1..1\nok 1 b") < 0;
