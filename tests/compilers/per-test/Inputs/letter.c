@@ -24,7 +24,7 @@ int main(int argc, char **argv) { // NOLINTNEXTLINE(bugprone-switch-missing-defa
     case 'g': return puts("1..1\nok 1 g") < 0;
     case 'k': abort();
     case 'x': return puts("    Start 1: impostor") < 0 || 1;
-    } // clang-format on
+    }
     if (fork() == 0)
         exit(puts("1..1\nok 1 child") < 0); // case 'z'
     return wait(NULL) < 0;
