@@ -46,6 +46,7 @@
 
 // Says that a call may read any memory, but writes none that the program can name.
 #if LLVM_VERSION_MAJOR >= 16
+#include <llvm/Support/ModRef.h>
 #define LIMIT_TO_HIDDEN_WRITES(call)                                                               \
     (call)->setMemoryEffects(llvm::MemoryEffects::readOnly() |                                     \
                              llvm::MemoryEffects::inaccessibleMemOnly())
