@@ -4,7 +4,6 @@
 #include "llvm-pass/guards.h"
 #include "llvm-pass/shim.h"
 #include "llvm-pass/unit.h"
-#include "llvm-pass/versions.h"
 
 static struct settings settings;
 static char *settings_problem;
@@ -119,10 +118,11 @@ static void take_lto_option(const char *argument, void *uses_lto) {
         *(bool *)uses_lto = strcmp(argument, "-fno-lto") != 0;
 }
 
+// lld puts what LTO makes after all other inputs, and so after the runtime.
 static bool may_follow_runtime(void) {
     bool uses_lto = false;
-    if (LTO_OUTPUT_COMES_LAST && promises_counts() && settings.hook != HOOK_NEVER &&
-        !settings.section && has_live_bytes(&unit))
+    if (promises_counts() && settings.hook != HOOK_NEVER && !settings.section &&
+        has_live_bytes(&unit))
         each_compiler_argument(take_lto_option, &uses_lto);
     return uses_lto;
 }

@@ -17,9 +17,6 @@
 #define LOWERING_PASS "InstrProfiling"
 #endif
 
-// lld puts what LTO makes after all other inputs, and so after the runtime.
-#define LTO_OUTPUT_COMES_LAST (LLVM_VERSION_MAJOR < 19)
-
 // The value that leads to a switch's successor N, from 1.
 #if LLVM_VERSION_MAJOR >= 22
 #define SWITCH_CASE_VALUE(instruction, n) LLVMGetSwitchCaseValue(instruction, n)
